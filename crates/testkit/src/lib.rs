@@ -1,0 +1,66 @@
+//! What the workspace's tests share.
+//!
+//! Rust's own harness decides at compile time what to ignore. Tests that depend on the machine use this one, with
+//! `harness = false`, so that they show as ignored, with the reason, where they cannot run.
+
+mod conformance;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+pub use conformance::{Case, cases_in};
+pub use libtest_mimic::{Failed, Trial};
+
+/// Names a checkout of the Mario Kart 64 decompilation.
+const DECOMP_VARIABLE: &str = "MK64_DECOMP";
+/// When set, a missing wgpu adapter fails the tests that need one.
+const REQUIRE_ADAPTER_VARIABLE: &str = "GFXLENS_REQUIRE_ADAPTER";
+
+/// Runs tests with the command line that `cargo test` passes.
+pub fn run(trials: Vec<Trial>) -> ExitCode {
+    libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit_code()
+}
+
+/// The repository's `testdata` folder.
+pub fn testdata() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../testdata")
+}
+
+/// Something that a test needs from the machine, or the reason why it is missing.
+#[derive(Clone, Debug)]
+pub struct Need<T> {
+    found: Result<T, String>,
+    required: bool,
+}
+
+impl<T: Clone + Send + 'static> Need<T> {
+    /// Something that no machine must have.
+    pub fn optional(found: Result<T, String>) -> Self {
+        Self { found, required: false }
+    }
+
+    /// A device made from a wgpu adapter.
+    pub fn adapter(found: Result<T, String>) -> Self {
+        Self { found, required: std::env::var_os(REQUIRE_ADAPTER_VARIABLE).is_some() }
+    }
+
+    /// A test that receives the thing, and is ignored without it.
+    pub fn trial(&self, name: impl Into<String>, test: impl FnOnce(T) -> Result<(), Failed> + Send + 'static) -> Trial {
+        match self.found.clone() {
+            Ok(thing) => Trial::test(name, move || test(thing)),
+            Err(reason) if self.required => Trial::test(name, move || Err(reason.into())),
+            Err(reason) => Trial::ignorable_test(name, move || Ok(libtest_mimic::Completion::ignored_with(reason))),
+        }
+    }
+}
+
+/// The folder that an environment variable names; `what` says what it should hold.
+pub fn folder_from(variable: &str, what: &str) -> Need<PathBuf> {
+    let folder = std::env::var_os(variable).map(PathBuf::from);
+    Need::optional(folder.ok_or_else(|| format!("set {variable} to {what}")))
+}
+
+/// The checkout of the Mario Kart 64 decompilation.
+pub fn decomp() -> Need<PathBuf> {
+    folder_from(DECOMP_VARIABLE, "a checkout of n64decomp/mk64")
+}
