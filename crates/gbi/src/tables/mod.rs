@@ -1,0 +1,102 @@
+//! The command tables. A microcode is a stack of them, searched from the left.
+
+mod f3dex2;
+mod fast3d;
+
+use crate::field::{Field, Linear, OPCODE, Operand, Signed, Value, bits};
+use crate::table::Table;
+use crate::{Command, rdp};
+
+pub(crate) type Fast3d = (fast3d::Base, RdpFrom<0xC0>);
+pub(crate) type Fast3dOld = (fast3d::OldChanges, Fast3d);
+pub(crate) type F3dex = (fast3d::F3dexChanges, Fast3d);
+pub(crate) type F3dex095 = (fast3d::F3dex095Changes, (fast3d::OldChanges, F3dex));
+pub(crate) type F3dex2 = (f3dex2::Base, (f3dex2::RdpNoOp, RdpFrom<0xE4>));
+pub(crate) type F3dzex = (f3dex2::F3dzexChanges, F3dex2);
+
+/// The RDP's own rows, for the opcodes from `FIRST` up.
+pub(crate) struct RdpFrom<const FIRST: u32>;
+
+impl<const FIRST: u32> Table<Command> for RdpFrom<FIRST> {
+    #[inline(always)]
+    fn decode(word: u64) -> Option<(&'static str, Command)> {
+        (OPCODE.get(word) >= FIRST).then(|| {
+            let (name, command) = rdp::Command::decode_named(word);
+            (name, Command::Rdp(command))
+        })
+    }
+
+    fn encode(command: &Command, accept: &impl Fn(u64) -> bool) -> Option<u64> {
+        let Command::Rdp(command) = command else { return None };
+        Some(command.encode()).filter(|&word| accept(word))
+    }
+}
+
+const TEXTURE_SCALE: [Field; 2] = [bits(16, 16), bits(0, 16)];
+const FOG_MULTIPLIER: Signed = Signed(bits(16, 16));
+const LOW_QUARTER: Signed = Signed(bits(0, 16));
+/// The slot of a `G_BRANCH_Z`, which the SDK writes a second time, times five.
+const BRANCH_SLOT: Linear = bits(32, 12).times(2);
+
+fn branch_slot_copy(slot: u16) -> u64 {
+    bits(44, 12).put(u32::from(slot) * 5)
+}
+
+/// `N` vertex slots in consecutive bytes, the first at bit `shift` and the rest below it.
+struct Slots {
+    shift: u8,
+    times: i64,
+}
+
+impl Slots {
+    #[inline]
+    fn bytes<const N: usize>(&self) -> [Linear; N] {
+        std::array::from_fn(|index| bits(self.shift - 8 * index as u8, 8).times(self.times))
+    }
+}
+
+impl<const N: usize> Operand<[u8; N]> for Slots {
+    #[inline]
+    fn read(&self, word: u64) -> [u8; N] {
+        self.bytes().read(word)
+    }
+    fn write(&self, slots: [u8; N], word: u64) -> u64 {
+        self.bytes().write(slots, word)
+    }
+}
+
+const UPPER_SLOTS: Slots = Slots { shift: 48, times: 2 };
+const LOWER_SLOTS: Slots = Slots { shift: 16, times: 2 };
+
+/// The offset within a record, where `field` holds `record number * size + offset`.
+struct OffsetInRecord {
+    field: Field,
+    size: u32,
+}
+
+impl<T: Value> Operand<T> for OffsetInRecord {
+    #[inline]
+    fn read(&self, word: u64) -> T {
+        T::from_bits((self.field.get(word) % self.size).into())
+    }
+    fn write(&self, value: T, word: u64) -> u64 {
+        self.field.set(word, self.field.get(word) + value.to_bits() as u32)
+    }
+}
+
+/// Whether an offset into a light is that of the colour's copy.
+struct IsColorCopy(OffsetInRecord);
+
+impl IsColorCopy {
+    const OFFSET: u8 = 4;
+}
+
+impl Operand<bool> for IsColorCopy {
+    #[inline]
+    fn read(&self, word: u64) -> bool {
+        Operand::<u8>::read(&self.0, word) >= Self::OFFSET
+    }
+    fn write(&self, copy: bool, word: u64) -> u64 {
+        self.0.write(u8::from(copy) * Self::OFFSET, word)
+    }
+}
