@@ -1,0 +1,303 @@
+//! What the game's code knows about a track, as data: the schema of a track description in TOML.
+
+mod built_in;
+mod values;
+
+use std::num::NonZeroU8;
+
+use serde::Deserialize;
+
+pub use built_in::{built_in, built_in_folders};
+pub use values::{ById, Colour, Direction, Place, Symbol, Views, Words};
+
+use crate::formats::BankOffset;
+use crate::rom::{Layout, Row};
+
+/// A description that does not follow the schema.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("the track description is not valid: {0}")]
+pub struct DescriptionError(Box<toml::de::Error>);
+
+/// One track.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Track {
+    /// Its row in the course table.
+    #[serde(default)]
+    pub id: u8,
+    /// The name that players know.
+    pub name: String,
+    /// Its folder under `courses/` in the decompilation, and its name in file names.
+    pub dir: String,
+    /// Its course-table entry in the US ROM. Only the writer of images reads this; the loader reads the image's.
+    pub row: Option<Row>,
+    /// The layout of the image that holds it, unless that is a ROM of the game.
+    pub image: Option<Layout>,
+    /// The first blocks of segment 3, which several tracks share.
+    #[serde(default)]
+    pub common_seg3: Vec<BankOffset>,
+    /// The blocks that follow them.
+    #[serde(default)]
+    pub seg3: Vec<BankOffset>,
+    /// Models and palettes that several kinds of actor need.
+    #[serde(default)]
+    pub models: Models,
+
+    /// Sections per table, where no symbol gives the table's size.
+    pub sections: Option<NonZeroU8>,
+    /// The array of surface records.
+    pub surface_map: Option<Place>,
+    /// Lists, each with its surface type, that join the surface mesh first and have no section.
+    #[serde(default)]
+    pub surface_lists: Vec<(Place, u8)>,
+    /// Driving lines. The first is the main one.
+    #[serde(default)]
+    pub paths: Vec<Place>,
+
+    /// The distance of the near plane.
+    pub near: f32,
+    /// The distance of the far plane.
+    pub far: f32,
+    /// At the top, just above the horizon, just below it, and at the bottom.
+    pub sky: [Colour; 4],
+    /// Where a race begins.
+    pub start: Start,
+    /// The banner over the finish line.
+    pub banner: Option<Banner>,
+    /// Actors placed by arrays of spawn records, in the order of drawing.
+    #[serde(default)]
+    pub spawns: Vec<Actors>,
+    /// Actors placed by the game's code, drawn after those.
+    #[serde(default)]
+    pub fixed: Vec<Actors>,
+
+    /// Changes to vertex colours after loading.
+    #[serde(default)]
+    pub recolour: Vec<Recolour>,
+    /// Changes to lights after loading.
+    #[serde(default)]
+    pub relight: Vec<Relight>,
+    /// Lists whose first command becomes an end after loading.
+    #[serde(default)]
+    pub nullify: Vec<Place>,
+    /// Textures that move with the ticks.
+    #[serde(default)]
+    pub scrolls: Vec<Scroll>,
+
+    /// The pass before the actors.
+    pub opaque: Vec<Step>,
+    /// The pass after the actors and before the item boxes.
+    #[serde(default)]
+    pub translucent: Vec<Step>,
+}
+
+impl Track {
+    /// Reads a description.
+    pub fn parse(toml: &str) -> Result<Self, DescriptionError> {
+        toml::from_str(toml).map_err(|error| DescriptionError(Box::new(error)))
+    }
+
+    /// The blocks that fill segment 3, in order.
+    pub fn actor_textures(&self) -> impl Iterator<Item = BankOffset> {
+        self.common_seg3.iter().chain(&self.seg3).copied()
+    }
+
+    /// The steps of both passes, in order.
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.opaque.iter().chain(&self.translucent)
+    }
+
+    /// The section tables, in the order of use. An arena has none.
+    pub fn tables(&self) -> Vec<&Place> {
+        let mut tables = Vec::new();
+        for table in self.steps().filter_map(|step| step.master.as_ref()) {
+            if !tables.contains(&table) {
+                tables.push(table);
+            }
+        }
+        tables
+    }
+}
+
+/// Data that belongs to no one actor. An actor that needs something absent is left out.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Models {
+    /// 256 RGBA16 colours for the actors that set `palette`.
+    pub palette: Option<Place>,
+    /// The shadow of trees: a list that draws in the x-y plane.
+    pub shadow: Option<Place>,
+    /// The banner as seen from greater z, and from lesser z.
+    pub banner: Option<[Place; 2]>,
+    /// The same for a banner that sets `fog`.
+    pub fogged_banner: Option<[Place; 2]>,
+    /// The item box.
+    pub item_box: Option<Place>,
+    /// The question mark inside it.
+    pub question_mark: Option<Place>,
+    /// Its shadow, which draws in the x-z plane.
+    pub item_box_shadow: Option<Place>,
+}
+
+/// The kart at the start.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Start {
+    /// The point of the floor under it.
+    pub pos: [f32; 3],
+    /// The camera's yaw: 0 looks along +z, 0x4000 along +x.
+    pub yaw: u16,
+}
+
+/// The banner over the finish line.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Banner {
+    /// The model's origin.
+    pub pos: [f32; 3],
+    /// Selects the fogged model, with fog of this colour.
+    pub fog: Option<Colour>,
+}
+
+/// Actors of one kind.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Actors {
+    /// How they stand, move and are drawn.
+    pub kind: ActorKind,
+    /// Under `spawns`: the array of spawn records.
+    pub at: Option<Place>,
+    /// Under `fixed`: the position.
+    pub pos: Option<[i16; 3]>,
+    /// The model's turn about y.
+    #[serde(default)]
+    pub yaw: u16,
+    /// They are drawn within this distance in x and z.
+    pub range: f32,
+    /// The lists to call.
+    #[serde(default)]
+    pub lists: ById<Vec<Place>>,
+    /// A shadow on the floor.
+    pub shadow: Option<Shadow>,
+    /// Whether to load [`Models::palette`] first.
+    #[serde(default)]
+    pub palette: bool,
+    /// For a piranha plant: the first of nine CI8 frames of 32 by 64.
+    pub frames: Option<Place>,
+    /// For an egg: the views that draw its first list, and not its second as a billboard.
+    pub near_views: Option<Views>,
+}
+
+/// The kinds of static actor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ActorKind {
+    /// Faces the camera, and stands on the floor if its record is close to it.
+    Billboard,
+    /// Faces the camera, drawn as a cut-out.
+    Cow,
+    /// The same with 10-byte records, except that id 6 does not turn.
+    Jungle,
+    /// Lit. Lists after the first are drawn with both faces.
+    Palm,
+    /// Faces the camera and snaps when it is near.
+    Piranha,
+    /// Turns about y.
+    Sign,
+    /// Lit, with both faces.
+    Crossing,
+    /// Hangs 10 above its record, where it starts to fall.
+    Rock,
+    /// Spins and circles.
+    Egg,
+    /// Tumbles 8.66 above its record.
+    ItemBox,
+    /// Tumbles at its position with its question mark, and has no shadow.
+    FloatingItemBox,
+}
+
+/// The shadow under an actor.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Shadow {
+    /// It is drawn within this distance in x and z.
+    pub range: f32,
+    /// The size, as a multiple of the model's.
+    pub scale: ById<f32>,
+}
+
+/// Sets the colour of every vertex that a list loads, at any depth.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Recolour {
+    /// The list.
+    pub list: Place,
+    /// The new alpha.
+    pub alpha: u8,
+    /// The new colour, if it changes too.
+    pub rgb: Option<Colour>,
+}
+
+/// Turns the light of a `Lights1`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Relight {
+    /// The structure.
+    pub lights: Place,
+    /// Towards the light.
+    pub direction: [i8; 3],
+}
+
+/// Moves the origin of the first tile size that a list sets.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scroll {
+    /// The list.
+    pub list: Place,
+    /// Quarter texels along t in each tick.
+    #[serde(default)]
+    pub step: i16,
+    /// Shakes the origin instead.
+    #[serde(default)]
+    pub jitter: bool,
+}
+
+/// A step of a pass: its actions, in the order of these fields, happen if all of its conditions hold.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Step {
+    /// Issues one command.
+    pub cmd: Option<Words>,
+    /// Loads the model-view matrix.
+    pub matrix: Option<ModelView>,
+    /// Calls a list.
+    pub call: Option<Place>,
+    /// Calls the view's entry of this section table.
+    pub master: Option<Place>,
+    /// A label for readers.
+    pub note: Option<String>,
+
+    /// Only in these views.
+    pub views: Option<Views>,
+    /// Replaces `views` in mirror mode.
+    pub mirror_views: Option<Views>,
+    /// Only when there is no floor under the camera, or a wall is too close to it.
+    #[serde(default)]
+    pub camera_outside: bool,
+    /// Only when the camera is lower than this.
+    pub camera_below: Option<f32>,
+    /// Only when the kart, or a free camera, is higher than this.
+    pub kart_above: Option<f32>,
+}
+
+/// A model-view matrix that a step can load.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ModelView {
+    /// No change of place.
+    Identity,
+    /// Moves along y by 0.1 a tick, from 0 to this level and back.
+    Tide(f32),
+    /// Moves the origin to the camera's x and z, at this height.
+    UnderCamera(f32),
+}

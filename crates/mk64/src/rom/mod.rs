@@ -1,0 +1,194 @@
+//! A ROM image: its byte order, its course table and its texture bank.
+
+mod table;
+
+use std::borrow::Cow;
+
+pub(crate) use table::TRACK_COUNT;
+pub use table::{Layout, Row};
+
+use crate::formats::BankOffset;
+use crate::formats::mio0::{self, Mio0Error};
+
+const HEADER_SIZE: usize = 0x40;
+const NAME_FIELD: std::ops::Range<usize> = 0x20..0x34;
+const GAME_CODE_FIELD: std::ops::Range<usize> = 0x3B..0x3F;
+const REVISION_FIELD: usize = 0x3F;
+/// How every image begins, in the console's order.
+const MAGIC: [u8; 4] = [0x80, 0x37, 0x12, 0x40];
+
+/// The order in which a dump holds the cartridge's bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ByteOrder {
+    /// The console's, as in `.z64` files.
+    Native,
+    /// Swapped in pairs, as in `.v64` files.
+    Swapped,
+    /// Reversed in fours, as in `.n64` files.
+    Reversed,
+}
+
+impl ByteOrder {
+    /// All three.
+    pub const ALL: [Self; 3] = [Self::Native, Self::Swapped, Self::Reversed];
+
+    /// The order of an N64 ROM that begins with `bytes`, or `None` if no ROM does. Four bytes are enough.
+    pub fn of(bytes: &[u8]) -> Option<Self> {
+        Self::ALL.into_iter().find(|order| {
+            let mut magic = MAGIC;
+            order.convert(&mut magic);
+            bytes.starts_with(&magic)
+        })
+    }
+
+    /// Converts from the console's order to this one, or back.
+    pub fn convert(self, bytes: &mut [u8]) {
+        match self {
+            Self::Native => {}
+            Self::Swapped => {
+                bytes.as_chunks_mut().0.iter_mut().for_each(|pair| *pair = u16::from_le_bytes(*pair).to_be_bytes());
+            }
+            Self::Reversed => {
+                bytes.as_chunks_mut().0.iter_mut().for_each(|four| *four = u32::from_le_bytes(*four).to_be_bytes());
+            }
+        }
+    }
+}
+
+impl std::fmt::Display for ByteOrder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Native => "native (.z64)",
+            Self::Swapped => "swapped in pairs (.v64)",
+            Self::Reversed => "reversed in fours (.n64)",
+        })
+    }
+}
+
+/// Why an image cannot be opened, or a part of it cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum RomError {
+    #[error(
+        "this is not an N64 ROM, which begins with 80 37 12 40 in one of three byte orders; unpack an archive first"
+    )]
+    NotARom,
+    #[error(
+        "this N64 ROM ({name:?}, {size} bytes) has no Mario Kart 64 course table; it is another game, or cut short"
+    )]
+    NoTable { name: String, size: usize },
+    #[error("the ROM ends at {size:#X}, but its course table names data up to {needed:#X}; dump or copy it again")]
+    Truncated { size: usize, needed: u32 },
+    #[error("the ROM has a course table at {table:#X}, but no texture bank that fits its tracks' texture lists")]
+    NoBank { table: usize },
+    #[error("the course table at ROM offset {table:#X} has no row for track {id}")]
+    NoRow { table: u32, id: u8 },
+    #[error("the range {start:#X} to {end:#X} is not within the ROM's {size:#X} bytes")]
+    Range { start: u32, end: u32, size: usize },
+    #[error("at ROM offset {offset:#X}, {cause}")]
+    Block { offset: u32, cause: Mio0Error },
+}
+
+/// What an image's header says of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Header {
+    /// `MARIOKART64`, unless a hack has changed it.
+    pub name: String,
+    /// `NKTE` in the US, `NKTP` in Europe and `NKTJ` in Japan.
+    pub game_code: String,
+    /// 0 for version 1.0.
+    pub revision: u8,
+}
+
+impl Header {
+    fn read(image: &[u8]) -> Self {
+        let text = |field| String::from_utf8_lossy(&image[field]).trim_matches([' ', '\0']).to_owned();
+        Self { name: text(NAME_FIELD), game_code: text(GAME_CODE_FIELD), revision: image[REVISION_FIELD] }
+    }
+}
+
+/// An image in the game's formats. Opening it decodes nothing.
+pub struct Rom {
+    /// In the console's order.
+    bytes: Cow<'static, [u8]>,
+    order: ByteOrder,
+    layout: Layout,
+}
+
+impl Rom {
+    /// Opens any version or hack of the game, by the shape of its data.
+    pub fn open(bytes: Vec<u8>) -> Result<Self, RomError> {
+        let mut rom = Self::with_layout(bytes.into(), Layout::US)?;
+        let (image, size) = (&*rom.bytes, rom.size());
+        let table = table::find_table(image).ok_or_else(|| RomError::NoTable { name: rom.header().name, size })?;
+        let rows: Vec<Row> = (0..TRACK_COUNT).filter_map(|id| Row::read(image, table, id)).collect();
+        let bank = table::find_bank(image, &rows).ok_or_else(|| match rows.iter().map(Row::end).max() {
+            Some(needed) if needed as usize > size => RomError::Truncated { size, needed },
+            _ => RomError::NoBank { table },
+        })?;
+        let shared = table::find_shared(image, table).map(|offset| offset as u32);
+        rom.layout = Layout { table: table as u32, bank: bank as u32, shared };
+        Ok(rom)
+    }
+
+    /// Opens an image whose layout is known.
+    pub(crate) fn with_layout(mut bytes: Cow<'static, [u8]>, layout: Layout) -> Result<Self, RomError> {
+        let order = ByteOrder::of(&bytes).filter(|_| bytes.len() >= HEADER_SIZE).ok_or(RomError::NotARom)?;
+        if order != ByteOrder::Native {
+            order.convert(bytes.to_mut());
+        }
+        Ok(Self { bytes, order, layout })
+    }
+
+    /// The name, game code and revision.
+    pub fn header(&self) -> Header {
+        Header::read(&self.bytes)
+    }
+
+    /// The order that the file had.
+    pub fn byte_order(&self) -> ByteOrder {
+        self.order
+    }
+
+    /// Where the table, the bank and the shared block were found.
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    /// The length in bytes.
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// The course table's entry for a track.
+    pub fn row(&self, id: u8) -> Result<Row, RomError> {
+        let table = self.layout.table;
+        Row::read(&self.bytes, table as usize, id.into()).ok_or(RomError::NoRow { table, id })
+    }
+
+    /// A range of the image as it is stored.
+    pub fn range(&self, start: u32, end: u32) -> Result<&[u8], RomError> {
+        self.bytes.get(start as usize..end as usize).ok_or(RomError::Range { start, end, size: self.size() })
+    }
+
+    /// Decodes the MIO0 block at a ROM offset.
+    pub fn block(&self, offset: u32) -> Result<Vec<u8>, RomError> {
+        let block = self.bytes.get(offset as usize..).unwrap_or_default();
+        mio0::decode(block).map_err(|cause| RomError::Block { offset, cause })
+    }
+
+    /// Decodes a texture of the bank. Its offset is its US ROM offset less the bank of [`Layout::US`].
+    pub fn bank_block(&self, offset: BankOffset) -> Result<Vec<u8>, RomError> {
+        self.block(self.layout.bank.saturating_add(offset.0))
+    }
+
+    /// Decodes a track's segment 6, which holds some of its textures.
+    pub fn track_data(&self, id: u8) -> Result<Vec<u8>, RomError> {
+        self.block(self.row(id)?.track_data.start)
+    }
+
+    /// Decodes segment 0xD, if the image has one.
+    pub fn shared_data(&self) -> Result<Option<Vec<u8>>, RomError> {
+        self.layout.shared.map(|offset| self.block(offset)).transpose()
+    }
+}

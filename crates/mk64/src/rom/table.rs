@@ -1,0 +1,163 @@
+//! The course table, and where it and the other fixed parts lie in an image.
+
+use std::fmt;
+use std::ops::Range;
+
+use gfxlens_memory::SegmentedAddr;
+use serde::Deserialize;
+
+use crate::formats::{TextureRecord, mio0, read_array, word_at};
+use crate::segments::{OFFSETS, STORED_GEOMETRY};
+
+/// Rows in the game's course table.
+pub(crate) const TRACK_COUNT: usize = 20;
+/// Blocks and tables start on a word.
+const ALIGNMENT: usize = 4;
+/// In the US ROM the shared block is the first MIO0 block after the table, 0x107C0 bytes on.
+const SHARED_SEARCH_LENGTH: usize = 0x2_0000;
+/// This many textures of the right size at the right distances identify the bank.
+const RECORDS_TO_CONFIRM: usize = 64;
+
+/// Where the fixed parts of an image lie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Layout {
+    /// The course table.
+    pub table: u32,
+    /// The base of the texture bank.
+    pub bank: u32,
+    /// The MIO0 block of segment 0xD, if the image has one.
+    pub shared: Option<u32>,
+}
+
+impl Layout {
+    /// The US version's.
+    pub const US: Self = Self { table: 0x12_2390, bank: 0x64_1F70, shared: Some(0x13_2B50) };
+}
+
+/// The TOML value that a track description's `image` key takes.
+impl fmt::Display for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{{ table = {:#X}, bank = {:#X}", self.table, self.bank)?;
+        self.shared.iter().try_for_each(|shared| write!(f, ", shared = {shared:#X}"))?;
+        f.write_str(" }")
+    }
+}
+
+/// A track's entry in the course table.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(from = "[u32; 12]")]
+pub struct Row {
+    /// The MIO0 block of segment 6.
+    pub track_data: Range<u32>,
+    /// The MIO0 block of the vertices, then the packed lists.
+    pub geometry: Range<u32>,
+    /// Segment 9.
+    pub offsets: Range<u32>,
+    /// The vertices' block, once `geometry` is in segment 0xF.
+    pub vertices: SegmentedAddr,
+    /// How many vertices that block holds.
+    pub vertex_count: u32,
+    /// The packed lists, once `geometry` is in segment 0xF.
+    pub packed_lists: SegmentedAddr,
+    /// The offset of the last command of segment 7.
+    pub last_command: u32,
+    /// The texture list.
+    pub texture_list: SegmentedAddr,
+    /// Set on two tracks, without effect.
+    pub unused: u32,
+}
+
+impl From<[u32; 12]> for Row {
+    fn from(words: [u32; 12]) -> Self {
+        Self {
+            track_data: words[0]..words[1],
+            geometry: words[2]..words[3],
+            offsets: words[4]..words[5],
+            vertices: SegmentedAddr(words[6]),
+            vertex_count: words[7],
+            packed_lists: SegmentedAddr(words[8]),
+            last_command: words[9],
+            texture_list: SegmentedAddr(words[10]),
+            unused: words[11],
+        }
+    }
+}
+
+impl Row {
+    pub(crate) const SIZE: usize = 0x30;
+    const VERTICES_FIELD: usize = 0x18;
+
+    /// The row for track `id` of the table at `table`.
+    pub(crate) fn read(image: &[u8], table: usize, id: usize) -> Option<Self> {
+        let words = image.get(table + id * Self::SIZE..)?.get(..Self::SIZE)?.as_chunks().0;
+        Some(Self::from(std::array::from_fn(|index| u32::from_be_bytes(words[index]))))
+    }
+
+    fn has_table_constants(&self) -> bool {
+        self.vertices == STORED_GEOMETRY.at(0) && self.texture_list == OFFSETS.at(0)
+    }
+
+    fn points_at_blocks(&self, image: &[u8]) -> bool {
+        [&self.track_data, &self.geometry].iter().all(|range| block_size_at(image, range.start as usize).is_some())
+    }
+
+    /// The end of the last of its ranges.
+    pub(crate) fn end(&self) -> u32 {
+        self.track_data.end.max(self.geometry.end).max(self.offsets.end)
+    }
+}
+
+fn block_size_at(image: &[u8], offset: usize) -> Option<usize> {
+    mio0::decoded_size(image.get(offset..)?)
+}
+
+/// The offset of each aligned occurrence of `word`.
+fn occurrences(image: &[u8], word: [u8; ALIGNMENT]) -> impl Iterator<Item = usize> {
+    let words = image.as_chunks().0.iter().enumerate();
+    words.filter(move |(_, found)| **found == word).map(|(index, _)| index * ALIGNMENT)
+}
+
+/// Looks at the US offset, then everywhere, for 20 rows that point at MIO0 blocks.
+///
+/// Failing that, rows at the US offset with the right constants will do, so that a damaged track spoils no other.
+pub(crate) fn find_table(image: &[u8]) -> Option<usize> {
+    let all_rows = |table, test: &dyn Fn(&Row) -> bool| {
+        (0..TRACK_COUNT)
+            .all(|id| Row::read(image, table, id).is_some_and(|row| row.has_table_constants() && test(&row)))
+    };
+    let us = Layout::US.table as usize;
+    let elsewhere = occurrences(image, STORED_GEOMETRY.at(0).0.to_be_bytes())
+        .filter_map(|field| field.checked_sub(Row::VERTICES_FIELD));
+    let whole = std::iter::once(us).chain(elsewhere).find(|&table| all_rows(table, &|row| row.points_at_blocks(image)));
+    whole.or_else(|| all_rows(us, &|_| true).then_some(us))
+}
+
+/// Finds the base from which the records of a texture list land on MIO0 blocks of their stated sizes.
+pub(crate) fn find_bank(image: &[u8], rows: &[Row]) -> Option<usize> {
+    let texture_list = |row: &Row| {
+        let mut records: Vec<TextureRecord> =
+            read_array(image.get(row.offsets.start as usize..row.offsets.end as usize)?).ok()?;
+        records.truncate(RECORDS_TO_CONFIRM);
+        (!records.is_empty()).then_some(records)
+    };
+    let confirms = |records: &[TextureRecord], bank: usize| {
+        let size = |record: &TextureRecord| block_size_at(image, bank + record.block.0 as usize);
+        records.iter().all(|record| size(record) == Some(record.decoded_size as usize))
+    };
+    let us = Layout::US.bank as usize;
+    let longest = rows.iter().filter_map(texture_list).max_by_key(Vec::len)?;
+    let mut elsewhere = occurrences(image, *b"MIO0").filter_map(|block| block.checked_sub(longest[0].block.0 as usize));
+    if confirms(&longest, us) {
+        return Some(us);
+    }
+    let damaged_us = || rows.iter().filter_map(texture_list).any(|records| confirms(&records, us)).then_some(us);
+    elsewhere.find(|&bank| confirms(&longest, bank)).or_else(damaged_us)
+}
+
+/// The block of segment 0xD: at the US offset, or else the first one soon after the table.
+pub(crate) fn find_shared(image: &[u8], table: usize) -> Option<usize> {
+    let us = Layout::US.shared.map(|offset| offset as usize);
+    let after_table = (table..table + SHARED_SEARCH_LENGTH).step_by(ALIGNMENT);
+    us.into_iter().chain(after_table).find(|&offset| word_at(image, offset) == Some(u32::from_be_bytes(*b"MIO0")))
+}
