@@ -1,0 +1,60 @@
+//! Sixteen lanes in an AVX-512 register.
+
+#![allow(clippy::missing_safety_doc, reason = "these are safe to call wherever the features are enabled")]
+
+use std::arch::x86_64::*;
+
+pub const COUNT: usize = 16;
+pub type Vector = __m512i;
+/// A bit for each lane.
+pub type Mask = __mmask16;
+
+pub(crate) fn is_detected() -> bool {
+    is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512cd")
+        && is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512dq")
+        && is_x86_feature_detected!("avx512vl")
+}
+
+crate::portable::through_arrays!(with_avx512);
+
+crate::with_avx512! {
+    pub fn splat(value: i32) -> Vector { _mm512_set1_epi32(value) }
+    pub fn add(a: Vector, b: Vector) -> Vector { _mm512_add_epi32(a, b) }
+    pub fn sub(a: Vector, b: Vector) -> Vector { _mm512_sub_epi32(a, b) }
+    pub fn mul(a: Vector, b: Vector) -> Vector { _mm512_mullo_epi32(a, b) }
+    pub fn and(a: Vector, b: Vector) -> Vector { _mm512_and_si512(a, b) }
+    pub fn or(a: Vector, b: Vector) -> Vector { _mm512_or_si512(a, b) }
+    pub fn xor(a: Vector, b: Vector) -> Vector { _mm512_xor_si512(a, b) }
+    pub fn min_signed(a: Vector, b: Vector) -> Vector { _mm512_min_epi32(a, b) }
+    pub fn max_signed(a: Vector, b: Vector) -> Vector { _mm512_max_epi32(a, b) }
+    pub fn min_unsigned(a: Vector, b: Vector) -> Vector { _mm512_min_epu32(a, b) }
+    pub fn max_unsigned(a: Vector, b: Vector) -> Vector { _mm512_max_epu32(a, b) }
+    pub fn shl(a: Vector, count: Vector) -> Vector { _mm512_sllv_epi32(a, shift_count(count)) }
+    pub fn shr_signed(a: Vector, count: Vector) -> Vector { _mm512_srav_epi32(a, shift_count(count)) }
+    pub fn shr_unsigned(a: Vector, count: Vector) -> Vector { _mm512_srlv_epi32(a, shift_count(count)) }
+    pub fn leading_zeros(a: Vector) -> Vector { _mm512_lzcnt_epi32(a) }
+
+    pub fn splat_mask(value: bool) -> Mask { if value { Mask::MAX } else { 0 } }
+    pub fn equal(a: Vector, b: Vector) -> Mask { _mm512_cmpeq_epi32_mask(a, b) }
+    pub fn less_signed(a: Vector, b: Vector) -> Mask { _mm512_cmplt_epi32_mask(a, b) }
+    pub fn less_unsigned(a: Vector, b: Vector) -> Mask { _mm512_cmplt_epu32_mask(a, b) }
+    pub fn both(a: Mask, b: Mask) -> Mask { a & b }
+    pub fn either(a: Mask, b: Mask) -> Mask { a | b }
+    pub fn invert(a: Mask) -> Mask { !a }
+    pub fn any(mask: Mask) -> bool { mask != 0 }
+    pub fn select(mask: Mask, accept: Vector, reject: Vector) -> Vector { _mm512_mask_blend_epi32(mask, reject, accept) }
+
+    pub fn gather(words: &[i32], index: Vector) -> Vector {
+        // SAFETY: the instruction reads only the lanes of the mask, whose indices lie inside `words`.
+        unsafe { _mm512_mask_i32gather_epi32::<4>(splat(0), in_range(words, index), index, words.as_ptr()) }
+    }
+
+    /// Reads a table of 64 words, which fills four registers.
+    pub fn look_up(table: &[i32], index: Vector) -> Vector {
+        let low = _mm512_permutex2var_epi32(load(table, 0), index, load(table, 16));
+        let high = _mm512_permutex2var_epi32(load(table, 32), index, load(table, 48));
+        select(less_unsigned(index, splat(32)), low, high)
+    }
+}

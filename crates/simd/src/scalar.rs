@@ -1,0 +1,40 @@
+//! WGSL's operators on one value. Unsigned integers travel as `i32` too; the function's name gives the sign.
+//!
+//! Arithmetic wraps, a shift uses the low five bits of its count, and a division that has no result gives the dividend.
+
+#![allow(missing_docs, reason = "each function is the WGSL operator of its name")]
+
+macro_rules! always_inlined {
+    ($($function:item)*) => {$(#[inline(always)] $function)*};
+}
+pub(crate) use always_inlined;
+
+always_inlined! {
+    pub fn add(a: i32, b: i32) -> i32 { a.wrapping_add(b) }
+    pub fn sub(a: i32, b: i32) -> i32 { a.wrapping_sub(b) }
+    pub fn mul(a: i32, b: i32) -> i32 { a.wrapping_mul(b) }
+    pub fn div_signed(a: i32, b: i32) -> i32 { a.checked_div(b).unwrap_or(a) }
+    pub fn div_unsigned(a: i32, b: i32) -> i32 { (a as u32).checked_div(b as u32).map_or(a, u32::cast_signed) }
+    pub fn and(a: i32, b: i32) -> i32 { a & b }
+    pub fn or(a: i32, b: i32) -> i32 { a | b }
+    pub fn xor(a: i32, b: i32) -> i32 { a ^ b }
+    pub fn shl(a: i32, count: i32) -> i32 { a.wrapping_shl(count as u32) }
+    pub fn shr_signed(a: i32, count: i32) -> i32 { a.wrapping_shr(count as u32) }
+    pub fn shr_unsigned(a: i32, count: i32) -> i32 { (a as u32).wrapping_shr(count as u32) as i32 }
+    pub fn min_signed(a: i32, b: i32) -> i32 { a.min(b) }
+    pub fn max_signed(a: i32, b: i32) -> i32 { a.max(b) }
+    pub fn min_unsigned(a: i32, b: i32) -> i32 { (a as u32).min(b as u32) as i32 }
+    pub fn max_unsigned(a: i32, b: i32) -> i32 { (a as u32).max(b as u32) as i32 }
+    pub fn leading_zeros(a: i32) -> i32 { a.leading_zeros() as i32 }
+
+    pub fn equal(a: i32, b: i32) -> bool { a == b }
+    pub fn less_signed(a: i32, b: i32) -> bool { a < b }
+    pub fn less_unsigned(a: i32, b: i32) -> bool { (a as u32) < b as u32 }
+    pub fn both(a: bool, b: bool) -> bool { a & b }
+    pub fn either(a: bool, b: bool) -> bool { a | b }
+    pub fn invert(a: bool) -> bool { !a }
+    pub fn select(condition: bool, accept: i32, reject: i32) -> i32 { if condition { accept } else { reject } }
+
+    /// Zero when out of range, which lanes that are switched off often are.
+    pub fn load(words: &[i32], index: i32) -> i32 { words.get(index as u32 as usize).copied().unwrap_or(0) }
+}
