@@ -18,7 +18,7 @@ pub enum Command {
     End,
     /// `G_CULLDL`: ends the list if slots `first..=last` all lie beyond one plane of the view.
     CullList { first: u16, last: u16 },
-    /// `G_BRANCH_Z`: branches to the address held by `RdpHalf1` if the vertex's screen depth (16.16) is at most `depth`.
+    /// `G_BRANCH_Z`: branches to the address held by `RdpHalf1` if the vertex's screen depth (16.16) is below `depth`.
     BranchIfDepth { slot: u16, depth: u32 },
     /// `G_BRANCH_W`: the same, if the whole part of the vertex's clip w is less than `w`.
     BranchIfW { slot: u16, w: u32 },

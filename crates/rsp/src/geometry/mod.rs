@@ -1,0 +1,99 @@
+//! The way from a vertex in memory to a triangle for the RDP. Nothing here sees a command word or an address.
+
+mod clip;
+mod lighting;
+mod matrices;
+mod triangle;
+mod vertex;
+
+use gfxlens_gbi::{GeometryMode, Matrix};
+
+use crate::Problem;
+use crate::dialect::{Dialect, MAX_SLOTS};
+use crate::precision::{Precision, View};
+use clip::GuardBand;
+use lighting::Lights;
+use matrices::Matrices;
+pub(crate) use vertex::Loaded;
+
+/// The operands of `G_TEXTURE`. The scale applies when a vertex loads, the rest when a triangle is drawn.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Texture {
+    pub(crate) scale: [u16; 2],
+    pub(crate) level: u8,
+    pub(crate) tile: u8,
+    pub(crate) on: bool,
+}
+
+pub(crate) struct Geometry<P: Precision> {
+    pub(crate) matrices: Matrices<P>,
+    pub(crate) lights: Lights,
+    pub(crate) view: View,
+    pub(crate) guard_band: GuardBand,
+    precision: P,
+    dialect: Dialect,
+    mode: GeometryMode,
+    texture: Texture,
+    fog_multiplier: i16,
+    fog_offset: i16,
+    slots: [Loaded<P>; MAX_SLOTS],
+    /// A bit for each slot that has held a vertex.
+    loaded_slots: u64,
+}
+
+impl<P: Precision> Geometry<P> {
+    pub(crate) fn new(precision: P, dialect: Dialect) -> Self {
+        Self {
+            matrices: Matrices::new(),
+            lights: Lights::new(dialect.look_at_colors_leak),
+            view: View::INITIAL,
+            guard_band: GuardBand::new(dialect.clip_ratio),
+            precision,
+            dialect,
+            mode: GeometryMode::NONE,
+            texture: Texture::default(),
+            fog_multiplier: 256,
+            fog_offset: 0,
+            slots: [Loaded::zero(); MAX_SLOTS],
+            loaded_slots: 0,
+        }
+    }
+
+    /// The push flag of a projection is ignored.
+    pub(crate) fn apply_matrix(
+        &mut self,
+        matrix: &Matrix,
+        projection: bool,
+        load: bool,
+        push: bool,
+    ) -> Result<(), Problem> {
+        self.lights.invalidate_directions();
+        let pushed = if push && !projection { self.matrices.push() } else { Ok(()) };
+        self.matrices.apply(matrix, projection, load);
+        pushed
+    }
+
+    pub(crate) fn pop_matrices(&mut self, count: u32) -> Result<(), Problem> {
+        self.lights.invalidate_directions();
+        (0..count).try_for_each(|_| self.matrices.pop())
+    }
+
+    pub(crate) fn set_fog(&mut self, multiplier: i16, offset: i16) {
+        (self.fog_multiplier, self.fog_offset) = (multiplier, offset);
+    }
+
+    pub(crate) fn set_texture(&mut self, texture: Texture) {
+        self.texture = texture;
+        if self.dialect.texture_is_geometry_flag {
+            let flag = GeometryMode::TEXTURE_ENABLE;
+            self.change_mode(flag, if texture.on { flag } else { GeometryMode::NONE });
+        }
+    }
+
+    pub(crate) fn change_mode(&mut self, clear: GeometryMode, set: GeometryMode) {
+        self.mode = self.mode.without(clear).with(set);
+        if self.dialect.texture_is_geometry_flag {
+            self.texture.on = self.mode.contains(GeometryMode::TEXTURE_ENABLE);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! From vertex slots to RDP triangles: rejection, clipping, face culling and sorting.
+
+use gfxlens_gbi::GeometryMode;
+use gfxlens_gbi::rdp::Triangle;
+
+use super::clip::Outcodes;
+use super::{Geometry, Loaded};
+use crate::Problem;
+use crate::diagnostic::at_most;
+use crate::output::Output;
+use crate::precision::{Precision, SortedCorners};
+
+/// The geometry mode's low byte is ORed into a triangle's opcode, and these bits of it belong to no triangle's.
+const FOREIGN_OPCODE_BITS: u32 = 0x30;
+
+#[derive(PartialEq)]
+enum Outcome {
+    /// Dropped for the way it faces, without having been clipped.
+    FaceCulled,
+    Other,
+}
+
+impl<P: Precision> Geometry<P> {
+    pub(crate) fn draw_triangle(&self, slots: [u8; 3], flat_corner: u8, output: &mut Output) -> Result<(), Problem> {
+        let corners = self.corners(slots, output)?;
+        self.draw(corners, corners[at_most(2, "flat-shading corner", flat_corner)?].color, output).map(drop)
+    }
+
+    /// Splits along the diagonal that is shorter in screen y.
+    pub(crate) fn draw_quad(&self, slots: [u8; 4], output: &mut Output) -> Result<(), Problem> {
+        let [a, b, c, d] = self.corners(slots, output)?;
+        let height = |from: &Loaded<P>, to: &Loaded<P>| from.screen.xy[1].abs_diff(to.screen.xy[1]);
+        let [first, second] = if height(a, c) > height(b, d) { [[a, b, d], [c, d, b]] } else { [[a, b, c], [c, d, a]] };
+        // Quirk: the quad is taken to be flat, so the first half's facing counts for both.
+        if self.draw(first, a.color, output)? != Outcome::FaceCulled {
+            self.draw(second, a.color, output)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn corners<const N: usize>(&self, slots: [u8; N], output: &mut Output) -> Result<[&Loaded<P>; N], Problem> {
+        let mut corners = [&self.slots[0]; N];
+        for (corner, slot) in corners.iter_mut().zip(slots) {
+            *corner = &self.slots[self.used_slot(slot, output)?];
+        }
+        Ok(corners)
+    }
+
+    #[inline]
+    fn draw(&self, corners: [&Loaded<P>; 3], flat_color: [u8; 4], output: &mut Output) -> Result<Outcome, Problem> {
+        let outcodes = corners.map(|corner| corner.outcodes);
+        if Outcodes::share_view_plane(outcodes) {
+            return Ok(Outcome::Other);
+        }
+        if !outcodes.into_iter().any(Outcodes::needs_clipping) {
+            return self.draw_unclipped(corners, flat_color, output);
+        }
+        for piece in self.clip(corners, output)?.triangles() {
+            self.draw_unclipped(piece, flat_color, output)?;
+        }
+        Ok(Outcome::Other)
+    }
+
+    fn draw_unclipped(
+        &self,
+        corners: [&Loaded<P>; 3],
+        flat_color: [u8; 4],
+        output: &mut Output,
+    ) -> Result<Outcome, Problem> {
+        let area = P::doubled_area(corners.map(|corner| corner.screen.xy));
+        if area == 0 {
+            return Ok(Outcome::Other);
+        }
+        if self.mode.contains(if area < 0 { GeometryMode::CULL_BACK } else { GeometryMode::CULL_FRONT }) {
+            return Ok(Outcome::FaceCulled);
+        }
+        if self.mode.0 & FOREIGN_OPCODE_BITS != 0 {
+            return Err(Problem::CorruptTriangleOpcode { mode: self.mode.0 });
+        }
+
+        let (corners, mirrored) = sort_by_y(corners);
+        let smooth = self.mode.contains(GeometryMode::SHADING_SMOOTH);
+        let sorted = SortedCorners {
+            corners,
+            colors: corners.map(|corner| if smooth { corner.color } else { flat_color }),
+            doubled_area: if mirrored { -area } else { area },
+        };
+        let [y_top, y_middle, y_bottom] = corners.map(|corner| corner.screen.xy[1]);
+        let mut triangle = Triangle {
+            has_shade: self.mode.contains(GeometryMode::SHADE),
+            has_texture: self.texture.on,
+            has_depth: self.mode.contains(GeometryMode::ZBUFFER),
+            left_major: sorted.doubled_area < 0,
+            level: self.texture.level,
+            tile: self.texture.tile,
+            y_top,
+            y_middle,
+            y_bottom,
+            ..Triangle::default()
+        };
+        P::set_up(&sorted, &self.view, &mut triangle);
+        output.send_triangle(triangle)?;
+        Ok(Outcome::Other)
+    }
+}
+
+/// Top, middle and bottom, with ties broken as the microcode breaks them; and whether that reverses the winding.
+#[inline]
+fn sort_by_y<P: Precision>([a, b, c]: [&Loaded<P>; 3]) -> ([&Loaded<P>; 3], bool) {
+    let above = |upper: &Loaded<P>, lower: &Loaded<P>| upper.screen.xy[1] < lower.screen.xy[1];
+    match (above(c, b), above(b, a), above(a, c)) {
+        (false, false, _) => ([a, b, c], false),
+        (false, true, false) => ([b, c, a], false),
+        (false, true, true) => ([b, a, c], true),
+        (true, false, false) => ([c, a, b], false),
+        (true, false, true) => ([a, c, b], true),
+        (true, true, _) => ([c, b, a], true),
+    }
+}

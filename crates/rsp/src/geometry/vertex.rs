@@ -1,0 +1,139 @@
+//! The vertex buffer: loading, changing and testing its slots.
+
+use std::array::from_fn;
+use std::ops::Range;
+
+use gfxlens_gbi::{GeometryMode, Vertex, VertexAttribute};
+
+use super::Geometry;
+use super::clip::Outcodes;
+use crate::Problem;
+use crate::fixed::{Fixed, saturate_i16};
+use crate::output::Output;
+use crate::precision::{Point, Precision, Projected};
+
+/// A vertex as the RSP holds it: transformed, lit and projected with the state at the time that it was loaded.
+#[derive(Clone, Copy)]
+pub(crate) struct Loaded<P: Precision> {
+    /// In clip space.
+    pub(crate) position: Point<P>,
+    pub(crate) screen: Projected,
+    pub(crate) color: [u8; 4],
+    /// The whole parts are s and t in 1/32 texel.
+    pub(crate) st: [Fixed; 2],
+    pub(super) outcodes: Outcodes,
+}
+
+impl<P: Precision> Loaded<P> {
+    pub(super) fn zero() -> Self {
+        Self {
+            position: Point::<P>::default(),
+            screen: Projected::default(),
+            color: [0; 4],
+            st: [Fixed::ZERO; 2],
+            outcodes: Outcodes::default(),
+        }
+    }
+}
+
+impl<P: Precision> Geometry<P> {
+    /// Checks that `first..end` are slots, and at least one.
+    pub(crate) fn slot_range(&self, first: u32, end: u32) -> Result<Range<usize>, Problem> {
+        if end <= first {
+            return Err(Problem::EmptySlotRange { first });
+        }
+        let last_slot = self.dialect.vertex_slots as u32 - 1;
+        if end - 1 > last_slot {
+            return Err(Problem::SlotOutOfRange { slot: end - 1, last_slot });
+        }
+        Ok(first as usize..end as usize)
+    }
+
+    /// Checks a slot that is about to be read.
+    #[inline]
+    pub(super) fn used_slot(&self, slot: impl Into<u32>, output: &mut Output) -> Result<usize, Problem> {
+        let slot = slot.into();
+        if self.loaded_slots.checked_shr(slot).is_none_or(|bits| bits & 1 == 0) {
+            self.slot_range(slot, slot + 1)?;
+            output.report(Problem::UnloadedSlot { slot });
+        }
+        Ok(slot as usize)
+    }
+
+    /// The slots from `first` on must have been checked with [`slot_range`](Self::slot_range).
+    pub(crate) fn load_vertices(&mut self, first: usize, records: &[[u8; Vertex::SIZE]]) {
+        let combined = self.matrices.combined();
+        let lit = self.mode.contains(GeometryMode::LIGHTING);
+        if lit {
+            self.lights.refresh_directions(|| self.matrices.modelview());
+        }
+        for (index, record) in records.iter().enumerate() {
+            let mut vertex = Vertex::decode(record);
+            if lit {
+                self.light(&mut vertex, index % 2 == 1);
+            }
+            let st = from_fn(|axis| {
+                Fixed(i32::from(vertex.st[axis]) * i32::from(self.texture.scale[axis])).with_fraction(0)
+            });
+            self.slots[first + index] = self.finish_vertex(P::transform(vertex.position, &combined), vertex.color, st);
+        }
+        self.loaded_slots |= ((1 << records.len()) - 1) << first;
+    }
+
+    #[inline]
+    fn light(&self, vertex: &mut Vertex, second_of_pair: bool) {
+        let normal = from_fn(|axis| vertex.color[axis].cast_signed());
+        vertex.color[..3].copy_from_slice(&self.lights.shade(normal, second_of_pair));
+        if self.mode.contains(GeometryMode::TEXTURE_GEN) {
+            let linear = self.mode.contains(GeometryMode::TEXTURE_GEN_LINEAR);
+            vertex.st = self.lights.generate_st(normal, second_of_pair, linear);
+        }
+    }
+
+    /// Adds all that follows from the position, for a loaded vertex and for one that clipping makes.
+    #[inline(always)]
+    pub(super) fn finish_vertex(&self, position: Point<P>, mut color: [u8; 4], st: [Fixed; 2]) -> Loaded<P> {
+        let (screen, normalized_depth) = self.precision.project(position, &self.view);
+        if self.mode.contains(GeometryMode::FOG) {
+            let fog = saturate_i16((normalized_depth.wide() * i64::from(self.fog_multiplier)) >> 16);
+            color[3] = fog.saturating_add(self.fog_offset).clamp(0, u8::MAX.into()) as u8;
+        }
+        Loaded { position, screen, color, st, outcodes: self.guard_band.outcodes::<P>(position) }
+    }
+
+    /// The clip position and its outcodes stay as they are, so clipping undoes a change of screen position.
+    pub(crate) fn modify_vertex(
+        &mut self,
+        slot: u16,
+        attribute: VertexAttribute,
+        value: u32,
+        output: &mut Output,
+    ) -> Result<(), Problem> {
+        let vertex = &mut self.slots[self.used_slot(slot, output)?];
+        let halves = [(value >> 16) as i16, value as i16];
+        match attribute {
+            VertexAttribute::Color => vertex.color = value.to_be_bytes(),
+            VertexAttribute::TextureCoordinates => vertex.st = halves.map(|half| Fixed::from_parts(half, 0)),
+            VertexAttribute::ScreenPosition => vertex.screen.xy = self.precision.place(halves),
+            VertexAttribute::ScreenDepth => vertex.screen.depth = Fixed(value.cast_signed()),
+            VertexAttribute::Other => return Err(Problem::NotModelled { what: "changes a private part of a vertex" }),
+        }
+        Ok(())
+    }
+
+    /// Whether slots `first..=last` all lie beyond one plane of the view.
+    pub(crate) fn all_beyond_one_plane(&self, first: u16, last: u16, output: &mut Output) -> Result<bool, Problem> {
+        // The early encoding holds the slot after the last, and 0 there means that the range wrapped.
+        let slots = self.slot_range(first.into(), last.wrapping_add(1).into())?;
+        self.used_slot(last, output)?;
+        Ok(Outcodes::share_view_plane(self.slots[slots].iter().map(|vertex| vertex.outcodes)))
+    }
+
+    pub(crate) fn depth_of(&self, slot: u16, output: &mut Output) -> Result<Fixed, Problem> {
+        Ok(self.slots[self.used_slot(slot, output)?].screen.depth)
+    }
+
+    pub(crate) fn w_of(&self, slot: u16, output: &mut Output) -> Result<Fixed, Problem> {
+        Ok(P::narrow(self.slots[self.used_slot(slot, output)?].position[3]))
+    }
+}

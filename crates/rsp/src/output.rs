@@ -1,0 +1,104 @@
+//! What a run leaves behind: the RDP stream and the diagnostics, each marked with the command being run.
+
+use gfxlens_gbi::Microcode;
+use gfxlens_gbi::rdp::{Assembler, Item, Triangle};
+
+use crate::{CallTree, Diagnostic, MAX_STREAM_ITEMS, MAX_WORK, Origin, Problem, Run, Task, diagnostic};
+
+/// Room for a usual frame, so that the stream is seldom moved.
+const USUAL_STREAM_ITEMS: usize = 2048;
+
+pub(crate) struct Output {
+    /// The command being run, and its word once that has been read.
+    pub(crate) current: (Origin, Option<u64>),
+    microcode: Microcode,
+    scaled: bool,
+    stream: Vec<Item>,
+    origins: Vec<Origin>,
+    diagnostics: Vec<Diagnostic>,
+    assembler: Assembler,
+    /// The command that sent the first of the assembler's words.
+    opener: (Origin, Option<u64>),
+    work: u32,
+}
+
+impl Output {
+    pub(crate) fn new(task: &Task, start: Origin) -> Self {
+        Self {
+            current: (start, None),
+            microcode: task.microcode,
+            scaled: task.scale.is_some(),
+            stream: Vec::with_capacity(USUAL_STREAM_ITEMS),
+            origins: Vec::with_capacity(USUAL_STREAM_ITEMS),
+            diagnostics: Vec::new(),
+            assembler: Assembler::default(),
+            opener: (start, None),
+            work: 0,
+        }
+    }
+
+    /// Counts towards [`MAX_WORK`].
+    #[inline]
+    pub(crate) fn spend(&mut self, work: u32) -> Result<(), Problem> {
+        self.work += work;
+        if self.work > MAX_WORK { Err(Problem::TooMuchWork) } else { Ok(()) }
+    }
+
+    /// Whether the RDP will take the next word as part of an earlier command.
+    pub(crate) fn is_mid_command(&self) -> bool {
+        !self.assembler.pending().is_empty()
+    }
+
+    pub(crate) fn send_word(&mut self, word: u64) -> Result<(), Problem> {
+        if !self.is_mid_command() {
+            self.opener = self.current;
+        }
+        match self.assembler.push(word) {
+            None => Ok(()),
+            Some(Item::Triangle(_)) if self.scaled => {
+                Err(Problem::NotModelled { what: "sends a ready-made RDP triangle into a picture of another size" })
+            }
+            Some(item) => self.push(item, self.opener.0),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn send_triangle(&mut self, triangle: Triangle) -> Result<(), Problem> {
+        let item = Item::Triangle(triangle);
+        if self.is_mid_command() {
+            let mut words = Vec::new();
+            item.encode(&mut words);
+            return words.into_iter().try_for_each(|word| self.send_word(word));
+        }
+        self.push(item, self.current.0)
+    }
+
+    #[inline]
+    fn push(&mut self, item: Item, origin: Origin) -> Result<(), Problem> {
+        if self.stream.len() == MAX_STREAM_ITEMS {
+            return Err(Problem::TooMuchOutput);
+        }
+        self.stream.push(item);
+        self.origins.push(origin);
+        Ok(())
+    }
+
+    #[cold]
+    pub(crate) fn report(&mut self, problem: Problem) {
+        let (origin, word) = self.current;
+        let mnemonic = word.and_then(|word| self.microcode.mnemonic(word));
+        diagnostic::record(&mut self.diagnostics, Diagnostic { problem, origin, word, mnemonic, repeats: 0 });
+    }
+
+    /// The task's list has ended, so no more words will come.
+    pub(crate) fn close(&mut self) {
+        if self.is_mid_command() {
+            self.current = self.opener;
+            self.report(Problem::UnfinishedRdpCommand);
+        }
+    }
+
+    pub(crate) fn into_run(self, calls: CallTree) -> Run {
+        Run { stream: self.stream, origins: self.origins, calls, diagnostics: self.diagnostics }
+    }
+}
