@@ -1,11 +1,13 @@
 //! A ROM image: its byte order, its course table and its texture bank.
 
 mod table;
+mod write;
 
 use std::borrow::Cow;
 
 pub(crate) use table::TRACK_COUNT;
 pub use table::{Layout, Row};
+pub use write::{CourseData, CourseImage, WriteError};
 
 use crate::formats::BankOffset;
 use crate::formats::mio0::{self, Mio0Error};

@@ -94,6 +94,19 @@ impl Row {
         Some(Self::from(std::array::from_fn(|index| u32::from_be_bytes(words[index]))))
     }
 
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let ranges = [&self.track_data, &self.geometry, &self.offsets].map(|range| [range.start, range.end]);
+        let rest = [
+            self.vertices.0,
+            self.vertex_count,
+            self.packed_lists.0,
+            self.last_command,
+            self.texture_list.0,
+            self.unused,
+        ];
+        ranges.as_flattened().iter().chain(&rest).flat_map(|word| word.to_be_bytes()).collect()
+    }
+
     fn has_table_constants(&self) -> bool {
         self.vertices == STORED_GEOMETRY.at(0) && self.texture_list == OFFSETS.at(0)
     }

@@ -1,0 +1,310 @@
+//! Places the camera, and picks the section and direction whose master list it sees.
+
+use std::fmt;
+
+use glam::{Vec3, Vec3Swizzles};
+
+use crate::angle::Angle;
+use crate::course::{Course, reflect};
+use crate::description::Direction;
+use crate::formats::PathPoint;
+
+/// A kart's centre is this far above the floor.
+const KART_HEIGHT: f32 = 5.5;
+/// The radius with which the game probes for the floor under the camera.
+pub(crate) const CAMERA_RADIUS: f32 = 3.0;
+/// Further from a floor than this, the game takes no section from it.
+const AIRBORNE: f32 = 30.0;
+/// A facing camera follows the driving line if that is within 40 degrees of the direction.
+const ALONG_THE_LINE: u16 = 0x1C72;
+/// The heading at a path point runs from this many points before it to as many after.
+const HEADING_SPAN: usize = 3;
+
+/// Where the chase camera is, from the kart.
+struct Rig {
+    behind: f32,
+    above: f32,
+    /// To the point that it looks at.
+    ahead: f32,
+}
+
+const RACE_RIG: Rig = Rig { behind: 50.0, above: 9.5, ahead: 70.0 };
+const BATTLE_RIG: Rig = Rig { behind: 38.5, above: 11.6, ahead: 19.2 };
+
+/// What to draw.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    /// Where from.
+    pub camera: Camera,
+    /// The time, for water and turning actors. The game has 60 ticks to a second.
+    pub tick: u64,
+    /// The picture's width divided by its height.
+    pub aspect: f32,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self { camera: Camera::Start { facing: None }, tick: 0, aspect: 4.0 / 3.0 }
+    }
+}
+
+/// How to place the camera.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Camera {
+    /// Behind a kart at the start.
+    Start {
+        /// By default, the way that the race begins.
+        facing: Option<Direction>,
+    },
+    /// Behind a kart in the middle of a section.
+    Section {
+        /// From 1.
+        section: u32,
+        /// By default, along the driving line.
+        facing: Option<Direction>,
+    },
+    /// Anywhere. In mirror mode the coordinates are those of the mirrored track.
+    Free {
+        /// The camera's position.
+        eye: [f32; 3],
+        /// The point in the middle of the picture.
+        look_at: [f32; 3],
+        /// By default, that of the nearest floor below that has one, else that of the nearest path point.
+        section: Option<u32>,
+    },
+}
+
+/// Where the camera came to be, and what it sees from there.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewpoint {
+    /// The camera's position.
+    pub eye: [f32; 3],
+    /// The point in the middle of the picture.
+    pub look_at: [f32; 3],
+    /// The row of the section tables and how it was found. An arena has none.
+    pub section: Option<(u8, SectionRule)>,
+    /// The column.
+    pub direction: Direction,
+    pub(crate) yaw: Angle,
+    /// That of the eye, for a free camera.
+    pub(crate) kart_height: f32,
+}
+
+/// How a view's section was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SectionRule {
+    /// The view named it.
+    Given,
+    /// It is that of the floor below.
+    Floor,
+    /// No floor below has a section, and this is the nearest path point's.
+    NearestPathPoint,
+    /// Neither a floor nor a path gives one.
+    First,
+}
+
+/// For example `section 3 (from the floor below), facing N`.
+impl fmt::Display for Viewpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some((section, rule)) = self.section {
+            let reason = match rule {
+                SectionRule::Given => "",
+                SectionRule::Floor => " (from the floor below)",
+                SectionRule::NearestPathPoint => " (from the nearest path point)",
+                SectionRule::First => " (no floor or path gives one)",
+            };
+            write!(f, "section {section}{reason}, ")?;
+        }
+        write!(f, "facing {}", self.direction)
+    }
+}
+
+/// A view that cannot be drawn.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum ViewError {
+    #[error("{track} has no section {section}; its sections are 1 to {sections}")]
+    NoSuchSection { track: String, section: u32, sections: u8 },
+    #[error("{track} is an arena and has no sections; choose a direction from the start, or a free camera")]
+    NoSections { track: String },
+    #[error("section {section} of {track} has no floor and no path point to stand on; use a free camera")]
+    EmptySection { track: String, section: u8 },
+    #[error("the camera's eye and the point that it looks at must be finite and differ")]
+    NoLineOfSight,
+    #[error("the camera at {eye:?} is too far out for the console's 16-bit matrices; keep it within about 10000 units")]
+    TooFar { eye: [f32; 3] },
+    #[error("the aspect ratio {0} is not a positive number")]
+    Aspect(f32),
+    #[error("the frame's steps and visible actors overflow the 1 MiB that its list and matrices have")]
+    TooMuchToDraw,
+}
+
+/// A place for the kart: a point of the floor, and the unit vector along which it faces.
+#[derive(Clone, Copy)]
+struct Stand {
+    point: Vec3,
+    forward: Vec3,
+}
+
+impl Stand {
+    fn on_path(path: &[PathPoint], index: usize) -> Self {
+        let at = |index: usize| position(&path[index.min(path.len() - 1)]);
+        let forward = at(index + HEADING_SPAN) - at(index.saturating_sub(HEADING_SPAN));
+        Self { point: at(index), forward: if forward.xz().length() < 1.0 { Vec3::NEG_Z } else { forward.normalize() } }
+    }
+
+    /// This stand or its reverse, whichever is nearer to `yaw`, and how near.
+    fn towards(self, yaw: Angle) -> (Self, u16) {
+        let forward = if self.forward.dot(yaw.heading()) < 0.0 { -self.forward } else { self.forward };
+        (Self { forward, ..self }, Angle::yaw_of(forward).distance(yaw))
+    }
+}
+
+fn position(point: &PathPoint) -> Vec3 {
+    point.position.map(f32::from).into()
+}
+
+impl Course {
+    /// A camera for every section and direction. For an arena, one for each direction from the start.
+    pub fn cameras(&self) -> Vec<Camera> {
+        let facings = Direction::ALL.map(Some);
+        match u32::from(self.sections()) {
+            0 => facings.map(|facing| Camera::Start { facing }).into(),
+            sections => {
+                (1..=sections).flat_map(|section| facings.map(|facing| Camera::Section { section, facing })).collect()
+            }
+        }
+    }
+
+    pub(crate) fn viewpoint(&self, camera: Camera) -> Result<Viewpoint, ViewError> {
+        let given = |section| self.check_section(section).map(|section| (section, SectionRule::Given));
+        let (eye, look_at, kart, section) = match camera {
+            Camera::Start { facing } => {
+                let start = self.track.start;
+                let yaw = Angle(if self.mirror { start.yaw.wrapping_neg() } else { start.yaw });
+                let forward = facing.map_or(yaw, |facing| Angle::facing(facing, self.mirror)).heading();
+                let [eye, look_at, kart] = self.chase(Stand { point: reflect(start.pos, self.mirror), forward });
+                (eye, look_at, kart, self.chase_section(eye, kart))
+            }
+            Camera::Section { section, facing } => {
+                let section = given(section)?;
+                let [eye, look_at, kart] = self.chase(self.stand_in(section.0, facing)?);
+                (eye, look_at, kart, Some(section))
+            }
+            Camera::Free { eye, look_at, section } => {
+                let eye = Vec3::from(eye);
+                (eye, look_at.into(), eye, section.map(given).transpose()?.or_else(|| self.section_at(eye)))
+            }
+        };
+        let sight = (look_at - eye).try_normalize().ok_or(ViewError::NoLineOfSight)?;
+        // Looking straight down, north is at the top.
+        let yaw = if sight.xz().length() < 1e-4 { Angle::HALF_TURN } else { Angle::yaw_of(sight) };
+        let direction = yaw.direction(self.mirror);
+        Ok(Viewpoint { eye: eye.into(), look_at: look_at.into(), section, direction, yaw, kart_height: kart.y })
+    }
+
+    fn has_section(&self, section: u32) -> bool {
+        (1..=self.sections().into()).contains(&section)
+    }
+
+    fn check_section(&self, section: u32) -> Result<u8, ViewError> {
+        let track = || self.track.name.clone();
+        match self.sections() {
+            0 => Err(ViewError::NoSections { track: track() }),
+            _ if self.has_section(section) => Ok(section as u8),
+            sections => Err(ViewError::NoSuchSection { track: track(), section, sections }),
+        }
+    }
+
+    /// The rule for a free camera.
+    fn section_at(&self, point: Vec3) -> Option<(u8, SectionRule)> {
+        let floor = self.mesh.section_below(point).filter(|&section| self.has_section(section.into()));
+        let nearest_path_point = || {
+            let points = self.paths.iter().flatten().filter(|point| self.has_section(point.section.into()));
+            let nearest = nearest(points, point, |point| position(point))?;
+            Some((nearest.section as u8, SectionRule::NearestPathPoint))
+        };
+        let found = floor.map(|section| (section, SectionRule::Floor)).or_else(nearest_path_point);
+        found.or((self.sections() > 0).then_some((1, SectionRule::First)))
+    }
+
+    /// The game's rule: the camera's section if that is next to the kart's, else the kart's.
+    fn chase_section(&self, eye: Vec3, kart: Vec3) -> Option<(u8, SectionRule)> {
+        let of_kart = self.section_at(kart)?;
+        let floor = self.mesh.floor(eye, CAMERA_RADIUS).filter(|floor| floor.distance(eye) - CAMERA_RADIUS <= AIRBORNE);
+        let of_camera = floor.and_then(|floor| floor.section);
+        let of_camera =
+            of_camera.filter(|&section| self.has_section(section.into()) && section.abs_diff(of_kart.0) <= 1);
+        Some(of_camera.map_or(of_kart, |section| (section, SectionRule::Floor)))
+    }
+
+    /// The eye, the point that it looks at, and the kart.
+    ///
+    /// The game's camera slides along walls. A still one has no history, so it backs away from the kart only as far
+    /// as there is floor below and no wall in the way.
+    fn chase(&self, Stand { point, forward }: Stand) -> [Vec3; 3] {
+        const STEPS: u8 = 10;
+        let rig = if self.sections() == 0 { BATTLE_RIG } else { RACE_RIG };
+        let ground = |point: Vec3| {
+            let floor = self.mesh.floor(point, CAMERA_RADIUS).filter(|floor| floor.distance(point) < AIRBORNE)?;
+            Some(floor.under(point))
+        };
+        let kart = ground(point + Vec3::Y * KART_HEIGHT).unwrap_or(point) + Vec3::Y * KART_HEIGHT;
+        let mut eye = kart + Vec3::Y * rig.above;
+        let mut look_at = kart + forward * (rig.ahead + rig.behind);
+        let first = eye;
+        for step in 1..=STEPS {
+            let back = rig.behind * f32::from(step) / f32::from(STEPS);
+            let further = first - forward * back;
+            let Some(floor) = ground(further).filter(|_| !self.mesh.is_at_wall(further)) else { break };
+            eye = further.with_y(further.y.max(floor.y + rig.above));
+            look_at = kart + forward * (rig.ahead + rig.behind - back);
+        }
+        [eye, look_at, kart]
+    }
+
+    /// Finds a place in a section from which the kart sees much of the track.
+    fn stand_in(&self, section: u8, facing: Option<Direction>) -> Result<Stand, ViewError> {
+        let runs = self.paths.iter().map(|path| (path, longest_run(path, section)));
+        let stands: Vec<Stand> = match runs.into_iter().find(|(_, run)| !run.is_empty()) {
+            Some((path, run)) => run.map(|index| Stand::on_path(path, index)).collect(),
+            None => self.stand_off_the_paths(section).into_iter().collect(),
+        };
+        let empty = || ViewError::EmptySection { track: self.track.name.clone(), section };
+        let middle = *stands.get(stands.len() / 2).ok_or_else(empty)?;
+        let Some(yaw) = facing.map(|facing| Angle::facing(facing, self.mirror)) else { return Ok(middle) };
+
+        // Rather than look across the road from the very middle, go to where the road runs that way.
+        let along = stands.iter().map(|stand| stand.towards(yaw)).filter(|&(_, angle)| angle <= ALONG_THE_LINE);
+        let across = Stand { point: middle.point, forward: yaw.heading() };
+        Ok(nearest(along, middle.point, |(stand, _)| stand.point).map_or(across, |(stand, _)| stand))
+    }
+
+    /// For a section that no driving line enters, such as a short cut: its most central floor.
+    fn stand_off_the_paths(&self, section: u8) -> Option<Stand> {
+        let centres: Vec<Vec3> = self.mesh.floors_of(section).map(|floor| floor.centre()).collect();
+        let mean = centres.iter().sum::<Vec3>() / centres.len() as f32;
+        let point = nearest(centres.into_iter(), mean, |&centre| centre)?;
+        let on_paths = self.paths.iter().flat_map(|path| (0..path.len()).map(move |index| (path, index)));
+        let on_path = nearest(on_paths, point, |(path, index)| position(&path[*index]));
+        let yaw = on_path.map_or(Angle::HALF_TURN, |(path, index)| Angle::yaw_of(Stand::on_path(path, index).forward));
+        Some(Stand { point, forward: yaw.heading() })
+    }
+}
+
+fn nearest<T>(items: impl Iterator<Item = T>, to: Vec3, position: impl Fn(&T) -> Vec3) -> Option<T> {
+    let with_distances = items.map(|item| (position(&item).distance_squared(to), item));
+    with_distances.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, item)| item)
+}
+
+/// The longest stretch of a path within a section.
+fn longest_run(path: &[PathPoint], section: u8) -> std::ops::Range<usize> {
+    let (mut longest, mut start) = (0..0, 0);
+    for run in path.chunk_by(|a, b| a.section == b.section) {
+        if run[0].section == section.into() && run.len() > longest.len() {
+            longest = start..start + run.len();
+        }
+        start += run.len();
+    }
+    longest
+}

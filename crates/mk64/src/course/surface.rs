@@ -1,0 +1,221 @@
+//! The surface mesh: the triangles that karts and the camera meet, and the sections that they belong to.
+
+use gfxlens_gbi::{Command, Vertex};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::lists::{ListError, Walker};
+use crate::formats::SurfaceRecord;
+use crate::segments::Segments;
+
+const VERTEX_SLOTS: usize = 32;
+/// A triangle whose three vertices have this flag is only drawn.
+const INTANGIBLE: u16 = 4;
+/// A normal with more y than this is level, and one with less than the second is upright.
+const LEVEL: f32 = 0.9;
+const UPRIGHT: f32 = 0.1;
+/// A probe still meets a triangle this far behind its face.
+const THICKNESS: f32 = 16.0;
+/// The index cuts the mesh into this many strips along x, and as many along z.
+const STRIPS: usize = 64;
+
+/// One triangle of the mesh.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Face {
+    corners: [Vec3; 3],
+    pub(crate) normal: Vec3,
+    /// The largest component of the normal: 1 for a floor, 0 or 2 for a wall.
+    axis: usize,
+    pub(crate) section: Option<u8>,
+}
+
+impl Face {
+    fn new(vertices: [Vertex; 3], record: &SurfaceRecord) -> Option<Self> {
+        // In whole numbers, so that no rounding decides whether there is an area, or whether a slope is a floor.
+        let edge = |from: usize, axis: usize| {
+            i64::from(vertices[from + 1].position[axis % 3]) - i64::from(vertices[from].position[axis % 3])
+        };
+        let cross = [0, 1, 2].map(|axis| edge(0, axis + 1) * edge(1, axis + 2) - edge(0, axis + 2) * edge(1, axis + 1));
+        let normal = Vec3::from(cross.map(|component| component as f32)).try_normalize()?;
+        let is_dropped = vertices.iter().all(|vertex| vertex.flag == INTANGIBLE)
+            || record.flags & SurfaceRecord::NO_FLOORS != 0 && normal.y.abs() > LEVEL
+            || record.flags & SurfaceRecord::NO_WALLS != 0 && normal.y.abs() < UPRIGHT;
+        let axis = [1, 0, 2].into_iter().min_by_key(|&axis| -cross[axis].abs())?;
+        let section = Some(record.section).filter(|&section| section != SurfaceRecord::NO_SECTION);
+        (!is_dropped).then(|| Self {
+            corners: vertices.map(|vertex| vertex.position.map(f32::from).into()),
+            normal,
+            axis,
+            section,
+        })
+    }
+
+    fn is_floor(&self) -> bool {
+        self.axis == 1
+    }
+
+    /// Whether a line through `point` along the face's axis meets it.
+    fn covers(&self, point: Vec3) -> bool {
+        let flat = |vector: Vec3| Vec2::new(vector[(self.axis + 1) % 3], vector[(self.axis + 2) % 3]);
+        let [a, b, c] = self.corners.map(|corner| flat(corner - point));
+        let sides = [a.perp_dot(b), b.perp_dot(c), c.perp_dot(a)];
+        sides.iter().all(|&side| side >= 0.0) || sides.iter().all(|&side| side <= 0.0)
+    }
+
+    /// How far `point` is in front of the face's plane.
+    pub(crate) fn distance(&self, point: Vec3) -> f32 {
+        self.normal.dot(point - self.corners[0])
+    }
+
+    /// The point of a floor's plane with the x and z of `point`.
+    pub(crate) fn under(&self, point: Vec3) -> Vec3 {
+        point.with_y(point.y - self.distance(point) / self.normal.y)
+    }
+
+    pub(crate) fn centre(&self) -> Vec3 {
+        self.corners.iter().sum::<Vec3>() / 3.0
+    }
+}
+
+/// Adds the triangles of one record of the surface map. Those before a fault stay.
+pub(super) fn gather(
+    record: &SurfaceRecord,
+    segments: &Segments,
+    walker: &mut Walker,
+    faces: &mut Vec<Face>,
+) -> Result<(), ListError> {
+    let mut slots = [Vertex::default(); VERTEX_SLOTS];
+    walker.walk(segments, record.list, |_, command| {
+        let triangles: &[[u8; 3]] = match command {
+            Command::Vertices { address, first, count } => {
+                let loaded = segments.read(address, usize::from(count) * Vertex::SIZE)?.as_chunks().0;
+                slots.iter_mut().skip(first.into()).zip(loaded).for_each(|(slot, bytes)| *slot = Vertex::decode(bytes));
+                &[]
+            }
+            Command::Triangle { slots, .. } => &[slots],
+            Command::TrianglePair { first, second } => &[first, second],
+            Command::Quad { slots: [a, b, c, d] } => &[[a, b, c], [a, c, d]],
+            _ => &[],
+        };
+        let vertices = |corners: &[u8; 3]| corners.map(|slot| slots[usize::from(slot) % VERTEX_SLOTS]);
+        faces.extend(triangles.iter().filter_map(|corners| Face::new(vertices(corners), record)));
+        Ok(())
+    })
+}
+
+/// The faces, with an index by position.
+///
+/// Each strip has a bit for every face that reaches into it, so the faces near a point are the AND of two rows of
+/// bits. Unlike a grid of lists, this stays small when faces are large.
+pub(crate) struct SurfaceMesh {
+    faces: Vec<Face>,
+    origin: Vec2,
+    strips_per_unit: Vec2,
+    /// By axis (x, z), then by strip.
+    strips: [Vec<Vec<u64>>; 2],
+}
+
+impl SurfaceMesh {
+    /// How far beside a wall the camera still finds it.
+    const WALL_REACH: f32 = 6.0;
+
+    pub(super) fn new(faces: Vec<Face>) -> Self {
+        let bounds = |corners: &mut dyn Iterator<Item = Vec3>| {
+            corners.fold((Vec2::MAX, Vec2::MIN), |(low, high), corner| (low.min(corner.xz()), high.max(corner.xz())))
+        };
+        let (origin, end) = bounds(&mut faces.iter().flat_map(|face| face.corners));
+        let strips_per_unit = STRIPS as f32 / (end - origin).max(Vec2::ONE);
+        let strips = [(); 2].map(|()| vec![vec![0; faces.len().div_ceil(64)]; STRIPS]);
+        let mut mesh = Self { faces, origin, strips_per_unit, strips };
+        for index in 0..mesh.faces.len() {
+            let (low, high) = bounds(&mut mesh.faces[index].corners.into_iter());
+            let (first, last) = (mesh.strips_at(low - Self::WALL_REACH), mesh.strips_at(high + Self::WALL_REACH));
+            for (axis, strips) in mesh.strips.iter_mut().enumerate() {
+                strips[first[axis]..=last[axis]].iter_mut().for_each(|bits| bits[index / 64] |= 1 << (index % 64));
+            }
+        }
+        mesh
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.faces.len()
+    }
+
+    fn strips_at(&self, point: Vec2) -> [usize; 2] {
+        ((point - self.origin) * self.strips_per_unit).to_array().map(|strip| (strip as usize).min(STRIPS - 1))
+    }
+
+    /// The faces near `point` in x and z that cover it, in the mesh's order.
+    fn covering(&self, point: Vec3) -> impl Iterator<Item = &Face> {
+        let [x, z] = self.strips_at(point.xz());
+        let words = self.strips[0][x].iter().zip(&self.strips[1][z]).map(|(x, z)| x & z);
+        let indices = words.enumerate().flat_map(|(word, bits)| {
+            let remaining = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
+            remaining.take_while(|&bits| bits != 0).map(move |bits| word * 64 + bits.trailing_zeros() as usize)
+        });
+        indices.map(|index| &self.faces[index]).filter(move |face| face.covers(point))
+    }
+
+    /// The game's probe: the first floor that a ball at `point` touches, or else the nearest one below it.
+    pub(crate) fn floor(&self, point: Vec3, radius: f32) -> Option<&Face> {
+        // Every floor that the ball touches has a clearance of 0, and the first of equals wins.
+        let clearance = |face: &Face| (face.distance(point) - radius).max(0.0);
+        self.covering(point)
+            .filter(|face| face.is_floor() && face.normal.y >= -LEVEL && face.distance(point) - radius > -THICKNESS)
+            .min_by(|a, b| clearance(a).total_cmp(&clearance(b)))
+    }
+
+    /// The section of the highest floor below `point` that has one.
+    pub(crate) fn section_below(&self, point: Vec3) -> Option<u8> {
+        let floors = self.covering(point).filter(|face| face.is_floor() && face.section.is_some());
+        let below = floors.map(|face| (face.under(point).y, face.section)).filter(|&(height, _)| height <= point.y);
+        below.max_by(|a, b| a.0.total_cmp(&b.0))?.1
+    }
+
+    /// Whether `point` is just in front of a wall, or within it.
+    pub(crate) fn is_at_wall(&self, point: Vec3) -> bool {
+        let reach = Self::WALL_REACH / 2.0 - THICKNESS..Self::WALL_REACH;
+        self.covering(point).any(|face| !face.is_floor() && reach.contains(&face.distance(point)))
+    }
+
+    /// The floors of a section that face upwards.
+    pub(crate) fn floors_of(&self, section: u8) -> impl Iterator<Item = &Face> {
+        self.faces.iter().filter(move |face| face.section == Some(section) && face.is_floor() && face.normal.y > 0.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn face(corners: [[i16; 3]; 3], flag: u16, section: u8, flags: u16) -> Option<Face> {
+        let record = SurfaceRecord { list: Default::default(), surface: 1, section, flags };
+        Face::new(corners.map(|position| Vertex { position, flag, ..Vertex::default() }), &record)
+    }
+
+    fn level(y: i16) -> [[i16; 3]; 3] {
+        [[0, y, 0], [0, y, 900], [900, y, 0]]
+    }
+
+    const WALL: [[i16; 3]; 3] = [[0, 0, 400], [900, 0, 400], [0, 900, 400]];
+
+    #[test]
+    fn flags_drop_triangles() {
+        let kept = |corners, flag, flags| face(corners, flag, 1, flags).is_some();
+        assert!(kept(level(0), 3, SurfaceRecord::NO_WALLS) && kept(WALL, 0, SurfaceRecord::NO_FLOORS));
+        assert!(!kept(level(0), 0, SurfaceRecord::NO_FLOORS) && !kept(WALL, 0, SurfaceRecord::NO_WALLS));
+        assert!(!kept(level(0), INTANGIBLE, 0) && !kept([[1, 2, 3]; 3], 0, 0));
+    }
+
+    #[test]
+    fn probes_tell_storeys_and_walls_apart() {
+        let faces =
+            [face(level(0), 0, 1, 0), face(level(100), 0, 2, 0), face(level(200), 0, 255, 0), face(WALL, 0, 3, 0)];
+        let mesh = SurfaceMesh::new(faces.into_iter().flatten().collect());
+        let at = |y| Vec3::new(50.0, y, 50.0);
+        let floor_height = |y| mesh.floor(at(y), 3.0).map(|face| face.under(at(y)).y);
+        assert_eq!([-20.0, 50.0, 90.0, 500.0].map(floor_height), [None, Some(0.0), Some(100.0), Some(200.0)]);
+        assert_eq!([-1.0, 90.0, 500.0].map(|y| mesh.section_below(at(y))), [None, Some(1), Some(2)]);
+        assert!(mesh.floor(Vec3::new(800.0, 9.0, 800.0), 3.0).is_none());
+        assert!(mesh.is_at_wall(Vec3::new(50.0, 9.0, 404.0)) && !mesh.is_at_wall(Vec3::new(50.0, 9.0, 407.0)));
+    }
+}

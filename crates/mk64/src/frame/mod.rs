@@ -1,0 +1,246 @@
+//! Builds the display list of one frame, in the game's order.
+
+mod actors;
+mod lens;
+mod list;
+mod motion;
+mod state;
+
+use std::fmt;
+
+use gfxlens_gbi::{Command, GeometryMode, Vertex, Viewport, rdp};
+use gfxlens_memory::{PhysicalAddr, Rdram, SEGMENT_COUNT, Segment, SegmentedAddr};
+use glam::{Mat4, Vec3};
+
+use self::lens::Lens;
+use self::list::FrameList;
+use crate::camera::CAMERA_RADIUS;
+use crate::course::BoundStep;
+use crate::description::{ActorKind, Colour, ModelView, Step, Views};
+use crate::{Course, MasterList, View, ViewError, Viewpoint};
+
+const VIEWPORT: Viewport = Viewport { scale: [640, 480, 511, 0], translate: [640, 480, 511, 0] };
+const SKY_MODES: GeometryMode = GeometryMode::SHADE.with(GeometryMode::SHADING_SMOOTH).with(GeometryMode::CLIPPING);
+const TRACK_MODES: GeometryMode = SKY_MODES.with(GeometryMode::ZBUFFER).with(GeometryMode::CULL_BACK);
+
+/// A complete display list for [`MICROCODE`](crate::MICROCODE), with all the memory that it reads.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    /// The course's segments, and the list at [`ENTRY`](Self::ENTRY). The two images are not in it.
+    pub rdram: Rdram,
+    /// The camera, and the section and direction that it picked.
+    pub viewpoint: Viewpoint,
+    /// Every call that the frame's own list makes, in order.
+    pub roots: Vec<Root>,
+}
+
+impl Frame {
+    /// The first command.
+    pub const ENTRY: PhysicalAddr = PhysicalAddr::new(0x1000);
+    /// The picture, in RGBA16.
+    pub const COLOR_IMAGE: PhysicalAddr = PhysicalAddr::new(0x10_0000);
+    /// The depth buffer.
+    pub const DEPTH_IMAGE: PhysicalAddr = PhysicalAddr::new(0x18_0000);
+    /// The width and height of both. [`View::aspect`] changes only the projection.
+    pub const SIZE: (u32, u32) = (320, 240);
+}
+
+/// A call from the frame's own list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Root {
+    /// Where the calling command is.
+    pub command: PhysicalAddr,
+    /// The list that it calls.
+    pub list: SegmentedAddr,
+    /// Why.
+    pub reason: Reason,
+}
+
+/// Why a frame calls a list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// The track always draws it.
+    Fixed(Pass),
+    /// The track draws it in some sections and directions.
+    ForView(Pass),
+    /// The track draws it when the camera is outside, or at some heights.
+    ForPosition(Pass),
+    /// It is the view's entry in a section table.
+    Master(Pass, MasterList),
+    /// It draws the banner.
+    Banner,
+    /// It draws an actor.
+    Actor(ActorKind),
+    /// It draws an actor's shadow.
+    Shadow(ActorKind),
+}
+
+/// One of the two passes over the track.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pass {
+    /// Before the actors.
+    Opaque,
+    /// After them.
+    Translucent,
+}
+
+impl fmt::Display for Pass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Opaque { "opaque pass" } else { "translucent pass" })
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Fixed(pass) => write!(f, "fixed list of the {pass}"),
+            Self::ForView(pass) => write!(f, "list of the {pass} for this section and direction"),
+            Self::ForPosition(pass) => write!(f, "list of the {pass} for this camera position"),
+            Self::Master(pass, MasterList { table, section, direction, .. }) => {
+                write!(f, "master list of the {pass} for section {section} facing {direction}, from table {table}")
+            }
+            Self::Banner => f.write_str("banner"),
+            Self::Actor(kind) => write!(f, "model of the {}", kind.plural()),
+            Self::Shadow(kind) => write!(f, "shadow of the {}", kind.plural()),
+        }
+    }
+}
+
+impl Course {
+    /// Builds the frame that shows `view`.
+    pub fn frame(&self, view: &View) -> Result<Frame, ViewError> {
+        let viewpoint = self.viewpoint(view.camera)?;
+        let lens = Lens::new(&self.track, &viewpoint, view.aspect)?;
+        let mut builder = Builder { course: self, viewpoint, lens, tick: view.tick, list: FrameList::default() };
+        builder.begin();
+        builder.sky();
+        builder.pass(Pass::Opaque, &self.track.opaque, &self.opaque);
+        builder.actors();
+        builder.pass(Pass::Translucent, &self.track.translucent, &self.translucent);
+        builder.item_boxes();
+        builder.list.push(rdp::Command::SyncFull);
+        builder.list.push(Command::End);
+
+        let mut rdram = self.rdram.clone();
+        for tile in &self.moving_tiles {
+            rdram.write(self.bases.resolve(tile.command), &motion::tile_origin(&tile.scroll, view.tick).to_be_bytes());
+        }
+        let roots = builder.list.write_to(&mut rdram)?;
+        Ok(Frame { rdram, viewpoint, roots })
+    }
+}
+
+struct Builder<'a> {
+    course: &'a Course,
+    viewpoint: Viewpoint,
+    lens: Lens,
+    tick: u64,
+    list: FrameList,
+}
+
+impl Builder<'_> {
+    fn eye(&self) -> Vec3 {
+        self.viewpoint.eye.into()
+    }
+
+    /// Sets the segments and the viewport, and clears the depth buffer by filling it as a colour image.
+    fn begin(&mut self) {
+        for segment in (0..SEGMENT_COUNT as u8).map(Segment::new) {
+            self.list.push(Command::SetSegment { segment, base: self.course.bases.resolve(segment.at(0)).get() });
+        }
+        self.list.push(rdp::Command::SyncPipe);
+        self.list.words(&state::RESET);
+        let address = self.list.store(&VIEWPORT.encode());
+        self.list.push(Command::Viewport { address });
+
+        let draw_to = |image: PhysicalAddr| state::SET_COLOR_IMAGE | u64::from(image.get());
+        self.list.push(rdp::Command::SetDepthImage { address: SegmentedAddr(Frame::DEPTH_IMAGE.get()) });
+        self.list.push(rdp::Command::SetFillColor { value: state::FARTHEST });
+        self.list.words(&[state::FILL_MODE, draw_to(Frame::DEPTH_IMAGE), state::FILL_SCREEN]);
+        self.list.words(&[draw_to(Frame::COLOR_IMAGE), state::ONE_CYCLE_MODE, state::DEPTH_PER_PIXEL]);
+    }
+
+    /// Two shaded quads that meet at the horizon and together cover the picture.
+    fn sky(&mut self) {
+        /// The model coordinate of the picture's edge. The game's ortho matrix holds 1/160 and 1/120, which s15.16
+        /// cannot; a power of two keeps the edges exact at any size.
+        const EDGE: i16 = 4096;
+        let half_height = (Frame::SIZE.1 / 2) as f32;
+        let horizon = libm::truncf(self.lens.horizon * half_height) / half_height;
+        let horizon = libm::roundf(horizon * f32::from(EDGE)) as i16;
+
+        let rows = [EDGE, horizon, horizon, -EDGE].into_iter().zip(self.course.track.sky);
+        let corners = rows.flat_map(|(y, Colour([red, green, blue]))| {
+            [-EDGE, EDGE].map(|x| Vertex {
+                position: [x, y, 0],
+                color: [red, green, blue, u8::MAX],
+                ..Vertex::default()
+            })
+        });
+        let address = self.list.store(&corners.flat_map(|corner| corner.encode()).collect::<Vec<u8>>());
+
+        self.list.replace_modes(SKY_MODES);
+        self.list.push(Command::PerspectiveNormalize { scale: u16::MAX });
+        self.list.projection(&[Mat4::from_scale(Vec3::splat(1.0 / f32::from(EDGE)))]);
+        self.list.model_view(Mat4::IDENTITY);
+        self.list.push(Command::Vertices { address, first: 0, count: 8 });
+        for top in [0, 4] {
+            self.list.push(Command::TrianglePair { first: [top + 1, top, top + 3], second: [top + 3, top, top + 2] });
+        }
+    }
+
+    fn pass(&mut self, pass: Pass, steps: &[Step], bound: &[BoundStep]) {
+        self.list.words(&state::RESET);
+        self.list.replace_modes(TRACK_MODES);
+        if pass == Pass::Opaque {
+            self.list.set(GeometryMode::LIGHTING);
+            self.list.word(state::OPAQUE);
+        }
+        self.list.push(Command::PerspectiveNormalize { scale: self.lens.scale });
+        self.list.projection(&self.lens.matrices);
+        self.list.model_view(Mat4::IDENTITY);
+        for (step, bound) in steps.iter().zip(bound) {
+            if self.applies(step) {
+                self.step(pass, step, bound);
+            }
+        }
+    }
+
+    fn is_among(&self, views: &Views) -> bool {
+        self.viewpoint.section.is_some_and(|(section, _)| views.contains(section, self.viewpoint.direction))
+    }
+
+    fn applies(&self, step: &Step) -> bool {
+        let (mesh, eye) = (&self.course.mesh, self.eye());
+        let views = step.mirror_views.as_ref().filter(|_| self.course.mirror).or(step.views.as_ref());
+        views.is_none_or(|views| self.is_among(views))
+            && step.camera_below.is_none_or(|height| eye.y < height)
+            && step.kart_above.is_none_or(|height| self.viewpoint.kart_height > height)
+            && (!step.camera_outside || mesh.floor(eye, CAMERA_RADIUS).is_none() || mesh.is_at_wall(eye))
+    }
+
+    fn step(&mut self, pass: Pass, step: &Step, bound: &BoundStep) {
+        if let Some(words) = step.cmd {
+            self.list.word(words.0);
+        }
+        if let Some(matrix) = step.matrix {
+            self.list.model_view(Mat4::from_translation(match matrix {
+                ModelView::Identity => Vec3::ZERO,
+                ModelView::Tide(lowest) => Vec3::Y * motion::tide(lowest, self.tick),
+                ModelView::UnderCamera(height) => self.eye().with_y(height),
+            }));
+        }
+        if let Some(list) = bound.call {
+            let reason = match step {
+                Step { views: Some(_), .. } => Reason::ForView(pass),
+                Step { camera_outside: false, camera_below: None, kart_above: None, .. } => Reason::Fixed(pass),
+                _ => Reason::ForPosition(pass),
+            };
+            self.list.call(list, reason);
+        }
+        if let Some((table, (section, _))) = bound.table.zip(self.viewpoint.section) {
+            let master = self.course.tables[table].entry(section, self.viewpoint.direction);
+            self.list.call(master.list, Reason::Master(pass, master));
+        }
+    }
+}

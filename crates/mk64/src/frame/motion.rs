@@ -1,0 +1,71 @@
+//! What moves with the ticks, in closed form. Where the game draws random numbers, we hash, so that frames repeat.
+
+use crate::description::Scroll;
+
+const SET_TILE_SIZE: u32 = 0xF200_0000;
+/// A scrolling origin runs from 0 to this, in quarter texels.
+const LAST_ORIGIN: u64 = 255;
+const TIDE_TICKS_PER_UNIT: f32 = 10.0;
+
+/// Sixty-four well-mixed bits for each number; 0 for 0.
+pub(super) fn scatter(number: u64) -> u64 {
+    let product = number.wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    (product ^ product >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93)
+}
+
+/// The first word of a scrolling `G_SETTILESIZE`.
+pub(super) fn tile_origin(scroll: &Scroll, tick: u64) -> u32 {
+    if scroll.jitter {
+        let [s, t, ..] = scatter(tick).to_be_bytes().map(|byte| u32::from(byte % 8));
+        let s = if tick.is_multiple_of(2) { s } else { s.wrapping_neg() & 0xFFF };
+        return SET_TILE_SIZE | s << 12 | t;
+    }
+    // The counter does not wrap: past one end it restarts at the other.
+    let stride = u64::from(scroll.step.unsigned_abs());
+    let travelled = |ticks: u64| LAST_ORIGIN.checked_div(stride).map_or(0, |steps| ticks % (steps + 1) * stride);
+    let origin = if scroll.step < 0 && tick > 0 { LAST_ORIGIN - travelled(tick - 1) } else { travelled(tick) };
+    SET_TILE_SIZE | origin as u32
+}
+
+/// The height of water that goes from 0 to `lowest` and back.
+pub(super) fn tide(lowest: f32, tick: u64) -> f32 {
+    let one_way = u64::from(((lowest.abs() * TIDE_TICKS_PER_UNIT) as u32).max(1));
+    let from_the_turn = (tick % (2 * one_way)).abs_diff(one_way);
+    lowest * (one_way - from_the_turn) as f32 / one_way as f32
+}
+
+/// The frame that a piranha plant near the camera shows. Its timer counts to 60, then again from 6.
+pub(super) fn piranha_frame(tick: u64) -> u32 {
+    let timer = if tick < 6 { tick } else { 6 + (tick - 6) % 55 };
+    (timer as u32 / 6).min(crate::course::scenery::PIRANHA_FRAMES - 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::description::Place;
+
+    #[test]
+    fn a_scroll_equals_a_counter_that_runs_tick_by_tick() {
+        for step in [0, 1, 2, 9, -20, 300, i16::MIN] {
+            let scroll = Scroll { list: Place { address: None, symbol: None }, step, jitter: false };
+            let mut counter = 0;
+            for tick in 0..600 {
+                assert_eq!(tile_origin(&scroll, tick), SET_TILE_SIZE | counter as u32, "step {step}, tick {tick}");
+                counter = match counter + i32::from(step) {
+                    256.. => 0,
+                    ..0 => 255,
+                    within => within,
+                };
+            }
+        }
+    }
+
+    #[test]
+    fn the_tide_goes_out_and_comes_back() {
+        assert_eq!(
+            [0, 50, 200, 300, 400, 400_000_000_050].map(|tick| tide(-20.0, tick)),
+            [0., -5., -20., -10., 0., -5.]
+        );
+    }
+}
