@@ -1,10 +1,12 @@
 //! A ROM image: its byte order, its course table and its texture bank.
 
+mod retail;
 mod table;
 mod write;
 
 use std::borrow::Cow;
 
+pub use retail::retail_image;
 pub(crate) use table::TRACK_COUNT;
 pub use table::{Layout, Row};
 pub use write::{CourseData, CourseImage, WriteError};

@@ -5,11 +5,11 @@ use std::ops::Range;
 use super::{GAME_CODE_FIELD, HEADER_SIZE, Layout, MAGIC, NAME_FIELD, Row};
 use crate::formats::mio0::{self, Mio0Error};
 use crate::formats::packed::{self, PackedError};
-use crate::formats::{BankOffset, CourseVertex, TextureRecord, write_array};
+use crate::formats::{BankOffset, CourseVertex, TextureRecord, Unterminated, write_array};
 use crate::segments::{OFFSETS, STORED_GEOMETRY};
 
 /// The game's linker aligns each range of a course-table row to this.
-pub(super) const RANGE_ALIGNMENT: usize = 16;
+const RANGE_ALIGNMENT: usize = 16;
 const BLOCK_ALIGNMENT: usize = 4;
 const COMMAND_SIZE: u32 = gfxlens_gbi::COMMAND_SIZE as u32;
 
@@ -17,8 +17,12 @@ const COMMAND_SIZE: u32 = gfxlens_gbi::COMMAND_SIZE as u32;
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs)]
 pub enum WriteError {
-    #[error("{track}: {what} does not fit at its retail offset, which is fixed in the game's code")]
-    FixedBlock { track: String, what: String },
+    #[error(
+        "{track}: the block for ROM offset {offset:#X}, which the game's code fixes, is too long or not like another track's"
+    )]
+    FixedBlock { track: String, offset: u32 },
+    #[error(transparent)]
+    TextureList(#[from] Unterminated),
     #[error(transparent)]
     Mio0(#[from] Mio0Error),
     #[error(transparent)]
