@@ -1,0 +1,113 @@
+//! Why a file does not compile or link, and where.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use crate::{Limit, Location};
+
+/// Characters of the source line shown on each side of the column.
+const EXCERPT_REACH: usize = 100;
+
+/// A problem and its place. It prints as a compiler's message does, with the source line.
+#[derive(Debug)]
+pub struct Error(Box<Report>);
+
+#[derive(Debug)]
+struct Report {
+    problem: Problem,
+    place: Option<(Location, String)>,
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    pub(crate) fn new(problem: Problem, place: Option<(Location, String)>) -> Self {
+        Self(Box::new(Report { problem, place }))
+    }
+
+    /// The cause.
+    pub fn problem(&self) -> &Problem {
+        &self.0.problem
+    }
+
+    /// Where it is, unless the compiled file itself could not be read.
+    pub fn location(&self) -> Option<&Location> {
+        self.0.place.as_ref().map(|(location, _)| location)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some((location, line)) = &self.0.place else { return self.0.problem.fmt(f) };
+        writeln!(f, "{location}:{}: {}", location.column, self.0.problem)?;
+        let before = location.column as usize - 1;
+        let skipped = before.saturating_sub(EXCERPT_REACH);
+        let printable = line.chars().map(|c| if c.is_control() { ' ' } else { c });
+        let excerpt: String = printable.skip(skipped).take(2 * EXCERPT_REACH).collect();
+        let number = location.line.to_string();
+        writeln!(f, " {number} | {}", excerpt.trim_end())?;
+        write!(f, " {:gutter$} | {:indent$}^", "", "", gutter = number.len(), indent = before - skipped)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The cause of an [`Error`].
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum Problem {
+    #[error("cannot read {}: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: std::io::Error },
+    #[error("{} holds zero bytes, so it is binary or UTF-16; save C source as UTF-8", .0.display())]
+    NotText(PathBuf),
+    #[error("cannot find `{0}` beside this file or in an include folder")]
+    IncludeNotFound(String),
+    #[error("`{0}` lies outside the input's folder and the include folders, so it is not read")]
+    IncludeOutsideTree(String),
+    #[error("{0}")]
+    TooMuch(Limit),
+    #[error("#error {0}")]
+    ErrorDirective(String),
+    #[error("`#{0}` is not a preprocessor directive")]
+    UnknownDirective(String),
+    #[error("this `#{0}` has no open `#if` to belong to")]
+    UnmatchedDirective(String),
+    #[error("this {0} is never closed")]
+    Unclosed(&'static str),
+    #[error("`##` makes `{0}`, which is not one token")]
+    BadPaste(String),
+    #[error("expected {expected}, found {found}")]
+    Expected { expected: &'static str, found: String },
+    #[error("`{name}` takes {expected} arguments, but has {found}")]
+    ArgumentCount { name: String, expected: usize, found: usize },
+    #[error("`{0}` is not a valid number or character")]
+    BadLiteral(String),
+    #[error("`{0}` is not a known macro; check its spelling, or #define it")]
+    UnknownMacro(String),
+    #[error("`{0}` is not a known constant; check its spelling, or #define it")]
+    NotConstant(String),
+    #[error("the type of `{0}` is not known here; declare it first, as in `extern Vtx {0}[];`")]
+    Undeclared(String),
+    #[error("the layout of {0} is not known; define it, or include the header that does")]
+    UnknownLayout(String),
+    #[error("there is no member `{0}` here")]
+    NoSuchMember(String),
+    #[error("division by zero")]
+    DivisionByZero,
+    #[error("{0}")]
+    Invalid(&'static str),
+    #[error("too many initialisers: there is room for {0}")]
+    TooManyInitializers(u32),
+    #[error("`{name}` cannot be encoded: {reason}")]
+    Unencodable { name: String, reason: String },
+    #[error("`{0}` is not defined in any file")]
+    Undefined(String),
+    #[error("`{name}` is already defined at {first}")]
+    Redefined { name: String, first: Location },
+}
+
+impl From<Limit> for Problem {
+    fn from(limit: Limit) -> Self {
+        Self::TooMuch(limit)
+    }
+}

@@ -1,0 +1,35 @@
+//! A C front end for data: it turns display lists, vertices and tables in C source into the bytes that the console
+//! would hold, and remembers the symbol and the line behind each address.
+//!
+//! [`compile`] makes a [`Unit`] of one file and what it includes. [`link`] puts units into segments and fills in the
+//! addresses that they refer to. The types, constants and static macros of the graphics binary interface are built in,
+//! so no SDK header is read. Functions are skipped. This crate knows no game.
+
+mod builtin;
+mod error;
+mod lexer;
+mod limits;
+mod link;
+mod names;
+mod options;
+mod parse;
+mod preprocess;
+mod text;
+mod unit;
+
+use std::path::Path;
+
+pub use error::{Error, Problem};
+pub use limits::Limit;
+pub use link::{Program, Symbol, link};
+pub use options::{IncludeHook, Options, Substitute};
+pub use text::Location;
+pub use unit::Unit;
+
+/// Compiles one C file, with the files that it includes.
+pub fn compile(path: &Path, options: &Options<'_>) -> Result<Unit, Error> {
+    let mut tokens = preprocess::Preprocessor::open(path, options)?;
+    let data = parse::translation_unit(&mut tokens)?;
+    let (text, names) = tokens.finish();
+    Ok(Unit { data, text, names })
+}

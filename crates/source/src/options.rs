@@ -1,0 +1,39 @@
+//! What a caller can set, as it would on a compiler's command line.
+
+use std::path::PathBuf;
+
+use gfxlens_gbi::Microcode;
+
+/// How to compile a file.
+#[derive(Clone)]
+pub struct Options<'a> {
+    /// The microcode that display-list macros are encoded for.
+    pub microcode: Microcode,
+    /// Where `#include` looks, in order, after the including file's folder. Includes may read below these folders and
+    /// below the compiled file's own, and nowhere else.
+    pub include_folders: Vec<PathBuf>,
+    /// Macros defined beforehand, as name and replacement.
+    pub defines: Vec<(String, String)>,
+    /// Has the last word on each `#include`.
+    pub include_hook: Option<IncludeHook<'a>>,
+}
+
+/// Receives the name in an `#include` and whether such a file exists. `None` lets the include take its course.
+pub type IncludeHook<'a> = &'a (dyn Fn(&str, bool) -> Option<Substitute> + Sync);
+
+/// What to use in place of an included file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Substitute {
+    /// Go on as if the file were empty.
+    Nothing,
+    /// The file would list this many bytes of an array. They are left zero, and
+    /// [`Program::reserved`](crate::Program::reserved) tells where they went.
+    Reserve(u32),
+}
+
+impl Options<'_> {
+    /// No include folders, no macros of the caller's and no hook.
+    pub fn new(microcode: Microcode) -> Self {
+        Self { microcode, include_folders: Vec::new(), defines: Vec::new(), include_hook: None }
+    }
+}

@@ -1,0 +1,70 @@
+//! Uses of the built-in display-list macros.
+
+use gfxlens_gbi::COMMAND_SIZE;
+
+use super::Parser;
+use crate::Problem;
+use crate::builtin::{self, CommandMacro, MOST_ARGUMENTS};
+use crate::error::Result;
+use crate::lexer::Kind;
+use crate::unit::Reference;
+
+/// Where a command keeps an address.
+const ADDRESS_OFFSET: u32 = 4;
+
+impl Parser<'_, '_> {
+    /// Writes the commands of the macro that comes next, and returns how many there are.
+    pub(super) fn command(&mut self, command: &CommandMacro, offset: u32) -> Result<u32> {
+        let at = self.token.at;
+        self.advance()?;
+        self.expect(Kind::OpenParen, "`(`")?;
+        let (mut arguments, mut found, mut target) = ([0; MOST_ARGUMENTS], 0, None);
+        let mut goes_on = self.token.kind != Kind::CloseParen;
+        while goes_on {
+            let start = self.token.at;
+            let number = if command.parameters == ["inputs"] {
+                self.combiner_input(found)?
+            } else {
+                let value = if command.parameters == ["object"] { self.place()? } else { self.expression()? };
+                if let Some(symbol) = value.symbol.filter(|_| found < command.arity) {
+                    if !matches!(command.parameters.get(found), Some(&("address" | "object"))) {
+                        return Err(self.not_a_number(value, start));
+                    }
+                    target = Some((symbol, start));
+                }
+                value.as_i64() as i32
+            };
+            arguments[found.min(MOST_ARGUMENTS - 1)] = number.into();
+            found += 1;
+            goes_on = self.accept(Kind::Comma)?;
+        }
+        self.expect(Kind::CloseParen, "`,` or `)`")?;
+        if found != command.arity {
+            let problem = Problem::ArgumentCount { name: command.name.to_owned(), expected: command.arity, found };
+            return Err(self.error(at, problem));
+        }
+
+        self.list.commands.clear();
+        (command.encode)(&mut self.list, &mut arguments.into_iter());
+        if let Some(reason) = self.list.failure.take() {
+            return Err(self.error(at, Problem::Unencodable { name: command.name.to_owned(), reason }));
+        }
+        for index in 0..self.list.commands.len() {
+            let offset = offset + (index * COMMAND_SIZE) as u32;
+            let builtin::Encoded { word, holds_address } = self.list.commands[index];
+            self.write(offset, &word.to_be_bytes(), at)?;
+            if let Some((symbol, at)) = target.filter(|_| holds_address) {
+                self.data.references.push(Reference { offset: offset + ADDRESS_OFFSET, symbol, at });
+            }
+        }
+        Ok(self.list.commands.len() as u32)
+    }
+
+    fn combiner_input(&mut self, index: usize) -> Result<i32> {
+        let selector = builtin::selector(self.token.spelling(self.tokens.text.bytes()), index);
+        let selector =
+            selector.ok_or_else(|| self.unexpected("a G_CC_ mode, or an input that the combiner has here"))?;
+        self.advance()?;
+        Ok(selector.into())
+    }
+}

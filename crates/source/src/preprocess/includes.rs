@@ -1,0 +1,138 @@
+//! Finding, entering and leaving files.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::Preprocessor;
+use crate::error::Result;
+use crate::lexer::{Kind, Lexer, Token};
+use crate::limits::{EXPANSION_TOKENS_PER_BYTE, INCLUDE_DEPTH, INCLUDES, SOURCE_BYTES};
+use crate::text::Position;
+use crate::{Limit, Options, Problem, Substitute, builtin};
+
+pub(super) struct Includes {
+    /// The canonical folders below which includes may read.
+    readable: Vec<PathBuf>,
+    /// The text of each file that has been read, by canonical path. `#pragma once` empties it.
+    files: HashMap<PathBuf, Range<Position>>,
+    /// Where to go on in each including file, and how many conditionals were open there.
+    suspended: Vec<(Lexer, usize)>,
+    count: usize,
+    bytes_entered: usize,
+}
+
+impl Includes {
+    pub(super) fn new(file: &Path, options: &Options<'_>) -> Self {
+        let own_folder = Path::new(".").join(file).with_file_name("");
+        let folders = options.include_folders.iter().chain([&own_folder]);
+        Self {
+            readable: folders.filter_map(|folder| folder.canonicalize().ok()).collect(),
+            files: HashMap::new(),
+            suspended: Vec::new(),
+            count: 0,
+            bytes_entered: 0,
+        }
+    }
+
+    /// How many of the open conditionals belong to including files.
+    pub(super) fn outer_conditionals(&self) -> usize {
+        self.suspended.last().map_or(0, |&(_, conditionals)| conditionals)
+    }
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn start(&mut self, path: &Path) -> Result<(), Problem> {
+        let mut prelude = builtin::prelude();
+        prelude.extend(self.options.defines.iter().map(|(name, value)| format!("#define {name} {value}\n")));
+        let prelude = self.text.append(Some(Path::new("<built in>")), prelude.as_bytes())?;
+        self.lexer = Lexer::new(self.read(path)?.start);
+        self.enter(prelude)
+    }
+
+    fn read(&mut self, path: &Path) -> Result<Range<Position>, Problem> {
+        let range = self.text.read(path)?;
+        self.expansion_budget += range.len() * EXPANSION_TOKENS_PER_BYTE;
+        Ok(range)
+    }
+
+    fn enter(&mut self, range: Range<Position>) -> Result<(), Problem> {
+        self.includes.bytes_entered += range.len();
+        if self.includes.bytes_entered > SOURCE_BYTES {
+            return Err(Limit::Source.into());
+        }
+        if self.includes.suspended.len() >= INCLUDE_DEPTH {
+            return Err(Limit::IncludeDepth.into());
+        }
+        let outer = std::mem::replace(&mut self.lexer, Lexer::new(range.start));
+        self.includes.suspended.push((outer, self.conditionals.len()));
+        Ok(())
+    }
+
+    /// Returns to the including file, if there is one.
+    pub(super) fn leave_file(&mut self) -> Result<bool> {
+        if let Some(open) = self.conditionals.get(self.includes.outer_conditionals()) {
+            return Err(self.text.error(open.at, Problem::Unclosed("`#if`")));
+        }
+        Ok(self.includes.suspended.pop().map(|(outer, _)| self.lexer = outer).is_some())
+    }
+
+    pub(super) fn never_include_again(&mut self, at: Position) {
+        if let Ok(path) = self.text.path_at(at).canonicalize() {
+            // The zero byte that ends the text serves as an empty file.
+            let end = self.text.bytes().len() as Position - 1;
+            self.includes.files.insert(path, end..end);
+        }
+    }
+
+    pub(super) fn include(&mut self, word: Token, operands: &[Token]) -> Result<()> {
+        let mut operand = Vec::new();
+        match operands.first() {
+            Some(first) if first.kind == Kind::Name => self.expand_all(operands, word.at, &mut operand)?,
+            _ => operand.extend(operands),
+        }
+        let spelt = self.spell_all(&operand);
+        let quoted = spelt.strip_prefix('"').and_then(|rest| rest.split_once('"'));
+        let Some((name, _)) = quoted.or_else(|| spelt.strip_prefix('<')?.split_once('>')) else {
+            return Err(self.unexpected(*operand.first().unwrap_or(&word), "a file's name in quotes or `<>`"));
+        };
+        let at = operands[0].at;
+        self.include_named(&name.replace('\\', "/"), quoted.is_some(), at).map_err(|cause| self.text.error(at, cause))
+    }
+
+    fn include_named(&mut self, name: &str, look_beside: bool, at: Position) -> Result<(), Problem> {
+        self.includes.count += 1;
+        if self.includes.count > INCLUDES {
+            return Err(Limit::Includes.into());
+        }
+        if builtin::replaces_header(name) {
+            return Ok(());
+        }
+        let beside = self.text.path_at(at).parent().filter(|_| look_beside);
+        let folders = beside.into_iter().chain(self.options.include_folders.iter().map(PathBuf::as_path));
+        let found = folders.map(|folder| folder.join(name)).find(|path| path.is_file());
+        match self.options.include_hook.and_then(|hook| hook(name, found.is_some())) {
+            Some(Substitute::Nothing) => Ok(()),
+            Some(Substitute::Reserve(bytes)) => {
+                let spelling = self.text.append(None, name.as_bytes())?;
+                let len = u16::try_from(spelling.len()).unwrap_or(u16::MAX);
+                self.pending.push(Token { spelling: spelling.start, len, ..Token::new(Kind::Reserved, bytes, at) });
+                Ok(())
+            }
+            None => self.enter_file(name, &found.ok_or_else(|| Problem::IncludeNotFound(name.to_owned()))?),
+        }
+    }
+
+    fn enter_file(&mut self, name: &str, path: &Path) -> Result<(), Problem> {
+        let canonical = path.canonicalize().map_err(|cause| Problem::Unreadable { path: path.to_owned(), cause })?;
+        if !self.includes.readable.iter().any(|folder| canonical.starts_with(folder)) {
+            return Err(Problem::IncludeOutsideTree(name.to_owned()));
+        }
+        let range = match self.includes.files.get(&canonical) {
+            Some(range) => range.clone(),
+            None => self.read(path)?,
+        };
+        self.includes.files.insert(canonical, range.clone());
+        self.enter(range)
+    }
+}

@@ -1,0 +1,137 @@
+//! The preprocessor. The parser pulls tokens from it one at a time, so no file is ever held as tokens.
+
+mod directives;
+mod includes;
+mod macros;
+
+use std::path::Path;
+
+use crate::error::Result;
+use crate::lexer::{Kind, Lexer, Token};
+use crate::limits::EXPANSION_TOKENS;
+use crate::names::{ByName, Name, Names};
+use crate::text::{Position, Text};
+use crate::{Error, Options, Problem, builtin};
+use directives::Conditional;
+use includes::Includes;
+use macros::{Macro, Scratch};
+
+pub(crate) struct Preprocessor<'a> {
+    pub(crate) options: &'a Options<'a>,
+    pub(crate) text: Text,
+    pub(crate) names: Names,
+    lexer: Lexer,
+    /// Tokens to hand out before the lexer's, last first.
+    pending: Vec<Token>,
+    macros: ByName<Macro>,
+    conditionals: Vec<Conditional>,
+    includes: Includes,
+    /// Buffers that expansions take and give back.
+    spare: Vec<Scratch>,
+    /// How many arguments are being expanded, one inside the other.
+    argument_depth: u32,
+    /// How many more tokens macros may produce.
+    expansion_budget: usize,
+}
+
+impl<'a> Preprocessor<'a> {
+    /// Starts at the built-in declarations, which the file follows.
+    pub(crate) fn open(path: &Path, options: &'a Options<'a>) -> Result<Self> {
+        let mut this = Self {
+            options,
+            text: Text::default(),
+            names: Names::new(),
+            lexer: Lexer::new(0),
+            pending: Vec::new(),
+            macros: ByName::default(),
+            conditionals: Vec::new(),
+            includes: Includes::new(path, options),
+            spare: Vec::new(),
+            argument_depth: 0,
+            expansion_budget: EXPANSION_TOKENS,
+        };
+        builtin::constants(options.microcode, &mut |name, value| {
+            this.macros.set(this.names.intern(name.as_bytes()), Macro::Constant(value));
+        });
+        this.start(path).map_err(|problem| Error::new(problem, None))?;
+        Ok(this)
+    }
+
+    pub(crate) fn finish(self) -> (Text, Names) {
+        (self.text, self.names)
+    }
+
+    /// The next token, with directives obeyed and macros expanded.
+    #[inline(always)]
+    pub(crate) fn next(&mut self) -> Result<Token> {
+        let token = self.take();
+        match token.kind {
+            Kind::Name | Kind::End | Kind::EndOfMacro | Kind::Directive | Kind::UnclosedComment => self.resolve(token),
+            _ => Ok(token),
+        }
+    }
+
+    #[inline(always)]
+    fn take(&mut self) -> Token {
+        self.pending.pop().unwrap_or_else(|| self.lex())
+    }
+
+    #[inline(never)]
+    fn lex(&mut self) -> Token {
+        self.lexer.token::<false>(self.text.bytes(), &mut self.names)
+    }
+
+    #[inline(never)]
+    fn resolve(&mut self, mut token: Token) -> Result<Token> {
+        loop {
+            token = self.skip_markers(token)?;
+            if token.kind != Kind::Name || !self.expand(&mut token)? {
+                return Ok(token);
+            }
+            token = self.take();
+        }
+    }
+
+    /// The next token, with directives obeyed and no macro expanded.
+    #[inline(always)]
+    fn next_unexpanded(&mut self) -> Result<Token> {
+        let token = self.take();
+        self.skip_markers(token)
+    }
+
+    /// Acts on `token` and those after it for as long as they are meant for the preprocessor.
+    #[inline(always)]
+    fn skip_markers(&mut self, mut token: Token) -> Result<Token> {
+        loop {
+            match token.kind {
+                Kind::EndOfMacro => self.set_expanding(Name(token.value), false),
+                Kind::Directive => self.directive()?,
+                Kind::UnclosedComment => return Err(self.text.error(token.at, Problem::Unclosed("comment"))),
+                Kind::End if !token.inert && self.leave_file()? => {}
+                _ => return Ok(token),
+            }
+            token = self.take();
+        }
+    }
+
+    /// Makes `tokens` the next ones, followed by an end that is not the end of a file.
+    fn push_fenced(&mut self, tokens: &[Token], at: Position) {
+        self.pending.push(Token { inert: true, ..Token::new(Kind::End, 0, at) });
+        self.pending.extend(tokens.iter().rev());
+    }
+
+    pub(crate) fn spell(&self, token: Token) -> String {
+        String::from_utf8_lossy(token.spelling(self.text.bytes())).into_owned()
+    }
+
+    #[cold]
+    pub(crate) fn unexpected(&self, token: Token, expected: &'static str) -> Error {
+        const LONGEST_QUOTE: usize = 80;
+        let found = match token.kind {
+            Kind::End => "nothing more".to_owned(),
+            _ => format!("`{:.LONGEST_QUOTE$}`", self.spell(token).replace(|c: char| c.is_control(), "?")),
+        };
+        let note = if found.is_ascii() { "" } else { ", which is not ASCII; type it again" };
+        self.text.error(token.at, Problem::Expected { expected, found: found + note })
+    }
+}

@@ -1,0 +1,61 @@
+//! One compiled file, before it has an address.
+
+use std::ops::Range;
+
+use crate::names::{Name, Names};
+use crate::text::{Position, Text};
+
+/// The data of one C file, in source order. [`link`](crate::link) gives it an address.
+pub struct Unit {
+    pub(crate) data: Data,
+    pub(crate) text: Text,
+    pub(crate) names: Names,
+}
+
+/// Offsets count from the start of the unit.
+#[derive(Default)]
+pub(crate) struct Data {
+    pub(crate) bytes: Vec<u8>,
+    /// The strictest alignment of any object.
+    pub(crate) align: u32,
+    /// In order of offset.
+    pub(crate) objects: Vec<Object>,
+    /// Where each element of each array is written, in order of offset.
+    pub(crate) elements: Vec<(Range<u32>, Position)>,
+    /// In order of appearance.
+    pub(crate) references: Vec<Reference>,
+    /// The bytes that stand for an included file, and its name.
+    pub(crate) reserved: Vec<(Range<u32>, String)>,
+}
+
+pub(crate) struct Object {
+    pub(crate) name: Name,
+    pub(crate) range: Range<u32>,
+    pub(crate) is_static: bool,
+    pub(crate) at: Position,
+}
+
+/// A 32-bit word to which the linker adds a symbol's address.
+pub(crate) struct Reference {
+    pub(crate) offset: u32,
+    pub(crate) symbol: Name,
+    pub(crate) at: Position,
+}
+
+impl Unit {
+    /// The data. Where it refers to a symbol, it holds only the distance from that symbol.
+    pub fn bytes(&self) -> &[u8] {
+        &self.data.bytes
+    }
+
+    /// The offset of each word that refers to a symbol, and that symbol.
+    pub fn references(&self) -> impl Iterator<Item = (u32, &str)> {
+        self.data.references.iter().map(|reference| (reference.offset, self.names.text(reference.symbol)))
+    }
+}
+
+impl std::fmt::Debug for Unit {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Unit of {} objects in {} bytes", self.data.objects.len(), self.data.bytes.len())
+    }
+}
