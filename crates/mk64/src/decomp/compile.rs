@@ -1,0 +1,117 @@
+//! Compiles and links a track's four source files as the decompilation's build does.
+
+use std::cell::LazyCell;
+use std::collections::HashMap;
+use std::path::Path;
+
+use gfxlens_gbi::{COMMAND_SIZE, Command, rdp};
+use gfxlens_source::{Options, Program, Substitute, Unit};
+
+use super::catalogue::{Catalogue, Origin, Texture};
+use super::textures::{LARGEST, MOST_BYTES, Slot};
+use super::{COURSES, Checkout, DecompError};
+use crate::MICROCODE;
+use crate::description::Track;
+use crate::formats::{Record, TextureRecord};
+use crate::segments::{GEOMETRY_LISTS, OFFSETS, STORED_GEOMETRY, TEXTURES, TRACK_DATA};
+
+pub(super) const DATA_FILE: &str = "course_data.c";
+const VERTEX_FILE: &str = "course_vertices.inc.c";
+const LIST_FILE: &str = "course_displaylists.inc.c";
+const OFFSETS_FILE: &str = "course_offsets.c";
+/// Segment 9 is copied from the ROM with its padding.
+pub(super) const ROM_ALIGNMENT: usize = 16;
+
+const INCLUDE_FOLDERS: [&str; 5] = ["include", "src", "src/racing", "src/ending", ""];
+/// The headers insist on the last two from any compiler but the original one.
+const DEFINES: [&str; 3] = ["VERSION_US", "NON_MATCHING", "AVOID_UB"];
+/// Headers that a build generates. They only declare symbols, which the linker is told about.
+const GENERATED_HEADERS: [&str; 2] = ["course_textures.linkonly.h", "assets/common_data.h"];
+
+/// The linked source, and the textures of segment 5.
+pub(super) fn track(checkout: &Checkout, track: &Track) -> Result<(Program, Vec<Slot>), DecompError> {
+    let folder = checkout.root.join(COURSES).join(&track.dir);
+    let options = Options {
+        include_folders: INCLUDE_FOLDERS.map(|folder| Path::new(".").join(&checkout.root).join(folder)).into(),
+        defines: DEFINES.map(|name| (name.to_owned(), "1".to_owned())).into(),
+        ..Options::new(MICROCODE)
+    };
+    let compile = |file: &str, catalogue: Option<&Catalogue>| {
+        let hook = |include: &str, exists| substitute(catalogue, include, exists);
+        gfxlens_source::compile(&folder.join(file), &Options { include_hook: Some(&hook), ..options.clone() })
+    };
+    // The vertices take as long as all the rest.
+    let (vertices, rest) = rayon::join(
+        || compile(VERTEX_FILE, None),
+        || {
+            let catalogue = checkout.catalogue()?;
+            let [data, lists, offsets] =
+                [DATA_FILE, LIST_FILE, OFFSETS_FILE].map(|file| compile(file, Some(catalogue)));
+            Ok::<_, DecompError>((catalogue, data?, lists?, offsets?))
+        },
+    );
+    let (catalogue, data, lists, offsets) = rest?;
+
+    let listed = texture_list(catalogue, &offsets, &folder.join(OFFSETS_FILE))?;
+    let in_segment: HashMap<_, _> = listed.iter().rev().map(|slot| (&*slot.texture.name, slot.address)).collect();
+    let shared = LazyCell::new(|| catalogue.shared_symbols());
+    let external = |name: &str| match catalogue.named(name) {
+        // In a texture record, the top byte 0x0F stands for the bank.
+        Some(&Texture { origin: Origin::Bank(offset), .. }) => Some(STORED_GEOMETRY.at(offset.0)),
+        _ => in_segment.get(&*without_track_tag(name)).or_else(|| shared.get(name)).copied(),
+    };
+    let units = [(STORED_GEOMETRY, vertices?), (GEOMETRY_LISTS, lists), (TRACK_DATA, data), (OFFSETS, offsets)];
+    Ok((gfxlens_source::link(units, external)?, listed))
+}
+
+/// A texture's PNG outranks the file that an earlier build made of it, so that an edit shows without a build.
+fn substitute(catalogue: Option<&Catalogue>, include: &str, exists: bool) -> Option<Substitute> {
+    if GENERATED_HEADERS.iter().any(|header| include.ends_with(header)) {
+        return Some(Substitute::Nothing);
+    }
+    let texture = catalogue?.included_as(include).filter(|texture| !exists || texture.png.is_file())?;
+    Some(Substitute::Reserve(u32::try_from(texture.size()?).ok().filter(|&size| size <= LARGEST)?))
+}
+
+/// Lists call the copy of `gTextureRoad0` in segment 5 `gMRTextureRoad0`, with a tag for the track.
+fn without_track_tag(name: &str) -> String {
+    match name.split_once("Texture") {
+        Some((tag, rest)) if tag.starts_with('g') => format!("gTexture{rest}"),
+        _ => name.to_owned(),
+    }
+}
+
+/// The textures that the list at the start of segment 9 names, end to end.
+fn texture_list(catalogue: &Catalogue, offsets: &Unit, path: &Path) -> Result<Vec<Slot>, DecompError> {
+    let names: HashMap<u32, &str> = offsets.references().collect();
+    let (mut slots, mut end) = (Vec::new(), 0);
+    for (index, bytes) in offsets.bytes().chunks_exact(TextureRecord::SIZE).enumerate() {
+        let TextureRecord { block, decoded_size: size, .. } = TextureRecord::read(bytes);
+        let texture = match names.get(&((index * TextureRecord::SIZE) as u32)) {
+            Some(name) => catalogue.named(name),
+            None if bytes.starts_with(TextureRecord::TERMINATOR) => break,
+            None => catalogue.at(Origin::Bank(block)),
+        };
+        if size > LARGEST || end + size > MOST_BYTES {
+            return Err(DecompError::TextureList { path: path.to_owned(), number: index + 1, size });
+        }
+        slots.push(Slot::new(texture, Origin::Bank(block), TEXTURES.at(end), size));
+        end += size;
+    }
+    Ok(slots)
+}
+
+/// Packing keeps a tile's size but not its origin, so the game never sees the origins that the source has.
+pub(super) fn drop_tile_origins(lists: &mut [u8]) {
+    use rdp::Command::{SetTile, SetTileSize, SyncTile};
+    let mut before = [Command::NoOp; 2];
+    for bytes in lists.as_chunks_mut::<COMMAND_SIZE>().0 {
+        let command = MICROCODE.decode(u64::from_be_bytes(*bytes));
+        if let ([Command::Rdp(SyncTile), Command::Rdp(SetTile { .. })], Command::Rdp(SetTileSize { region })) =
+            (before, command)
+        {
+            *bytes = SetTileSize { region: rdp::TileRegion { s_low: 0, t_low: 0, ..region } }.encode().to_be_bytes();
+        }
+        before = [before[1], command];
+    }
+}

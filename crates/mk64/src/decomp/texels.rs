@@ -1,0 +1,116 @@
+//! Turns pixels into the console's texture formats.
+
+use std::collections::HashMap;
+
+/// Red, green, blue and alpha.
+pub(super) type Pixel = [u8; 4];
+
+/// A texture format, named as in the decompilation's file names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Format {
+    Rgba32,
+    Rgba16,
+    Ia16,
+    Ia8,
+    Ia4,
+    I8,
+    I4,
+    Ci8,
+    Ci4,
+}
+
+impl Format {
+    pub(super) fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "rgba32" => Self::Rgba32,
+            "rgba16" => Self::Rgba16,
+            "ia16" => Self::Ia16,
+            "ia8" => Self::Ia8,
+            "ia4" => Self::Ia4,
+            "i8" => Self::I8,
+            "i4" => Self::I4,
+            "ci8" => Self::Ci8,
+            "ci4" => Self::Ci4,
+            _ => return None,
+        })
+    }
+
+    pub(super) fn bits(self) -> u32 {
+        match self {
+            Self::Rgba32 => 32,
+            Self::Rgba16 | Self::Ia16 => 16,
+            Self::Ia8 | Self::I8 | Self::Ci8 => 8,
+            Self::Ia4 | Self::I4 | Self::Ci4 => 4,
+        }
+    }
+
+    pub(super) fn has_palette(self) -> bool {
+        matches!(self, Self::Ci8 | Self::Ci4)
+    }
+
+    /// The bytes in a texture of this width and height.
+    pub(super) fn size(self, [width, height]: [u32; 2]) -> u64 {
+        (u64::from(width) * u64::from(height)).saturating_mul(self.bits().into()).div_ceil(8)
+    }
+
+    /// Encodes pixels. An indexed format takes the closest colour of `palette`, which is RGBA16.
+    pub(super) fn encode(self, pixels: &[Pixel], palette: &[u8]) -> Vec<u8> {
+        let each = |texel: fn(Pixel) -> u8| pixels.iter().copied().map(texel).collect();
+        let texels: Vec<u8> = match self {
+            Self::Rgba32 => pixels.as_flattened().to_vec(),
+            Self::Rgba16 => pixels.iter().flat_map(|&pixel| rgba16(pixel).to_be_bytes()).collect(),
+            Self::Ia16 => pixels.iter().flat_map(|&pixel| [intensity(pixel), pixel[3]]).collect(),
+            Self::Ia8 => each(|pixel| intensity(pixel) & 0xF0 | pixel[3] >> 4),
+            Self::Ia4 => each(|pixel| intensity(pixel) >> 5 << 1 | u8::from(pixel[3] != 0)),
+            Self::I8 => each(intensity),
+            Self::I4 => each(|pixel| intensity(pixel) >> 4),
+            Self::Ci8 | Self::Ci4 => {
+                let colours = palette.as_chunks().0.iter().take(1 << self.bits()).copied().map(u16::from_be_bytes);
+                let mut known = HashMap::new();
+                let runs = pixels.chunk_by(|a, b| a == b).flat_map(|run| {
+                    let index =
+                        known.entry(rgba16(run[0])).or_insert_with_key(|&wanted| closest(colours.clone(), wanted));
+                    std::iter::repeat_n(*index, run.len())
+                });
+                runs.collect()
+            }
+        };
+        match self.bits() {
+            4 => texels.chunks(2).map(|pair| pair[0] << 4 | pair.get(1).unwrap_or(&0)).collect(),
+            _ => texels,
+        }
+    }
+}
+
+fn intensity([red, green, blue, _]: Pixel) -> u8 {
+    ((u16::from(red) + u16::from(green) + u16::from(blue)) / 3) as u8
+}
+
+/// Rounds as the decompilation's converter does, which gives an extracted texture its original bits back.
+fn rgba16([red, green, blue, alpha]: Pixel) -> u16 {
+    let five_bits = |channel: u8| (u16::from(channel) + 4) * 31 / 255;
+    five_bits(red) << 11 | five_bits(green) << 6 | five_bits(blue) << 1 | u16::from(alpha != 0)
+}
+
+/// The index of the colour most like `wanted`. A hole stays a hole before anything else.
+fn closest(colours: impl Iterator<Item = u16>, wanted: u16) -> u8 {
+    let distance = |colour: u16| {
+        let channels = [11, 6, 1].map(|shift| (colour >> shift & 31).abs_diff(wanted >> shift & 31).pow(2));
+        ((colour ^ wanted) & 1, channels.iter().sum::<u16>())
+    };
+    colours.enumerate().min_by_key(|&(_, colour)| distance(colour)).map_or(0, |(index, _)| index as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_five_bit_value_survives_either_usual_widening() {
+        for value in 0..32u16 {
+            for widened in [value * 255 / 31, value << 3 | value >> 2] {
+                assert_eq!(rgba16([0, 0, widened as u8, 0]), value << 1);
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! The 20 real tracks.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use gfxlens_mk64::assets::Assets;
+use gfxlens_mk64::decomp::Checkout;
+use gfxlens_mk64::description::{built_in, built_in_folders};
+use gfxlens_mk64::formats::{BankOffset, TextureRecord, packed, read_array};
+use gfxlens_mk64::rom::{Rom, retail_image};
+use gfxlens_mk64::segments::{ACTOR_TEXTURES, OFFSETS, SHARED, TEXTURES, TRACK_DATA};
+use gfxlens_mk64::{Course, View};
+use gfxlens_testkit::{Failed, Trial};
+use sha1::{Digest, Sha1};
+
+use crate::{drawing, segment};
+
+pub(crate) fn trials() -> Vec<Trial> {
+    let decomp = gfxlens_testkit::decomp();
+    let hashes = (0..).zip(built_in_folders()).map(|(id, dir)| {
+        decomp.trial(format!("retail::hashes::{dir}"), move |root| segments_have_the_known_hashes(&root, id))
+    });
+    let others = [
+        decomp.trial("retail::an_edited_course_draws_the_same", an_edited_course_draws_the_same),
+        decomp.trial("retail::a_rom_supplies_every_texture", a_rom_supplies_every_texture),
+    ];
+    hashes.chain(others).collect()
+}
+
+/// The rows about one track in a table of `testdata/mk64`, by column.
+fn rows(table: &str, dir: &str) -> Vec<HashMap<String, String>> {
+    let text = fs::read_to_string(gfxlens_testkit::testdata().join("mk64").join(table)).unwrap();
+    let mut lines = text.lines().map(|line| line.split('\t').map(str::to_owned));
+    let header = lines.next().unwrap();
+    lines.map(|cells| header.clone().zip(cells).collect::<HashMap<_, _>>()).filter(|row| row["name"] == dir).collect()
+}
+
+fn load(root: &Path, id: u8, mirror: bool) -> Result<Course, Failed> {
+    let track = built_in(id).unwrap();
+    let linked = Checkout::containing(root).ok_or("not a checkout")?.load(track, None)?;
+    Ok(Course::from_assets(&linked.assets, track, mirror)?)
+}
+
+fn segments_have_the_known_hashes(root: &Path, id: u8) -> Result<(), Failed> {
+    let (course, mirrored) = (load(root, id, false)?, load(root, id, true)?);
+    let dir = &course.track().dir;
+    let mut track_data = segment(&course, 6).to_vec();
+    for range in rows("seg6_textures.tsv", dir) {
+        track_data[range["offset"].parse()?..][..range["size"].parse()?].fill(0);
+    }
+    let packed = packed::pack(segment(&course, 7))?;
+    let expected = &rows("segments.tsv", dir)[0];
+    for (name, bytes) in [
+        ("seg4", segment(&course, 4)),
+        ("seg6", &track_data),
+        ("seg7", segment(&course, 7)),
+        ("seg9", segment(&course, 9)),
+        ("packed", &packed),
+        ("seg4_mirror", segment(&mirrored, 4)),
+        ("seg7_mirror", segment(&mirrored, 7)),
+    ] {
+        assert_eq!(bytes.len().to_string(), expected[&format!("{}_size", name.trim_end_matches("_mirror"))], "{name}");
+        assert_eq!(format!("{:x}", Sha1::digest(bytes)), expected[&format!("{name}_sha1")], "{name}");
+    }
+    assert_eq!(segment(&course, 5).len().to_string(), expected["seg5_size"]);
+    Ok(())
+}
+
+/// Copies the files, at any depth, that are not pictures.
+fn copy_text(from: &Path, to: &Path) -> std::io::Result<()> {
+    if from.is_dir() {
+        fs::create_dir_all(to)?;
+        return fs::read_dir(from)?
+            .try_for_each(|entry| entry.and_then(|it| copy_text(&it.path(), &to.join(it.file_name()))));
+    }
+    if from.extension().is_some_and(|ending| ["c", "h", "s", "json"].iter().any(|text| ending == *text)) {
+        fs::create_dir_all(to.parent().unwrap())?;
+        fs::write(to, fs::read(from)?)?;
+    }
+    Ok(())
+}
+
+/// Something is added at the start of every segment, one tree goes, and the section table gains a row.
+fn an_edited_course_draws_the_same(root: PathBuf) -> Result<(), Failed> {
+    let copy = tempfile::tempdir()?;
+    for part in ["courses/mario_raceway", "include", "assets", "assets.json", "data/other_textures.s"] {
+        copy_text(&root.join(part), &copy.path().join(part))?;
+    }
+    let original = load(copy.path(), 0, false)?;
+    let edit = |file: &str, change: &dyn Fn(&str) -> String| {
+        let path = copy.path().join("courses/mario_raceway").join(file);
+        let before = fs::read_to_string(&path).unwrap();
+        assert_ne!(change(&before), before);
+        fs::write(path, change(&before)).unwrap();
+    };
+    let prepend =
+        |file, before: &str, new: &str| edit(file, &|text| text.replacen(before, &format!("{new}{before}"), 1));
+    prepend("course_vertices.inc.c", "    { {", "{ { 1, 2, 3 } }, { { 4, 5, 6 } },\n");
+    edit("course_displaylists.inc.c", &|text| text.replace("gsSPVertex(0x04", "gsSPVertex(2 * sizeof(Vtx) + 0x04"));
+    let unpackable =
+        "Gfx added[] = { gsDPSetEnvColor(1, 2, 3, 4), gsSP1Triangle(0, 1, 2, 0), gsSPEndDisplayList() };\n";
+    prepend("course_displaylists.inc.c", "Gfx d_course", unpackable);
+    prepend("course_data.c", "Gfx d_course", "u8 padding[100] = { 1 };\n");
+    edit("course_data.c", &|text| {
+        let (before, spawns) = text.split_once("d_course_mario_raceway_tree_spawns[] = {").unwrap();
+        format!("{before}d_course_mario_raceway_tree_spawns[] = {{{}", spawns.split_once("} },").unwrap().1)
+    });
+    prepend("course_offsets.c", "    { gTexture", "{ gTextureGrass3, 0, 0x800, 0 },\n");
+    edit("course_offsets.c", &|text| format!("{} added, added, added, added }};", text.rsplit_once("};").unwrap().0));
+
+    let edited = load(copy.path(), 0, false)?;
+    assert_eq!((edited.facts().sections, edited.facts().actors + 1), (18, original.facts().actors));
+    assert_eq!(edited.facts().surface_triangles, original.facts().surface_triangles);
+    let lists = |course: &Course| {
+        let roots = course.frame(&View::default()).unwrap().roots.into_iter().map(|root| root.list);
+        let fixed = roots.filter(|list| list.segment().number() == 7);
+        fixed.chain(course.master_lists().map(|master| master.list)).collect::<Vec<_>>()
+    };
+    assert!(lists(&original).len() > 17 * 4);
+    for (before, after) in lists(&original).into_iter().zip(lists(&edited)) {
+        assert_ne!(before, after);
+        assert!(drawing(&original, before) == drawing(&edited, after), "{before} and {after} differ");
+    }
+    assert!(packed::pack(segment(&edited, 7)).is_err());
+    assert_eq!(segment(&load(copy.path(), 0, true)?, 7)[8..16], [0xBF, 0, 0, 0, 0, 4, 2, 0]);
+    Ok(())
+}
+
+/// The ROM is an image of the checkout's own data, in which each texture is filled with a number of its own.
+fn a_rom_supplies_every_texture(root: PathBuf) -> Result<(), Failed> {
+    let checkout = Checkout::containing(&root).ok_or("not a checkout")?;
+    let load = |track| checkout.load(track, None).map(|linked| (track, linked.assets));
+    let mut tracks = (0..).map_while(built_in).map(load).collect::<Result<Vec<_>, _>>()?;
+    // Stand-ins must fit the places that the game's code fixes.
+    retail_image(&tracks, 0)?;
+
+    let numbered = |BankOffset(offset), size: usize| offset.to_be_bytes().repeat(size / 4);
+    for (track, Assets { segments, actor_texture_sizes, .. }) in &mut tracks {
+        let listed: Vec<TextureRecord> = read_array(&segments[&OFFSETS])?;
+        let textures = listed.iter().flat_map(|record| numbered(record.block, record.decoded_size as usize));
+        segments.insert(TEXTURES, textures.collect());
+        let actors = track.actor_textures().zip(&*actor_texture_sizes).flat_map(|(block, &size)| numbered(block, size));
+        segments.insert(ACTOR_TEXTURES, actors.collect());
+        segments.entry(SHARED).and_modify(|shared| shared.fill(0x55));
+        for range in rows("seg6_textures.tsv", &track.dir) {
+            let bytes = &mut segments.get_mut(&TRACK_DATA).unwrap()[range["offset"].parse()?..];
+            (0..range["size"].parse()?).for_each(|index: usize| bytes[index] = (index >> 8) as u8);
+        }
+    }
+    let rom = Rom::open(retail_image(&tracks, 0)?)?;
+    for (track, expected) in &tracks {
+        let linked = checkout.load(track, Some(&rom))?;
+        assert_eq!((linked.textures.png, linked.textures.stand_in, linked.assets.notes.len()), (0, 0, 0));
+        assert!(linked.assets.segments == expected.segments, "{}", track.name);
+    }
+    Ok(())
+}
