@@ -72,7 +72,7 @@ impl Microcode {
     }
 
     /// What a word means. Bits that the microcode does not look at are dropped.
-    #[inline]
+    #[inline(always)]
     pub fn decode(self, word: u64) -> Command {
         with_table!(self, Rows => Rows::decode(word).map_or(Command::Unknown { word }, |(_, command)| command))
     }

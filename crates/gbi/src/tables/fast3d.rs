@@ -46,6 +46,7 @@ table! {
     0x06 G_DL => Branch { address: LOW_HALF } also PARAMETER.put(1);
     0xB3 G_RDPHALF_2 => RdpHalf2 { value: LOW_HALF };
     0xB4 G_RDPHALF_1 => RdpHalf1 { value: LOW_HALF };
+    0xB2 G_RDPHALF_CONT => RdpHalf2 { value: LOW_HALF };
     0xB5 G_LINE3D => Line { slots: Slots { shift: 16, times: 10 }, width: bits(0, 8) };
     0xB6 G_CLEARGEOMETRYMODE => GeometryMode { clear: LOW_HALF, set: Always(GeometryMode::NONE) };
     0xB7 G_SETGEOMETRYMODE => GeometryMode { clear: Always(GeometryMode::NONE), set: LOW_HALF };
