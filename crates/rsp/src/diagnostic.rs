@@ -40,6 +40,8 @@ pub enum Problem {
          check the address and the base of segment {}", address.segment()
     )]
     Unsupplied { address: SegmentedAddr, physical: PhysicalAddr, len: usize },
+    #[error("overflows a stack of {limit} entries, and this microcode then overwrites the memory behind it")]
+    StackOverflow { limit: usize },
     #[error("uses vertex slot {slot}, but the last slot is {last_slot}")]
     SlotOutOfRange { slot: u32, last_slot: u32 },
     #[error("names no vertex: its range of slots, from {first} on, is empty")]

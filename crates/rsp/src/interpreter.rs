@@ -102,6 +102,7 @@ impl<P: Precision, O: Observer> Interpreter<'_, P, O> {
     fn run_to_end(&mut self) {
         while let Some(origin) = self.walker.advance() {
             if let Err(problem) = self.step(origin) {
+                let problem = self.dialect.judge(problem);
                 self.output.report(problem);
                 if problem.is_fatal() || problem.severity() == Severity::Error && !self.task.keep_going {
                     return;
