@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use gfxlens_memory::SegmentedAddr;
 
 use crate::course::{Course, ListError};
+use crate::decomp::{Checkout, DecompError};
 use crate::description::{self, DescriptionError, Track};
 use crate::rom::{Rom, RomError, TRACK_COUNT};
 use crate::script::{Origin, ScriptError};
@@ -18,6 +19,8 @@ pub struct Game(Input);
 enum Input {
     Rom(Rom),
     Described(Rom, Box<Track>),
+    /// With a ROM to take textures from.
+    Checkout(Box<Checkout>, Option<Rom>),
 }
 
 /// Why an input cannot be opened, or a track cannot be found or loaded.
@@ -40,12 +43,19 @@ pub enum LoadError {
     Rom(#[from] RomError),
     #[error(transparent)]
     Script(#[from] ScriptError),
+    #[error(transparent)]
+    Decomp(#[from] DecompError),
 }
 
 impl Game {
     /// A ROM of any version or hack, in any byte order.
     pub fn from_rom(bytes: Vec<u8>) -> Result<Self, LoadError> {
         Ok(Self(Input::Rom(Rom::open(bytes)?)))
+    }
+
+    /// A checkout of the decompilation. `textures` supplies the texels and shared models that the source lacks.
+    pub fn from_checkout(checkout: Checkout, textures: Option<Rom>) -> Self {
+        Self(Input::Checkout(Box::new(checkout), textures))
     }
 
     /// An image in the game's formats with one track, and that track's description in TOML.
@@ -59,6 +69,7 @@ impl Game {
     pub fn rom(&self) -> Option<&Rom> {
         match &self.0 {
             Input::Rom(rom) | Input::Described(rom, _) => Some(rom),
+            Input::Checkout(..) => None,
         }
     }
 
@@ -111,6 +122,9 @@ impl Game {
     pub fn load(&self, track: &Track, mirror: bool) -> Result<Course, LoadError> {
         match &self.0 {
             Input::Rom(rom) | Input::Described(rom, _) => Course::load(Origin::Image(rom), track, mirror),
+            Input::Checkout(checkout, rom) => {
+                Course::from_assets(&checkout.load(track, rom.as_ref())?.assets, track, mirror)
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ mod write;
 
 use std::borrow::Cow;
 
-pub use retail::retail_image;
+pub use retail::{retail_image, retail_image_of};
 pub(crate) use table::TRACK_COUNT;
 pub use table::{Layout, Row};
 pub use write::{CourseData, CourseImage, WriteError};

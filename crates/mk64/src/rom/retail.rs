@@ -11,7 +11,8 @@ use gfxlens_memory::Segment;
 use super::write::{Image, StoredTrack};
 use super::{Layout, Row, WriteError};
 use crate::assets::Assets;
-use crate::description::Track;
+use crate::decomp::Checkout;
+use crate::description::{Track, built_in};
 use crate::formats::{BankOffset, TextureRecord, mio0, read_array, write_array};
 use crate::segments::{ACTOR_TEXTURES, GEOMETRY_LISTS, OFFSETS, SHARED, TEXTURES, TRACK_DATA};
 
@@ -32,6 +33,12 @@ fn segment(assets: &Assets, segment: Segment) -> &[u8] {
 /// The consecutive pieces of `bytes` with these sizes.
 fn pieces(mut bytes: &[u8], sizes: impl Iterator<Item = usize>) -> impl Iterator<Item = &[u8]> {
     sizes.map_while(move |size| bytes.split_off(..size))
+}
+
+/// The [retail image](retail_image) of a checkout's 20 tracks, with the textures that it has or their stand-ins.
+pub fn retail_image_of(checkout: &Checkout, shift: u16) -> Result<Vec<u8>, WriteError> {
+    let link = |track| checkout.load(track, None).map(|linked| (track, linked.assets));
+    retail_image(&(0..).map_while(built_in).map(link).collect::<Result<Vec<_>, _>>()?, shift)
 }
 
 /// The image of those tracks that have a [`row`](Track::row).

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{GAME_CODE_FIELD, HEADER_SIZE, Layout, MAGIC, NAME_FIELD, Row};
+use crate::decomp::DecompError;
 use crate::formats::mio0::{self, Mio0Error};
 use crate::formats::packed::{self, PackedError};
 use crate::formats::{BankOffset, CourseVertex, TextureRecord, Unterminated, write_array};
@@ -28,7 +29,7 @@ pub enum WriteError {
     #[error(transparent)]
     Packed(#[from] PackedError),
     #[error(transparent)]
-    Load(#[from] crate::LoadError),
+    Decomp(#[from] DecompError),
 }
 
 /// Everything that an image holds for a course of one's own.
