@@ -6,6 +6,11 @@ use crate::Translated;
 use crate::kernel::Writer;
 use crate::value::{Kind, Scalar, Shape};
 
+/// The name of the signed or the unsigned form of a function.
+fn by_sign(function: &str, operand: &Scalar) -> String {
+    format!("{function}_{}", if operand.kind == Kind::Signed { "signed" } else { "unsigned" })
+}
+
 impl Writer<'_> {
     /// Calls a runtime function: the scalar one if it can, else the one for lanes.
     fn call(&mut self, function: &str, operands: &[&Scalar], result: Kind) -> Scalar {
@@ -17,10 +22,16 @@ impl Writer<'_> {
         self.bind(format!("{module}::{function}({})", operands.join(", ")), result, shape)
     }
 
-    /// Calls the signed or the unsigned form of a function, by the kind of `a`.
     fn call_by_sign(&mut self, function: &str, a: &Scalar, b: &Scalar, result: Kind) -> Scalar {
-        let sign = if a.kind == Kind::Signed { "signed" } else { "unsigned" };
-        self.call(&format!("{function}_{sign}"), &[a, b], result)
+        self.call(&by_sign(function, a), &[a, b], result)
+    }
+
+    /// Not every level can shift each lane by its own count, so a uniform count has functions of its own.
+    fn shift(&mut self, function: &str, a: &Scalar, count: &Scalar) -> Scalar {
+        if a.is_uniform() || !count.is_uniform() {
+            return self.call(function, &[a, count], a.kind);
+        }
+        self.bind(format!("lanes::{function}_all({}, {})", a.in_lanes(), count.rust), a.kind, Shape::Varying)
     }
 
     pub(crate) fn both(&mut self, a: &Scalar, b: &Scalar) -> Scalar {
@@ -101,8 +112,8 @@ impl Writer<'_> {
             Op::And | Op::LogicalAnd => self.both(a, b),
             Op::InclusiveOr | Op::LogicalOr => self.either(a, b),
             Op::ExclusiveOr => self.call("xor", &[a, b], a.kind),
-            Op::ShiftLeft => self.call("shl", &[a, b], a.kind),
-            Op::ShiftRight => self.call_by_sign("shr", a, b, a.kind),
+            Op::ShiftLeft => self.shift("shl", a, b),
+            Op::ShiftRight => self.shift(&by_sign("shr", a), a, b),
         }
     }
 

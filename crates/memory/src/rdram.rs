@@ -104,6 +104,12 @@ impl Rdram {
         self.gaps_are_zero || overlaps.map(|(held, _)| held.len()).sum::<usize>() == len
     }
 
+    /// Whether any of these bytes has been written, or lies inside a dump.
+    pub fn holds_any(&self, at: PhysicalAddr, len: usize) -> bool {
+        let wanted = byte_range(at, len);
+        self.regions.iter().any(|region| region.overlap(&wanted).is_some())
+    }
+
     /// Writes bytes, which count as supplied from then on.
     pub fn write(&mut self, at: PhysicalAddr, bytes: &[u8]) {
         let written = byte_range(at, bytes.len());

@@ -13,7 +13,7 @@ pub(crate) fn is_detected() -> bool {
     is_x86_feature_detected!("avx2")
 }
 
-crate::portable::through_arrays!(with_avx2);
+crate::arrays::x86_common!(crate::with_avx2);
 
 crate::with_avx2! {
     pub fn splat(value: i32) -> Vector { _mm256_set1_epi32(value) }

@@ -17,7 +17,7 @@ pub(crate) fn is_detected() -> bool {
         && is_x86_feature_detected!("avx512vl")
 }
 
-crate::portable::through_arrays!(with_avx512);
+crate::arrays::x86_common!(crate::with_avx512);
 
 crate::with_avx512! {
     pub fn splat(value: i32) -> Vector { _mm512_set1_epi32(value) }

@@ -7,6 +7,7 @@
 
 use std::fmt;
 
+mod arrays;
 #[cfg(target_arch = "x86_64")]
 #[doc(hidden)]
 pub mod avx2;
@@ -20,7 +21,7 @@ pub mod scalar;
 /// An instruction set that kernels are compiled for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InstructionSet {
-    /// Plain arrays, which the compiler vectorises for the target's baseline, such as SSE2 or NEON.
+    /// 4 lanes of the target's baseline, such as SSE2 or NEON.
     Portable,
     /// 8 lanes.
     Avx2,

@@ -1,87 +1,52 @@
-//! Lanes as plain arrays, for any processor. The other levels use it for what they have no instruction for.
+//! Four lanes in whatever the target always has, such as SSE2 or NEON.
 
-use std::array::from_fn;
+use bytemuck::cast;
+use wide::{i32x4, u32x4};
 
-use crate::scalar::{self, always_inlined};
+use crate::scalar::{self, inlined};
 
-pub const COUNT: usize = 8;
-pub type Vector = [i32; COUNT];
-/// All ones or all zeroes in each lane, as SIMD comparisons give it.
-pub type Mask = [i32; COUNT];
+pub const COUNT: usize = 4;
+pub type Vector = i32x4;
+/// All ones or all zeroes in each lane.
+pub type Mask = i32x4;
 
-macro_rules! per_lane {
-    ($($name:ident)*) => {always_inlined! {$(
-        pub fn $name(a: Vector, b: Vector) -> Vector { zip(a, b, scalar::$name) }
-    )*}};
-}
+crate::arrays::through_arrays!(inlined);
 
-per_lane!(add sub mul div_signed div_unsigned and or xor shl shr_signed shr_unsigned);
-per_lane!(min_signed max_signed min_unsigned max_unsigned);
+inlined! {
+    fn unsigned(a: Vector) -> u32x4 { cast(a) }
 
-always_inlined! {
-    pub(crate) fn zip<const N: usize>(mut a: [i32; N], b: [i32; N], operator: impl Fn(i32, i32) -> i32) -> [i32; N] {
-        for lane in 0..N {
-            a[lane] = operator(a[lane], b[lane]);
-        }
-        a
-    }
+    pub fn splat(value: i32) -> Vector { Vector::splat(value) }
+    pub fn add(a: Vector, b: Vector) -> Vector { a + b }
+    pub fn sub(a: Vector, b: Vector) -> Vector { a - b }
+    pub fn mul(a: Vector, b: Vector) -> Vector { a * b }
+    pub fn and(a: Vector, b: Vector) -> Vector { a & b }
+    pub fn or(a: Vector, b: Vector) -> Vector { a | b }
+    pub fn xor(a: Vector, b: Vector) -> Vector { a ^ b }
+    pub fn min_signed(a: Vector, b: Vector) -> Vector { a.min(b) }
+    pub fn max_signed(a: Vector, b: Vector) -> Vector { a.max(b) }
+    pub fn min_unsigned(a: Vector, b: Vector) -> Vector { cast(unsigned(a).min(unsigned(b))) }
+    pub fn max_unsigned(a: Vector, b: Vector) -> Vector { cast(unsigned(a).max(unsigned(b))) }
+    pub fn shl(a: Vector, count: Vector) -> Vector { a << shift_count(count) }
+    pub fn shr_signed(a: Vector, count: Vector) -> Vector { a >> shift_count(count) }
+    pub fn shr_unsigned(a: Vector, count: Vector) -> Vector { cast(unsigned(a) >> unsigned(shift_count(count))) }
+    pub fn shl_all(a: Vector, count: i32) -> Vector { a << (count & 31) }
+    pub fn shr_signed_all(a: Vector, count: i32) -> Vector { a >> (count & 31) }
+    pub fn shr_unsigned_all(a: Vector, count: i32) -> Vector { cast(unsigned(a) >> (count & 31)) }
+    pub fn leading_zeros(a: Vector) -> Vector { Vector::from_array(a.to_array().map(scalar::leading_zeros)) }
 
-    pub(crate) fn read<const N: usize>(words: &[i32], first: i32) -> [i32; N] {
-        let mut lanes = [0; N];
-        lanes.copy_from_slice(&words[first as u32 as usize..][..N]);
-        lanes
-    }
-
-    pub(crate) fn write<const N: usize>(words: &mut [i32], first: i32, lanes: [i32; N]) {
-        words[first as u32 as usize..][..N].copy_from_slice(&lanes);
-    }
-
-    pub fn splat(value: i32) -> Vector { [value; COUNT] }
     pub fn splat_mask(value: bool) -> Mask { splat(-i32::from(value)) }
-    pub fn ramp(first: i32) -> Vector { add(splat(first), from_fn(|lane| lane as i32)) }
-    pub fn leading_zeros(a: Vector) -> Vector { zip(a, a, |a, _| scalar::leading_zeros(a)) }
+    pub fn equal(a: Vector, b: Vector) -> Mask { a.simd_eq(b) }
+    pub fn less_signed(a: Vector, b: Vector) -> Mask { a.simd_lt(b) }
+    pub fn less_unsigned(a: Vector, b: Vector) -> Mask { cast(unsigned(a).simd_lt(unsigned(b))) }
+    pub fn both(a: Mask, b: Mask) -> Mask { a & b }
+    pub fn either(a: Mask, b: Mask) -> Mask { a | b }
+    pub fn invert(a: Mask) -> Mask { !a }
+    pub fn any(mask: Mask) -> bool { mask.any() }
+    pub fn select(mask: Mask, accept: Vector, reject: Vector) -> Vector { mask.select(accept, reject) }
 
-    pub fn equal(a: Vector, b: Vector) -> Mask { zip(a, b, |a, b| -i32::from(scalar::equal(a, b))) }
-    pub fn less_signed(a: Vector, b: Vector) -> Mask { zip(a, b, |a, b| -i32::from(scalar::less_signed(a, b))) }
-    pub fn less_unsigned(a: Vector, b: Vector) -> Mask { zip(a, b, |a, b| -i32::from(scalar::less_unsigned(a, b))) }
-    pub fn both(a: Mask, b: Mask) -> Mask { and(a, b) }
-    pub fn either(a: Mask, b: Mask) -> Mask { or(a, b) }
-    pub fn invert(a: Mask) -> Mask { xor(a, splat_mask(true)) }
-    pub fn any(mask: Mask) -> bool { mask != splat_mask(false) }
-    pub fn select(mask: Mask, accept: Vector, reject: Vector) -> Vector { xor(reject, and(mask, xor(accept, reject))) }
-
-    pub fn load(words: &[i32], first: i32) -> Vector { read(words, first) }
-    pub fn store(words: &mut [i32], first: i32, lanes: Vector) { write(words, first, lanes) }
-    pub fn gather(words: &[i32], index: Vector) -> Vector { zip(index, index, |index, _| scalar::load(words, index)) }
+    pub fn gather(words: &[i32], index: Vector) -> Vector {
+        let [a, b, c, d] = index.to_array();
+        Vector::from_array([scalar::load(words, a), scalar::load(words, b), scalar::load(words, c), scalar::load(words, d)])
+    }
     pub fn look_up(table: &[i32], index: Vector) -> Vector { gather(table, index) }
 }
-
-/// Defines, for a level whose `Vector` is a register, the functions that pass through an array.
-#[cfg(target_arch = "x86_64")]
-macro_rules! through_arrays {
-    ($with_features:ident) => {
-        crate::$with_features! {
-            fn per_lane(a: Vector, b: Vector, operator: fn(i32, i32) -> i32) -> Vector {
-                bytemuck::cast(crate::portable::zip::<COUNT>(bytemuck::cast(a), bytemuck::cast(b), operator))
-            }
-            pub fn div_signed(a: Vector, b: Vector) -> Vector { per_lane(a, b, crate::scalar::div_signed) }
-            pub fn div_unsigned(a: Vector, b: Vector) -> Vector { per_lane(a, b, crate::scalar::div_unsigned) }
-            pub fn ramp(first: i32) -> Vector {
-                add(splat(first), bytemuck::cast(std::array::from_fn::<_, COUNT, _>(|lane| lane as i32)))
-            }
-            pub fn load(words: &[i32], first: i32) -> Vector {
-                bytemuck::cast(crate::portable::read::<COUNT>(words, first))
-            }
-            pub fn store(words: &mut [i32], first: i32, lanes: Vector) {
-                crate::portable::write::<COUNT>(words, first, bytemuck::cast(lanes))
-            }
-            /// The lanes whose index lies inside `words`, and is not negative to a gather instruction.
-            fn in_range(words: &[i32], index: Vector) -> Mask {
-                less_unsigned(index, splat(i32::try_from(words.len()).unwrap_or(i32::MAX)))
-            }
-            fn shift_count(count: Vector) -> Vector { and(count, splat(31)) }
-        }
-    };
-}
-#[cfg(target_arch = "x86_64")]
-pub(crate) use through_arrays;

@@ -4,12 +4,12 @@
 
 #![allow(missing_docs, reason = "each function is the WGSL operator of its name")]
 
-macro_rules! always_inlined {
-    ($($function:item)*) => {$(#[inline(always)] $function)*};
+macro_rules! inlined {
+    ($($function:item)*) => {$(#[inline] $function)*};
 }
-pub(crate) use always_inlined;
+pub(crate) use inlined;
 
-always_inlined! {
+inlined! {
     pub fn add(a: i32, b: i32) -> i32 { a.wrapping_add(b) }
     pub fn sub(a: i32, b: i32) -> i32 { a.wrapping_sub(b) }
     pub fn mul(a: i32, b: i32) -> i32 { a.wrapping_mul(b) }

@@ -44,12 +44,24 @@ impl<T: Clone + Send + 'static> Need<T> {
         Self { found, required: std::env::var_os(REQUIRE_ADAPTER_VARIABLE).is_some() }
     }
 
+    /// Tests that can only be listed with the thing. Without it, one ignored test stands for them.
+    pub fn trials(&self, name: &str, list: impl FnOnce(&T) -> Vec<Trial>) -> Vec<Trial> {
+        self.found.as_ref().map_or_else(|reason| vec![self.without(name.to_owned(), reason.clone())], list)
+    }
+
+    fn without(&self, name: String, reason: String) -> Trial {
+        if self.required {
+            Trial::test(name, move || Err(reason.into()))
+        } else {
+            Trial::ignorable_test(name, move || Ok(libtest_mimic::Completion::ignored_with(reason)))
+        }
+    }
+
     /// A test that receives the thing, and is ignored without it.
     pub fn trial(&self, name: impl Into<String>, test: impl FnOnce(T) -> Result<(), Failed> + Send + 'static) -> Trial {
         match self.found.clone() {
             Ok(thing) => Trial::test(name, move || test(thing)),
-            Err(reason) if self.required => Trial::test(name, move || Err(reason.into())),
-            Err(reason) => Trial::ignorable_test(name, move || Ok(libtest_mimic::Completion::ignored_with(reason))),
+            Err(reason) => self.without(name.into(), reason),
         }
     }
 }

@@ -1,0 +1,64 @@
+//! What a stream leaves behind: memory, and the picture in it.
+
+use gfxlens_memory::Rdram;
+
+use crate::Fault;
+use crate::memory::Memory;
+use crate::pass::Images;
+use crate::scaling::Scaling;
+use crate::surface::Surface;
+
+/// What a stream drew.
+#[derive(Debug)]
+pub struct Drawn {
+    /// The commands that could not be carried out.
+    pub faults: Vec<Fault>,
+    pub(crate) memory: Memory,
+    /// The last colour image, and the rows above the last scissor's bottom edge.
+    pub(crate) picture: Option<(Images, u32)>,
+    pub(crate) scaling: Scaling,
+}
+
+impl Drawn {
+    /// The last colour image, as tall as the last scissor. `None` if the stream lacks either.
+    pub fn into_picture(mut self) -> Option<Picture> {
+        let (images, rows) = self.picture?;
+        let height = self.scaling.y.side(rows) as usize;
+        Some(Picture { surface: self.memory.take(images.color, rows), format: images.format, height })
+    }
+
+    /// RDRAM with all that was drawn.
+    pub fn rdram(&mut self) -> &Rdram {
+        self.memory.rdram_at(&(0..u32::MAX))
+    }
+}
+
+/// A colour image, before the VI.
+#[derive(Clone, Debug)]
+pub struct Picture {
+    surface: Surface,
+    /// One of the shaders' `PIXEL_*`.
+    pub format: u32,
+    /// How many rows it has.
+    pub height: usize,
+}
+
+impl Picture {
+    /// Pixels in a row.
+    pub fn width(&self) -> usize {
+        self.surface.width()
+    }
+
+    /// One row, in the form of `pixel_format.wgsl`.
+    pub fn row(&self, y: usize) -> &[u32] {
+        self.surface.row(y)
+    }
+
+    /// The index in the stream of the command that last wrote a pixel, if authors were recorded.
+    pub fn author(&self, x: usize, y: usize) -> Option<usize> {
+        if x >= self.width() || y >= self.height {
+            return None;
+        }
+        (*self.surface.authors.get(y * self.surface.stride() + x)? as usize).checked_sub(1)
+    }
+}

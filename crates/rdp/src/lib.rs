@@ -1,0 +1,28 @@
+//! The RDP up to its pixel pipeline: registers, texture loads and edge walking.
+//!
+//! [`run`] gathers a stream of commands into [`Pass`]es of plain buffers, and hands each to a caller who runs the
+//! pixel shader over it. This crate knows neither segments nor devices.
+
+mod batch;
+mod combiner;
+mod drawn;
+mod edge_walker;
+mod fault;
+mod memory;
+mod mode;
+mod pass;
+mod primitive;
+mod processor;
+mod reciprocals;
+mod registers;
+mod scaling;
+mod surface;
+mod texture_memory;
+mod tile;
+
+pub use batch::Batch;
+pub use drawn::{Drawn, Picture};
+pub use fault::{Fault, FaultKind};
+pub use pass::{Pass, Target};
+pub use processor::{Options, native_size, run};
+pub use reciprocals::RECIPROCALS;

@@ -1,0 +1,93 @@
+//! What stays the same over a triangle or rectangle: its gradients and its depth slope.
+
+use std::array::from_fn;
+
+use gfxlens_gbi::other_mode::DEPTH_SOURCE;
+use gfxlens_gbi::rdp::{Edge, Gradient, Rectangle, TextureRectangle, Triangle};
+use gfxlens_shaders::rdp::{CYCLE_COPY, Primitive, STEEPEST_SLOPE_LOG};
+
+use crate::edge_walker::{Attributes, Clip, EdgeWalker};
+use crate::registers::{PixelRegisters, Registers};
+use crate::scaling::Scaling;
+
+/// The RDP draws a rectangle as a triangle with upright edges and no lower part.
+pub(crate) fn rectangle(bounds: Rectangle, registers: &PixelRegisters, scaling: Scaling) -> Triangle {
+    let bounds = if registers.fills_or_copies() { scaling.inclusive_bounds(bounds) } else { scaling.bounds(bounds) };
+    // The limit keeps a scaled x inside s15.16. It lies far outside any image.
+    let upright = |quarters: i32| Edge { x: quarters.min(i32::MAX >> 14) << 14, slope: 0 };
+    Triangle {
+        left_major: true,
+        y_top: bounds.top,
+        y_middle: bounds.bottom,
+        y_bottom: bounds.bottom,
+        major: upright(bounds.left),
+        upper: upright(bounds.right),
+        lower: upright(bounds.right),
+        ..Triangle::default()
+    }
+}
+
+pub(crate) fn texture_rectangle(command: TextureRectangle, registers: &PixelRegisters, scaling: Scaling) -> Triangle {
+    let mut triangle = Triangle { tile: command.tile, ..rectangle(command.bounds, registers, scaling) };
+    for axis in 0..2 {
+        // From s5.10 texels to 1/32 texels with 16 fraction bits.
+        let step = i32::from(command.step[axis]) << 11;
+        let gradient = &mut triangle.texture[axis];
+        gradient.start = i32::from(command.st[axis]) << 16;
+        if (axis == 0) == command.flip {
+            gradient.dy = scaling.y.per_picture_pixel(step);
+            gradient.de = gradient.dy;
+        } else {
+            // Copy mode counts screen pixels even in a scaled picture.
+            gradient.dx = if registers.cycle_type() == CYCLE_COPY { step } else { scaling.x.per_picture_pixel(step) };
+        }
+    }
+    triangle
+}
+
+/// Sets a triangle up. The primitive still lacks its indices into the pass.
+pub(crate) fn set_up(triangle: &Triangle, registers: &Registers, scaling: Scaling) -> (EdgeWalker, Primitive) {
+    let (depth, depth_slope) = if registers.pixel.is_set(DEPTH_SOURCE) {
+        let start = i32::from(registers.primitive_depth.z & 0x7FFF) << 16;
+        (Gradient { start, ..Gradient::default() }, registers.primitive_depth.slope.into())
+    } else {
+        (triangle.depth, depth_slope(triangle.depth))
+    };
+    let ([red, green, blue, alpha], [s, t, w, _]) = (triangle.shade, triangle.texture);
+    let gradients: Attributes<Gradient> = [red, green, blue, alpha, s, t, w, depth];
+    let clip = Clip {
+        scissor: scaling.bounds(registers.scissor.bounds),
+        field: registers.scissor.field,
+        cycle_type: registers.pixel.cycle_type(),
+        is_native: scaling.is_native,
+    };
+    let walker = EdgeWalker::new(triangle, &gradients, clip);
+    let row_step_mask = if scaling.is_native { !0x7FFF } else { !0 };
+    let primitive = Primitive {
+        shade_step: from_fn(|index| walker.step[index]),
+        stwz_step: from_fn(|index| walker.step[4 + index]),
+        shade_coarse_dx: triangle.shade.map(|gradient| gradient.dx >> 14),
+        shade_coarse_dy: triangle.shade.map(|gradient| gradient.dy >> 14),
+        stwz_row_step: [s, t, w, depth].map(|gradient| gradient.dy & row_step_mask),
+        depth_coarse_step: [depth.dx >> 10, depth.dy >> 10],
+        depth_slope,
+        depth_slope_log: slope_log(depth_slope),
+        direction: if triangle.left_major { 1 } else { -1 },
+        first_tile: triangle.tile.into(),
+        last_level: triangle.level.into(),
+        ..Primitive::default()
+    };
+    (walker, primitive)
+}
+
+/// The next power of two above |dz/dx| + |dz/dy|.
+fn depth_slope(depth: Gradient) -> i32 {
+    let whole_size = |change: i32| (change ^ change >> 31) as u32 >> 16;
+    (whole_size(depth.dx) + whole_size(depth.dy) + 1).next_power_of_two().min(1 << STEEPEST_SLOPE_LOG) as i32
+}
+
+/// Quirk: this ORs the positions of all set bits, so it is a logarithm only for a power of two. A primitive depth's
+/// slope can be any number.
+fn slope_log(slope: i32) -> i32 {
+    (0..).zip([0xAAAA, 0xCCCC, 0xF0F0, 0xFF00]).map(|(bit, positions)| i32::from(slope & positions != 0) << bit).sum()
+}

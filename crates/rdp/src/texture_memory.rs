@@ -1,0 +1,170 @@
+//! Texture memory (TMEM) and the three commands that load it.
+//!
+//! A load reads 64 bits at a time. The texture image's size says how far it moves through RDRAM and along s, and the
+//! tile's size says where an s lies in texture memory. The two need not agree, and games count on that.
+
+use std::ops::Range;
+
+use gfxlens_gbi::rdp::{Image, ImageFormat, TexelSize, Tile, TileRegion};
+use gfxlens_memory::{PhysicalAddr, Rdram, Unsupplied};
+use gfxlens_shaders::rdp::TEXTURE_MEMORY_WORDS;
+
+use crate::FaultKind;
+
+const WORDS: usize = TEXTURE_MEMORY_WORDS as usize;
+/// Texture memory is addressed in 16-bit cells. Four banks side by side make a 64-bit line.
+const CELLS: u32 = 2 * TEXTURE_MEMORY_WORDS;
+const UPPER_HALF: u32 = CELLS / 2;
+const BYTES_PER_READ: usize = 8;
+/// A load's length has 12 bits.
+const LENGTH_MASK: u32 = 0xFFF;
+const DXT_FRACTION_BITS: u32 = 11;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LoadKind {
+    Tile,
+    /// One long row, whose region counts whole texels. Its `t_high` is `dxt`, the rows per 64 bits.
+    Block,
+    Palette,
+}
+
+/// A load, worked out from its command.
+pub(crate) struct Load {
+    kind: LoadKind,
+    tile: Tile,
+    source_size: TexelSize,
+    first_byte: PhysicalAddr,
+    row_stride: u32,
+    rows: u32,
+    /// Bytes of texels in each row.
+    row_bytes: usize,
+    /// Bytes from one read to the next.
+    read_stride: usize,
+    dxt: u32,
+}
+
+impl Load {
+    pub(crate) fn new(kind: LoadKind, region: TileRegion, image: Image, tile: Tile) -> Result<Self, FaultKind> {
+        if image.size == TexelSize::Bits4 {
+            return Err(FaultKind::LoadFrom4BitImage);
+        }
+        let [s_low, t_low, s_high, t_high] = [region.s_low, region.t_low, region.s_high, region.t_high].map(u32::from);
+        let (left, right, top, rows) = match kind {
+            LoadKind::Block => (s_low, s_high, t_low & 0x3FF, 1),
+            _ => (s_low >> 2, s_high >> 2, t_low >> 2, ((t_high >> 2) + 1).saturating_sub(t_low >> 2)),
+        };
+        if kind == LoadKind::Palette && rows > 1 {
+            return Err(FaultKind::PaletteOfSeveralRows);
+        }
+        let texel_bytes = 1 << (image.size as u32 - 1);
+        let row_stride = u32::from(image.width) * texel_bytes;
+        Ok(Self {
+            kind,
+            tile,
+            source_size: image.size,
+            first_byte: PhysicalAddr::new(image.address.0).plus(top * row_stride + left * texel_bytes),
+            row_stride,
+            rows,
+            row_bytes: (((right + 1).wrapping_sub(left) & LENGTH_MASK) * texel_bytes) as usize,
+            read_stride: if kind == LoadKind::Palette && image.size == TexelSize::Bits16 { 2 } else { BYTES_PER_READ },
+            dxt: if kind == LoadKind::Block { t_high } else { 0 },
+        })
+    }
+
+    /// The RDRAM addresses that it may read.
+    pub(crate) fn source(&self) -> Range<u32> {
+        let start = self.first_byte.get();
+        start..start + self.rows.saturating_sub(1) * self.row_stride + self.bytes_read_per_row() as u32
+    }
+
+    fn reads_per_row(&self) -> usize {
+        self.row_bytes.div_ceil(self.read_stride)
+    }
+
+    fn bytes_read_per_row(&self) -> usize {
+        self.reads_per_row().saturating_sub(1) * self.read_stride + BYTES_PER_READ
+    }
+
+    /// How many cells further on each read lands, in quarters.
+    fn quarter_cells_per_read(&self) -> u32 {
+        // A palette moves four times as fast, which leaves room for four copies of each entry.
+        let texels = (16 >> self.source_size as u32) * if self.kind == LoadKind::Palette { 4 } else { 1 };
+        match (self.tile.format, self.tile.size) {
+            (ImageFormat::Yuv, _) | (_, TexelSize::Bits8) => texels * 2,
+            (_, TexelSize::Bits4) => texels,
+            _ => texels * 4,
+        }
+    }
+}
+
+/// Big-endian words, as the shader reads them.
+pub(crate) struct TextureMemory {
+    pub(crate) words: [u32; WORDS],
+}
+
+impl Default for TextureMemory {
+    fn default() -> Self {
+        Self { words: [0; WORDS] }
+    }
+}
+
+impl TextureMemory {
+    pub(crate) fn load(&mut self, load: &Load, rdram: &Rdram) -> Result<(), Unsupplied> {
+        let quarter_cells_per_read = load.quarter_cells_per_read();
+        for row in 0..load.rows {
+            let start = load.first_byte.plus(row * load.row_stride);
+            // The last read may run past the texels, and past the input.
+            if !rdram.supplies(start, load.row_bytes) {
+                return Err(Unsupplied { at: start, len: load.row_bytes });
+            }
+            let bytes = rdram.read_or_zero(start, load.bytes_read_per_row());
+            // Quirk: a palette at an odd address is not repeated.
+            let repeats = load.kind == LoadKind::Palette && start.get().is_multiple_of(2);
+            let reads = bytes.array_windows().step_by(load.read_stride).take(load.reads_per_row());
+            for (index, &read) in (0u32..).zip(reads) {
+                let data = u64::from_be_bytes(read);
+                let data = if repeats { (data >> 48) * 0x0001_0001_0001_0001 } else { data };
+                let t = row + ((index * load.dxt) >> DXT_FRACTION_BITS);
+                self.store(&load.tile, index * quarter_cells_per_read / 4, t, data);
+            }
+        }
+        Ok(())
+    }
+
+    /// Stores one read, `offset` cells into row `t` of a tile.
+    #[inline]
+    fn store(&mut self, tile: &Tile, offset: u32, t: u32, data: u64) {
+        let cell = (u32::from(tile.address) + u32::from(tile.line) * t) * 4 + offset;
+        // Odd rows have the halves of each line exchanged.
+        let exchange = (t & 1) * 2;
+        let pick = |bytes: [usize; 4]| u32::from_be_bytes(bytes.map(|index| data.to_be_bytes()[index]));
+        let (lower, upper) = match (tile.format, tile.size) {
+            (ImageFormat::Yuv, _) => (pick([0, 2, 4, 6]), pick([1, 3, 5, 7])),
+            (ImageFormat::Rgba, TexelSize::Bits32) => (pick([0, 1, 4, 5]), pick([2, 3, 6, 7])),
+            _ => {
+                // Each bank takes its own quarter of the data. From an odd cell, the first bank's goes a line further.
+                let line = cell & !3;
+                let half = cell & UPPER_HALF;
+                self.store_pair((line ^ exchange) % CELLS, cell & 1, half, (data >> 32) as u32);
+                self.store_pair(((line + 2) ^ exchange) % CELLS, 0, half, data as u32);
+                return;
+            }
+        };
+        let late = u32::from(cell & 3 == 1);
+        self.store_pair((cell & !1) ^ exchange, late, 0, lower);
+        self.store_pair((cell & !1) ^ exchange, late, UPPER_HALF, upper);
+    }
+
+    /// Stores two neighbouring cells in one half of texture memory, the first of them `lines_late` lines further on.
+    #[inline]
+    fn store_pair(&mut self, cell: u32, lines_late: u32, half: u32, data: u32) {
+        let word = |cell: u32| ((half | (cell % UPPER_HALF)) / 2) as usize % WORDS;
+        if lines_late == 0 {
+            self.words[word(cell)] = data;
+        } else {
+            for (word, mask) in [(word(cell + 4 * lines_late), 0xFFFF_0000), (word(cell), 0xFFFF)] {
+                self.words[word] = self.words[word] & !mask | data & mask;
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+// What the host gives the pixel pipeline: a band of rows of the images, and the spans that fall on it.
+
+// Spans are sorted into cells of this many pixels of one row.
+const CELL_WIDTH = 16u;
+// A workgroup is a cell wide and this many rows tall.
+const WORKGROUP_ROWS = 4u;
+
+struct Band {
+    // The image row at which `color_image`, `depth_image` and `authors` start.
+    top: i32,
+    // Their rows are padded to whole cells.
+    cells_per_row: u32,
+    // The image's own width.
+    width: i32,
+    // Where the colour image starts in RDRAM, counted in pixels.
+    first_address: i32,
+    // PIXEL_*
+    format: u32,
+    // BAND_*
+    flags: u32,
+    // Pixels of the list's screen to one of ours, in 16.16.
+    source_step: i32,
+}
+
+// The picture is not at the list's own size, so depth and texture coordinates keep bits that the console drops.
+const BAND_SCALED = 1u;
+const BAND_HAS_DEPTH = 2u;
+// The depth image is the colour image.
+const BAND_DEPTH_IS_COLOR = 4u;
+const BAND_HAS_AUTHORS = 8u;
+
+// One row of a primitive.
+struct Span {
+    // Attributes in s15.16, as they would be at x = 0. Copy mode has them at the span's major edge.
+    shade: vec4i,
+    stwz: vec4i,
+    // The covered part of each of the four sub-rows, in eighths of a pixel.
+    left: vec4i,
+    length: vec4u,
+    // The pixels that it touches.
+    first_x: i32,
+    last_x: i32,
+    // An index into `primitives`.
+    primitive: u32,
+    // Quirk: nothing stops a span at the image's edge, so what lies beyond lands on the rows below. This part of the
+    // span lies this many rows below its own.
+    wraps: i32,
+}
+
+// What all rows of a triangle or rectangle share.
+struct Primitive {
+    // The change per pixel to the right.
+    shade_step: vec4i,
+    stwz_step: vec4i,
+    // The change per pixel to the right and downwards, with two fraction bits.
+    shade_coarse_dx: vec4i,
+    shade_coarse_dy: vec4i,
+    // The change per row, for the level of detail.
+    stwz_row_step: vec4i,
+    // For each cycle, the range of `tiles` that it may sample.
+    tile_ranges: array<vec2u, 2>,
+    // The change in depth per pixel to the right and downwards, with six fraction bits.
+    depth_coarse_step: vec2i,
+    // How much depth changes across a pixel, and the four-bit form of that which is stored.
+    depth_slope: i32,
+    depth_slope_log: i32,
+    // 1 if the RDP walks the rows from left to right, else -1.
+    direction: i32,
+    first_tile: i32,
+    last_level: i32,
+    // An index into `modes`.
+    mode: u32,
+    // Where its copy of texture memory starts in `texture_memories`.
+    texture_memory: u32,
+    // What it writes to `authors`.
+    author: u32,
+    padding: vec2u,
+}
+
+@group(0) @binding(0) var<uniform> band: Band;
+// First, for each cell and one more, where its list starts. Then the lists: indices into `spans`, in draw order.
+@group(0) @binding(1) var<storage> cells: array<u32>;
+@group(0) @binding(2) var<storage> spans: array<Span>;
+@group(0) @binding(3) var<storage> primitives: array<Primitive>;
+@group(0) @binding(4) var<storage> modes: array<Mode>;
+@group(0) @binding(5) var<storage> tiles: array<Tile>;
+@group(0) @binding(6) var<storage> texture_memories: array<u32>;
+@group(0) @binding(7) var<storage> reciprocals: array<i32, RECIPROCAL_COUNT>;
+@group(0) @binding(8) var<storage, read_write> color_image: array<u32>;
+@group(0) @binding(9) var<storage, read_write> depth_image: array<u32>;
+@group(0) @binding(10) var<storage, read_write> authors: array<u32>;
+
+fn band_is(flag: u32) -> bool {
+    return (band.flags & flag) != 0u;
+}
+

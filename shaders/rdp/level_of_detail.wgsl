@@ -1,0 +1,66 @@
+// The level of detail: which two tiles a pixel samples, and how far it lies between them.
+
+const TILE_COUNT: i32 = 8;
+// Texture coordinates count in 1/32 texel.
+const ONE_TEXEL: i32 = 32;
+// A step of 512 texels or more per pixel is off the scale.
+const STEP_LIMIT = 0x4000;
+
+struct Detail {
+    tiles: vec2i,
+    // 0 to 255, or negative when sharpening.
+    fraction: i32,
+}
+
+// Quirk: a negative difference is inverted, not negated, so it comes out one too small.
+fn texel_step(a: Projected, b: Projected) -> i32 {
+    let difference = b.st - a.st;
+    let size = difference ^ (difference >> vec2u(31u));
+    return select(max(size.x, size.y), STEP_LIMIT, a.overflowed | b.overflowed);
+}
+
+// The most that s or t changes from one pixel to another.
+fn largest_step(mode: Mode, primitive: Primitive, stw: vec3i, here: Projected) -> i32 {
+    let onward = primitive.stwz_step.xyz * primitive.direction;
+    let next = project(mode, stw + onward);
+    // Quirk: one cycle leaves no time to look at the row below, and measures from the next pixel to the one after.
+    let one_cycle = mode.cycle_type == CYCLE_ONE;
+    let other = project(mode, stw + select(primitive.stwz_row_step.xyz, onward * 2, one_cycle));
+    if one_cycle {
+        return texel_step(next, other);
+    }
+    return max(texel_step(here, next), texel_step(here, other));
+}
+
+fn level_of_detail(mode: Mode, primitive: Primitive, stw: vec3i, here: Projected) -> Detail {
+    let step = largest_step(mode, primitive, stw, here);
+    let magnified = step < ONE_TEXEL;
+    let off_scale = step >= STEP_LIMIT;
+    // Quirk: the level comes from eight bits of whole texels, so 256 to 511 texels count as 256 fewer.
+    let level = firstLeadingBit(u32((step >> 5u) & 0xff) | 1u);
+    let distant = (step >= STEP_LIMIT / 2) | (i32(level) >= primitive.last_level);
+
+    var fraction = ((step << 3u) >> level) & 0xff;
+    if has(mode, MODE_SHARPEN | MODE_DETAIL_TEXTURE) {
+        let close_up = (max(step, mode.least_detail) << 3u) - select(0, 0x100, has(mode, MODE_SHARPEN));
+        fraction = select(select(fraction, close_up, magnified), 0xff, off_scale);
+    } else {
+        fraction = select(select(fraction, 0, magnified), 0xff, distant);
+    }
+
+    var tiles = vec2i(0, 1);
+    if has(mode, MODE_DETAIL_PICKS_TILE) {
+        var single = distant | magnified;
+        var first = select(i32(level), primitive.last_level, distant);
+        if has(mode, MODE_DETAIL_TEXTURE) {
+            // The detail texture is the first tile, and the levels follow it.
+            first += i32(!magnified);
+            single = distant & !magnified;
+        } else if has(mode, MODE_SHARPEN) {
+            single = distant;
+        }
+        tiles = vec2i(first, first + i32(!single));
+    }
+    return Detail((tiles + primitive.first_tile) & vec2i(TILE_COUNT - 1), fraction);
+}
+

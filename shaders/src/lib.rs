@@ -1,0 +1,18 @@
+//! The RDP's pixel pipeline and the VI's filters, in integer WGSL, and Rust twins of what the host shares with them.
+//!
+//! This is the only copy of that logic: wgpu runs it as it stands, and `gfxlens-lanes` translates it for the CPU. So it
+//! keeps to the part of WGSL that the translator takes. This crate knows no devices.
+
+pub mod programs;
+
+/// The constants and buffer layouts of [`programs::RDP`]. The WGSL documents them.
+#[allow(missing_docs)]
+pub mod rdp {
+    include!(concat!(env!("OUT_DIR"), "/rdp.rs"));
+}
+
+/// The constants and buffer layouts of [`programs::VI`]. The WGSL documents them.
+#[allow(missing_docs)]
+pub mod vi {
+    include!(concat!(env!("OUT_DIR"), "/vi.rs"));
+}

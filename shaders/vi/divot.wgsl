@@ -1,0 +1,15 @@
+// The divot filter. Anti-aliasing leaves one-pixel notches where silhouettes cross; a median along the row fills them.
+
+@compute @workgroup_size(SCAN_GROUP)
+fn fill_divots(@builtin(global_invocation_id) id: vec3u) {
+    let index = scan.first + id.x;
+    let before = source[index - 1u];
+    let after = source[index + 1u];
+    var pixel = source[index];
+    if coverage_of(before & pixel & after) != STORED_COVERAGE_FULL {
+        let left = unpack_color(before);
+        let right = unpack_color(after);
+        pixel = pack_color(clamp(unpack_color(pixel), min(left, right), max(left, right)));
+    }
+    output[index] = pixel | OPAQUE;
+}

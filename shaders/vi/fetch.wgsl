@@ -1,0 +1,44 @@
+// The video interface's first stage, and what its stages share.
+//
+// The VI finds a pixel's neighbours by address, so the left and right edges see the ends of the rows around them. Each
+// stage therefore treats the image as one long row. Between stages, a pixel is a packed colour below its coverage.
+
+struct Scan {
+    // The distance to the pixel below.
+    width: u32,
+    // The first pixel to work on. Those before it, and as many after the last, are only read.
+    first: u32,
+    // PIXEL_*
+    format: u32,
+}
+
+// A workgroup works on this many pixels.
+const SCAN_GROUP = 64u;
+const OPAQUE = 0xff000000u;
+
+@group(0) @binding(0) var<uniform> scan: Scan;
+@group(0) @binding(1) var<storage> source: array<u32>;
+@group(0) @binding(2) var<storage, read_write> output: array<u32>;
+
+fn coverage_of(pixel: u32) -> i32 {
+    return i32(pixel >> 24u);
+}
+
+@compute @workgroup_size(SCAN_GROUP)
+fn fetch(@builtin(global_invocation_id) id: vec3u) {
+    let index = scan.first + id.x;
+    let pixel = decode_pixel(scan.format, source[index]);
+    output[index] = pack_color(pixel.color) | (u32(pixel.coverage) << 24u);
+}
+
+// In place of the filters: shows memory as it is, with five-bit channels widened so that white is 255.
+@compute @workgroup_size(SCAN_GROUP)
+fn widen(@builtin(global_invocation_id) id: vec3u) {
+    let index = scan.first + id.x;
+    var pixel = source[index];
+    if scan.format == PIXEL_RGBA16 {
+        pixel |= (pixel >> 5u) & (7u * EACH_COLOR);
+    }
+    output[index] = pixel | OPAQUE;
+}
+
