@@ -7,6 +7,11 @@ use crate::text::Position;
 pub(crate) enum Kind {
     /// The end of a file, of a directive's line or of a macro's argument.
     End,
+    /// Follows the expansion of the macro named by `value`.
+    EndOfMacro,
+    /// A `#` that begins a line.
+    Directive,
+    UnclosedComment,
     Name,
     /// A plain decimal or hexadecimal `int`, or a built-in constant, already in `value`.
     Int,
@@ -20,11 +25,6 @@ pub(crate) enum Kind {
     Reserved,
     /// In a macro's body: its parameter number `value`.
     Parameter,
-    /// Follows the expansion of the macro named by `value`.
-    EndOfMacro,
-    /// A `#` that begins a line.
-    Directive,
-    UnclosedComment,
     Other,
     OpenBrace,
     CloseBrace,
@@ -62,6 +62,14 @@ pub(crate) enum Kind {
     GreaterEqual,
     Equal,
     NotEqual,
+}
+
+impl Kind {
+    /// Whether the preprocessor has to act on it.
+    #[inline(always)]
+    pub(crate) fn is_marker(self) -> bool {
+        matches!(self, Self::End | Self::EndOfMacro | Self::Directive | Self::UnclosedComment)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -188,7 +188,7 @@ impl List {
     }
 
     pub(super) fn mode_by_opcode(&mut self, opcode: i64, shift: i64, width: i64, data: i64) {
-        let names_it = |&half: &ModeHalf| i64::from(other_mode_opcode(self.microcode, half)) == opcode;
+        let names_it = |&half: &ModeHalf| other_mode_opcode(self.microcode, half) == opcode as u32 & 0xFF;
         match [ModeHalf::Low, ModeHalf::High].into_iter().find(names_it) {
             Some(half) => {
                 self.put(Command::OtherMode { half, shift: shift as u8, width: width as u8, data: data as u32 })

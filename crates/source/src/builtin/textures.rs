@@ -9,7 +9,8 @@ const LOAD_TILE: i64 = 7;
 const LAST_BLOCK_TEXEL: i64 = 2047;
 /// The word of texture memory at which palettes begin.
 pub(super) const PALETTES: i64 = 256;
-pub(super) const BITS_4: i64 = TexelSize::Bits4 as i64;
+/// The size that the `_4b` macros use. It encodes as `G_IM_SIZ_4b`, with which the other macros load nothing useful.
+pub(super) const BITS_4: i64 = 4;
 const BITS_8: i64 = TexelSize::Bits8 as i64;
 const BITS_16: i64 = TexelSize::Bits16 as i64;
 
@@ -20,8 +21,10 @@ struct Size {
     bits: i64,
 }
 
+const NIBBLES: Size = Size { name: "4b", size: TexelSize::Bits4, bits: 4 };
 const SIZES: [Size; 4] = [
-    Size { name: "4b", size: TexelSize::Bits4, bits: 4 },
+    // The general macros count in whole bytes.
+    Size { bits: 0, ..NIBBLES },
     Size { name: "8b", size: TexelSize::Bits8, bits: 8 },
     Size { name: "16b", size: TexelSize::Bits16, bits: 16 },
     Size { name: "32b", size: TexelSize::Bits32, bits: 32 },
@@ -29,7 +32,7 @@ const SIZES: [Size; 4] = [
 
 impl Size {
     fn of(code: i64) -> &'static Self {
-        &SIZES[code as usize % SIZES.len()]
+        if code == BITS_4 { &NIBBLES } else { &SIZES[code as usize % SIZES.len()] }
     }
 
     /// A block of small texels is loaded as if it had 16-bit ones.
@@ -38,7 +41,7 @@ impl Size {
     }
 
     fn per_block_texel(&self) -> i64 {
-        (16 / self.bits).max(1)
+        (4 >> self.size as i64).max(1)
     }
 
     /// A 32-bit texel is split between the two halves of texture memory.

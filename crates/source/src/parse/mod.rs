@@ -88,8 +88,7 @@ impl<'p, 'a> Parser<'p, 'a> {
 
     #[inline(always)]
     fn advance(&mut self) -> Result<()> {
-        self.token = self.tokens.next()?;
-        Ok(())
+        self.tokens.advance(&mut self.token)
     }
 
     /// Moves past the next token if it is of this kind.

@@ -84,7 +84,7 @@ impl Preprocessor<'_> {
     fn skip_branches(&mut self, may_enter: bool) -> Result<()> {
         let mut depth = 0usize;
         loop {
-            match self.lex().kind {
+            match self.lexer.token::<false>(self.text.bytes(), &mut self.names).kind {
                 // Leaving the file reports the open conditional.
                 Kind::End => return Ok(()),
                 Kind::Directive => {}
@@ -139,22 +139,24 @@ impl Preprocessor<'_> {
                     numbers.push(token);
                     continue;
                 }
-                Some(Name::DEFINED) => self.defined_operand()?,
+                Some(Name::DEFINED) => self.defined_operand(token)?,
                 Some(_) => false,
             };
             numbers.push(Token { kind: Kind::Int, value: value.into(), ..token });
         }
     }
 
-    fn defined_operand(&mut self) -> Result<bool> {
-        let first = self.next_unexpanded()?;
-        let bracketed = first.kind == Kind::OpenParen;
-        let operand = if bracketed { self.next_unexpanded()? } else { first };
-        let name = self.macro_name(first, &[operand])?;
+    fn defined_operand(&mut self, mut token: Token) -> Result<bool> {
+        self.advance_unexpanded(&mut token)?;
+        let bracketed = token.kind == Kind::OpenParen;
         if bracketed {
-            let close = self.next_unexpanded()?;
-            if close.kind != Kind::CloseParen {
-                return Err(self.unexpected(close, "`)`"));
+            self.advance_unexpanded(&mut token)?;
+        }
+        let name = self.macro_name(token, &[token])?;
+        if bracketed {
+            self.advance_unexpanded(&mut token)?;
+            if token.kind != Kind::CloseParen {
+                return Err(self.unexpected(token, "`)`"));
             }
         }
         Ok(self.is_defined(name))

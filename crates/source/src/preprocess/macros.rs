@@ -113,7 +113,8 @@ impl Preprocessor<'_> {
 
     fn expand_defined(&mut self, name: Token, definition: &Definition) -> Result<bool> {
         if definition.parameters.is_some() {
-            let next = self.next_unexpanded()?;
+            let mut next = name;
+            self.advance_unexpanded(&mut next)?;
             if next.kind != Kind::OpenParen {
                 self.pending.push(next);
                 return Ok(false);
@@ -154,8 +155,9 @@ impl Preprocessor<'_> {
     fn collect_arguments(&mut self, name: Token, expected: usize, variadic: bool, into: &mut Scratch) -> Result<()> {
         let Scratch { tokens, arguments, .. } = into;
         let (mut start, mut depth, mut has_macro) = (0, 0usize, false);
+        let mut token = name;
         loop {
-            let mut token = self.next_unexpanded()?;
+            self.advance_unexpanded(&mut token)?;
             match token.kind {
                 Kind::End => return Err(self.text.error(name.at, Problem::Unclosed("list of arguments"))),
                 Kind::OpenParen => depth += 1,

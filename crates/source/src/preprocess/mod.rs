@@ -62,55 +62,63 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// The next token, with directives obeyed and macros expanded.
-    #[inline(always)]
     pub(crate) fn next(&mut self) -> Result<Token> {
-        let token = self.take();
-        match token.kind {
-            Kind::Name | Kind::End | Kind::EndOfMacro | Kind::Directive | Kind::UnclosedComment => self.resolve(token),
-            _ => Ok(token),
-        }
+        let mut token = Token::new(Kind::End, 0, 0);
+        self.advance(&mut token).map(|()| token)
+    }
+
+    /// The same in place. Moving each token through a `Result` would double the time that a file takes.
+    #[inline(always)]
+    pub(crate) fn advance(&mut self, token: &mut Token) -> Result<()> {
+        self.take(token);
+        if token.kind == Kind::Name || token.kind.is_marker() { self.resolve(token) } else { Ok(()) }
     }
 
     #[inline(always)]
-    fn take(&mut self) -> Token {
-        self.pending.pop().unwrap_or_else(|| self.lex())
-    }
-
-    #[inline(never)]
-    fn lex(&mut self) -> Token {
-        self.lexer.token::<false>(self.text.bytes(), &mut self.names)
-    }
-
-    #[inline(never)]
-    fn resolve(&mut self, mut token: Token) -> Result<Token> {
-        loop {
-            token = self.skip_markers(token)?;
-            if token.kind != Kind::Name || !self.expand(&mut token)? {
-                return Ok(token);
+    fn take(&mut self, token: &mut Token) {
+        match self.pending.last() {
+            Some(last) => {
+                *token = *last;
+                self.pending.pop();
             }
-            token = self.take();
+            None => self.lex(token),
         }
     }
 
-    /// The next token, with directives obeyed and no macro expanded.
+    #[inline(never)]
+    fn lex(&mut self, token: &mut Token) {
+        *token = self.lexer.token::<false>(self.text.bytes(), &mut self.names);
+    }
+
+    #[inline(never)]
+    fn resolve(&mut self, token: &mut Token) -> Result<()> {
+        loop {
+            self.skip_markers(token)?;
+            if token.kind != Kind::Name || !self.expand(token)? {
+                return Ok(());
+            }
+            self.take(token);
+        }
+    }
+
+    /// Moves to the next token, with directives obeyed and no macro expanded.
     #[inline(always)]
-    fn next_unexpanded(&mut self) -> Result<Token> {
-        let token = self.take();
-        self.skip_markers(token)
+    fn advance_unexpanded(&mut self, token: &mut Token) -> Result<()> {
+        self.take(token);
+        if token.kind.is_marker() { self.skip_markers(token) } else { Ok(()) }
     }
 
     /// Acts on `token` and those after it for as long as they are meant for the preprocessor.
-    #[inline(always)]
-    fn skip_markers(&mut self, mut token: Token) -> Result<Token> {
+    fn skip_markers(&mut self, token: &mut Token) -> Result<()> {
         loop {
             match token.kind {
                 Kind::EndOfMacro => self.set_expanding(Name(token.value), false),
                 Kind::Directive => self.directive()?,
                 Kind::UnclosedComment => return Err(self.text.error(token.at, Problem::Unclosed("comment"))),
                 Kind::End if !token.inert && self.leave_file()? => {}
-                _ => return Ok(token),
+                _ => return Ok(()),
             }
-            token = self.take();
+            self.take(token);
         }
     }
 
