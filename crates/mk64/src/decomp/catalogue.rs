@@ -1,7 +1,8 @@
 //! What a checkout says about the textures that it does not hold: their names, formats, sizes and places in the ROM.
 
 use std::collections::{BTreeMap, HashMap};
-use std::io::{ErrorKind, Read};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use gfxlens_memory::SegmentedAddr;
@@ -139,14 +140,16 @@ struct Offsets {
     us: Vec<String>,
 }
 
-/// The text of a file. A checkout that lacks it merely knows less.
+/// Opens a file that a checkout need not have.
+pub(super) fn open_optional(path: &Path) -> Result<Option<File>, DecompError> {
+    path.is_file().then(|| File::open(path).map_err(DecompError::unreadable(path))).transpose()
+}
+
 fn read_optional(path: &Path) -> Result<Option<String>, DecompError> {
+    let Some(file) = open_optional(path)? else { return Ok(None) };
     let mut bytes = Vec::new();
-    match std::fs::File::open(path).and_then(|file| file.take(LARGEST_LIST).read_to_end(&mut bytes)) {
-        Ok(_) => Ok(Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{FEFF}').to_owned())),
-        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
-        Err(cause) => Err(DecompError::Unreadable { path: path.to_owned(), cause }),
-    }
+    file.take(LARGEST_LIST).read_to_end(&mut bytes).map_err(DecompError::unreadable(path))?;
+    Ok(Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{FEFF}').to_owned()))
 }
 
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, DecompError> {
@@ -242,7 +245,8 @@ impl Catalogue {
         let name = stem.rsplit('/').next()?.split('.').next()?;
         self.named(name).cloned().or_else(|| {
             let texture = Texture::unlisted(&self.root, name, stem);
-            let dimensions = image::image_dimensions(&texture.png).ok()?;
+            // Any size will do for a broken PNG, which is reported when its pixels are read.
+            let dimensions = texture.png.is_file().then(|| image::image_dimensions(&texture.png).unwrap_or((1, 1)))?;
             Some(Texture { dimensions: Some(dimensions.into()), ..texture })
         })
     }

@@ -8,7 +8,7 @@ use gfxlens_gbi::{COMMAND_SIZE, Command, rdp};
 use gfxlens_source::{Options, Program, Substitute, Unit};
 
 use super::catalogue::{Catalogue, Origin, Texture};
-use super::textures::{LARGEST, MOST_BYTES, Slot};
+use super::textures::{LARGEST, MOST_BYTES, MOST_TEXTURES, Slot};
 use super::{COURSES, Checkout, DecompError};
 use crate::MICROCODE;
 use crate::description::Track;
@@ -22,7 +22,7 @@ const OFFSETS_FILE: &str = "course_offsets.c";
 /// Segment 9 is copied from the ROM with its padding.
 pub(super) const ROM_ALIGNMENT: usize = 16;
 
-const INCLUDE_FOLDERS: [&str; 5] = ["include", "src", "src/racing", "src/ending", ""];
+const INCLUDE_FOLDERS: [&str; 5] = ["include", "src", "src/racing", "src/ending", "."];
 /// The headers insist on the last two from any compiler but the original one.
 const DEFINES: [&str; 3] = ["VERSION_US", "NON_MATCHING", "AVOID_UB"];
 /// Headers that a build generates. They only declare symbols, which the linker is told about.
@@ -32,7 +32,7 @@ const GENERATED_HEADERS: [&str; 2] = ["course_textures.linkonly.h", "assets/comm
 pub(super) fn track(checkout: &Checkout, track: &Track) -> Result<(Program, Vec<Slot>), DecompError> {
     let folder = checkout.root.join(COURSES).join(&track.dir);
     let options = Options {
-        include_folders: INCLUDE_FOLDERS.map(|folder| Path::new(".").join(&checkout.root).join(folder)).into(),
+        include_folders: INCLUDE_FOLDERS.map(|folder| checkout.root.join(folder)).into(),
         defines: DEFINES.map(|name| (name.to_owned(), "1".to_owned())).into(),
         ..Options::new(MICROCODE)
     };
@@ -92,7 +92,7 @@ fn texture_list(catalogue: &Catalogue, offsets: &Unit, path: &Path) -> Result<Ve
             None if bytes.starts_with(TextureRecord::TERMINATOR) => break,
             None => catalogue.at(Origin::Bank(block)),
         };
-        if size > LARGEST || end + size > MOST_BYTES {
+        if index >= MOST_TEXTURES || size > LARGEST || end + size > MOST_BYTES {
             return Err(DecompError::TextureList { path: path.to_owned(), number: index + 1, size });
         }
         slots.push(Slot::new(texture, Origin::Bank(block), TEXTURES.at(end), size));

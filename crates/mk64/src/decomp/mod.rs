@@ -73,10 +73,16 @@ pub enum DecompError {
     )]
     PngSize { path: PathBuf, width: u32, height: u32, found: u64, expected: u32 },
     #[error(
-        "{}: texture {number} in the list has a size of {size:#X}, but one may have at most {:#X} bytes and all \
-         together {:#X}", path.display(), textures::LARGEST, textures::MOST_BYTES
+        "{}: texture {number} in the list, of {size:#X} bytes, is too much; the limits are {} textures, {:#X} bytes \
+         each and {:#X} in all", path.display(), textures::MOST_TEXTURES, textures::LARGEST, textures::MOST_BYTES
     )]
     TextureList { path: PathBuf, number: usize, size: u32 },
+}
+
+impl DecompError {
+    fn unreadable(path: &Path) -> impl FnOnce(std::io::Error) -> Self {
+        |cause| Self::Unreadable { path: path.to_owned(), cause }
+    }
 }
 
 impl Checkout {

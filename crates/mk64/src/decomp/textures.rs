@@ -1,14 +1,14 @@
 //! Fills the places that textures have in segments 3, 5, 6 and 0xD.
 
 use std::collections::BTreeMap;
-use std::io::{BufReader, ErrorKind};
+use std::io::BufReader;
 
 use gfxlens_memory::{RDRAM_SIZE, Segment, SegmentedAddr};
 use gfxlens_source::Program;
 use image::codecs::png::PngDecoder;
 use image::{DynamicImage, ImageDecoder};
 
-use super::catalogue::{Catalogue, Origin, Texture};
+use super::catalogue::{Catalogue, Origin, Texture, open_optional};
 use super::stand_in::{self, Painter};
 use super::texels::{Format, Pixel};
 use super::{DecompError, TextureCounts};
@@ -18,7 +18,8 @@ use crate::segments::{ACTOR_TEXTURES, SHARED};
 
 /// Bytes in one texture. Texture memory holds 4 KiB, but a list may load a larger picture piece by piece.
 pub(super) const LARGEST: u32 = 1 << 20;
-/// Bytes in segment 5.
+/// Textures and bytes in segment 5.
+pub(super) const MOST_TEXTURES: usize = 4096;
 pub(super) const MOST_BYTES: u32 = RDRAM_SIZE as u32 / 2;
 /// The size of nearly every block of segment 3, and the width of most textures.
 const USUAL_SIZE: u32 = 0x800;
@@ -63,11 +64,7 @@ impl Slot {
 
     fn read_png(&self) -> Result<Option<Vec<Pixel>>, DecompError> {
         let path = || self.texture.png.clone();
-        let file = match std::fs::File::open(&self.texture.png) {
-            Ok(file) => file,
-            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
-            Err(cause) => return Err(DecompError::Unreadable { path: path(), cause }),
-        };
+        let Some(file) = open_optional(&self.texture.png)? else { return Ok(None) };
         let unusable = |cause| DecompError::Png { path: path(), cause };
         let decoder = PngDecoder::with_limits(BufReader::new(file), image::Limits::default()).map_err(unusable)?;
         let (width, height) = decoder.dimensions();

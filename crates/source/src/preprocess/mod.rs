@@ -139,7 +139,8 @@ impl<'a> Preprocessor<'a> {
             Kind::End => "nothing more".to_owned(),
             _ => format!("`{:.LONGEST_QUOTE$}`", self.spell(token).replace(|c: char| c.is_control(), "?")),
         };
-        let note = if found.is_ascii() { "" } else { ", which is not ASCII; type it again" };
+        let is_look_alike = token.kind == Kind::Other && !found.is_ascii();
+        let note = if is_look_alike { ", which is not ASCII; type it again" } else { "" };
         self.text.error(token.at, Problem::Expected { expected, found: found + note })
     }
 }

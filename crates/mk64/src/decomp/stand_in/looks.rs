@@ -19,16 +19,16 @@ const fn look(pattern: Pattern, first: u32, second: u32) -> Look {
 }
 
 const GRASS: Look = look(p::mottled, 0x48982C, 0x68B83C);
-const ASPHALT: Look = look(p::mottled, 0x58585C, 0x68686C);
+const ASPHALT: Look = look(p::mottled, 0x585858, 0x686868);
 const DIRT: Look = look(p::mottled, 0x98683C, 0xB88850);
 const SAND: Look = look(p::mottled, 0xD8C088, 0xF0DCA8);
-const SNOW: Look = look(p::mottled, 0xDCE4F0, 0xFCFCFC);
+const SNOW: Look = look(p::mottled, 0xD8E0E8, 0xF0F8FF);
 const ICE: Look = look(p::mottled, 0xB0D4F0, 0xDCF0FC);
 const ROCK: Look = look(p::strata, 0x786450, 0xB09878);
 const PAVING: Look = look(p::tiles, 0x605C58, 0xB0A8A0);
 const WOOD: Look = look(p::planks, 0x48301C, 0xB88850);
 const WATER: Look = look(p::ripples, 0x2870C8, 0x70B8F0);
-const CONCRETE: Look = look(p::mottled, 0xB0B0AC, 0xCCCCC8);
+const CONCRETE: Look = look(p::mottled, 0xB0B0B0, 0xC8C8C8);
 const METAL: Look = look(p::mottled, 0x9098A0, 0xB0B8C0);
 const BOOST: Look = look(p::chevrons, 0xE84020, 0xF8D830);
 const RAILING: Look = look(s::railing, 0x9098A0, 0xF0F0F0);
@@ -50,7 +50,7 @@ const LOOKS: &[(&str, Look)] = &[
     ("670AC8", look(p::crowd, 0x585868, 0x9898A8)),
     ("643B3C", look(s::trunk, 0x503820, 0x987040)),
     ("64FBF4", look(s::railing, 0x907858, 0xE8E0D0)),
-    ("66CA98 66CD64 68D940", WOOD),
+    ("66CA98 68D940", WOOD),
     ("66EBF0", look(p::boards, 0x786040, 0xD8C090)),
     ("66D698", look(p::boards, 0x584028, 0xA88058)),
     ("66A3DC", look(p::strata, 0x887860, 0xC0B090)),
@@ -62,7 +62,7 @@ const LOOKS: &[(&str, Look)] = &[
     ("645134 6442D4", CONCRETE),
     ("671A88 6774D8 SignBackside", look(p::plain, 0xA0A8B0, 0)),
     ("668228", look(s::railing, 0xA0A8B0, 0xF0F0F0)),
-    ("678118", look(p::strata, 0xB8CCE8, 0xF8FCFC)),
+    ("678118", look(p::strata, 0xB8D8F8, 0xE8F4FF)),
     ("68272C 682928 682B24 682D20 682F1C 683118", look(p::mottled, 0x283858, 0x304060)),
     // Mario Raceway.
     ("663F90 6640B4", look(p::mottled, 0xE8D8B0, 0xF8ECD0)),
@@ -71,8 +71,8 @@ const LOOKS: &[(&str, Look)] = &[
     ("66C8F4", ASPHALT),
     ("67B9B0 67BBD8 66DB60", SAND),
     // Choco Mountain.
-    ("64647C", look(p::ruts, 0x8C5C34, 0xB07C4C)),
-    ("647F4C 6473E4 679258 662924 SandFinish", FINISH),
+    ("64647C", look(p::ruts, 0xA87448, 0xC89468)),
+    ("647F4C 6473E4 647994 66CD64 679258 662924 SandFinish", FINISH),
     ("67B864 675434 67FE0C 68E2D0 66D024", WATER),
     ("679C04 67DC20", look(p::strata, 0x705038, 0xA08060)),
     // Bowser's Castle.
@@ -85,27 +85,29 @@ const LOOKS: &[(&str, Look)] = &[
     ("67A91C", FINISH),
     ("6733CC 673118", look(p::mottled, 0xF88018, 0xF8E050)),
     // Banshee Boardwalk.
-    ("685AC0 66AEB8", look(p::glow, 0xFFFFFF, 0xFFFFFF)),
+    ("685AC0", look(s::painted_arrow, 0xFFFFFF, 0xFFFFFF)),
     ("676FB0 66E608 64BCCC 66262C", look(p::boards, 0x484038, 0xB8A080)),
     ("651B20 67B388", look(p::bricks, 0x585860, 0xB0B0B8)),
     ("6447C4", METAL),
     ("668728", look(p::mottled, 0xF8D860, 0xF8F0B0)),
     // Yoshi Valley.
-    ("6775EC", look(s::bunting, 0xF84838, 0xF8E050)),
+    ("6775EC", look(s::railing, 0xA08860, 0xF8F0E0)),
     ("65E2EC FenceRope", look(s::strands, 0x684828, 0xD8B878)),
     ("64CC20", look(p::strata, 0x98683C, 0xD8A868)),
     ("685108 6846DC 68DEC0", look(p::mottled, 0xC09858, 0xD8B474)),
     // Frappe Snowland and Sherbet Land.
     ("677F04 67893C", SNOW),
-    ("67973C", look(p::ruts, 0xB8C4DC, 0xE8ECF8)),
+    ("67973C", look(p::ruts, 0xB8C8E0, 0xD0E0F8)),
     ("651984", ICE),
     ("678CC8 651428 67842C", look(p::strata, 0x88B8E8, 0xE0F0FC)),
     // Koopa Troopa Beach.
     ("643430 Waves0", look(p::spray, 0xFFFFFF, 0xFFFFFF)),
+    ("660D8C", look(p::ripples, 0x30A0E8, 0x68C8F8)),
+    ("6609D0", look(p::mottled, 0x70D0F8, 0xB8ECF8)),
     ("67BEE8", SAND),
     ("66DD38", look(p::mottled, 0xD8C090, 0xE8D4A8)),
     ("WheelSteamEngineReal", look(s::truss, 0x906848, 0xE0C8A0)),
-    ("WheelSteamEngine", look(p::mottled, 0xC8C098, 0xE0D8B0)),
+    ("WheelSteamEngine", look(p::mottled, 0xA8D8D0, 0xC0F0E8)),
     ("669570", look(p::strata, 0x788050, 0xB0A880)),
     // Royal Raceway.
     ("64F9E8", look(s::pickets, 0xC8C8D0, 0xF8F8F8)),
@@ -126,10 +128,11 @@ const LOOKS: &[(&str, Look)] = &[
     ("66C7A8", METAL),
     ("65100C 65112C", look(p::tiles, 0x9098A0, 0xD8DCE0)),
     // Moo Moo Farm.
-    ("64440C", GRASS),
+    ("64440C", look(p::bricks, 0x988870, 0xD8C8A8)),
+    ("64AF50", look(p::mottled, 0xC08850, 0xD8A068)),
     ("64ACAC", look(p::windows, 0xF0E8D8, 0x405880)),
-    ("64B54C", FINISH),
-    ("64B3F8 FarmDirt", DIRT),
+    ("64B54C 64B3F8", FINISH),
+    ("64B090 FarmDirt", DIRT),
     ("6446AC 674D58 675064 675220", look(p::bricks, 0x887860, 0xD0C0A0)),
     ("68CDA0", look(p::planks, 0x702018, 0xC84830)),
     ("683314", look(p::boards, 0xA89880, 0xF0E8D8)),
@@ -141,19 +144,19 @@ const LOOKS: &[(&str, Look)] = &[
     ("67D304", look(p::strata, 0xA85830, 0xE09858)),
     ("67EEAC", ROCK),
     ("67291C", look(p::mottled, 0x988068, 0xB8A080)),
-    ("646CA8 647994", look(p::ruts, 0xB07840, 0xCC9454)),
+    ("646CA8", look(p::ruts, 0xB07840, 0xCC9454)),
     ("Railroad", look(p::railway, 0x988068, 0xB8A080)),
     ("BarbedWire", look(s::strands, 0x684828, 0x888888)),
     // Rainbow Road.
     ("TextureRainbowRoad", METAL),
-    ("Rainbow", look(p::rainbow, 0, 0)),
+    ("Rainbow 662A34", look(p::rainbow, 0, 0)),
     ("StarOutline", look(s::star, 0xF8F8F8, 0xFFFFFF)),
-    ("662A34", look(p::rainbow, 0, 0)),
     ("67A1B8", look(s::star, 0xF8C020, 0xF8F080)),
     // Wario Stadium.
+    ("66AEB8", look(p::glow, 0xFFFFFF, 0xFFFFFF)),
     ("668358", look(p::windows, 0x606068, 0xF8F8E0)),
     ("67F450 643A34", look(p::tiles, 0x585868, 0xA8A8B8)),
-    ("67E428", look(p::ruts, 0xC88848, 0xF0B468)),
+    ("67E428", look(p::ruts, 0xD89858, 0xF8B878)),
     ("64C11C", look(p::bars, 0xE03020, 0xF0F0F0)),
     ("64C7B4", DIRT),
     ("677A40", look(p::windows, 0x383848, 0xF8F8D0)),
@@ -216,10 +219,11 @@ const LOOKS: &[(&str, Look)] = &[
     ("FencePost", look(s::pickets, 0x684828, 0xB88850)),
     ("Fence Railing", RAILING),
     ("Road3 Road4 Road5", look(p::highway, 0x686868, 0x787878)),
-    ("Road", look(p::road, 0x58585C, 0x68686C)),
+    ("Road", look(p::road, 0x585858, 0x686868)),
     ("Grass1 Grass3 Grass5 Grass7", look(p::mottled, 0x408C28, 0x5CAC38)),
     ("Grass", GRASS),
-    ("Waves Water", WATER),
+    ("Waves", look(p::ripples, 0x70C0F0, 0xE0F8FF)),
+    ("Water", WATER),
     ("Wood Plank", WOOD),
     ("Brick", look(p::bricks, 0x888078, 0xC8C0B0)),
     ("Dirt Mud", DIRT),

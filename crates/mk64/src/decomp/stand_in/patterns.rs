@@ -166,7 +166,7 @@ pub(super) fn railway(point: Point) -> Ink {
 }
 
 pub(super) fn rainbow(point: Point) -> Ink {
-    Own(RAINBOW[point.cell(1, 8).0[1] as usize])
+    Own(RAINBOW[point.cell(8, 1).0[0] as usize])
 }
 
 pub(super) fn chevrons(point: Point) -> Ink {
@@ -207,8 +207,12 @@ pub(super) fn sign(point: Point) -> Ink {
 
 /// An arrow of the second colour that points along `u`.
 pub(super) fn arrow(point: Point) -> Ink {
+    either(is_on_arrow(point))
+}
+
+pub(super) fn is_on_arrow(point: Point) -> bool {
     let edge = (point.v - 0.5).abs();
-    either(if point.u < 0.55 { point.u > 0.12 && edge < 0.13 } else { edge < 0.92 - point.u })
+    if point.u < 0.55 { point.u > 0.12 && edge < 0.13 } else { edge < 0.92 - point.u }
 }
 
 /// A soft patch of light or spray.

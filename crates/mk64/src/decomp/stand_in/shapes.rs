@@ -1,7 +1,7 @@
 //! Patterns with holes: fences, flags, plants and animals.
 
 use super::patterns::Ink::{self, Hole, Own, Tone};
-use super::patterns::{Point, fraction, mottled, planks};
+use super::patterns::{Point, fraction, is_on_arrow, mottled, planks};
 
 const BARK: u32 = 0x654628;
 const LEAF: u32 = 0x408828;
@@ -56,6 +56,10 @@ pub(super) fn slats(point: Point) -> Ink {
 /// Pennants on a line.
 pub(super) fn bunting(point: Point) -> Ink {
     solid_if(point.off_centre() < 0.5 * (1.0 - point.v), Tone(point.v))
+}
+
+pub(super) fn painted_arrow(point: Point) -> Ink {
+    solid_if(is_on_arrow(point), Tone(1.0))
 }
 
 pub(super) fn star(point: Point) -> Ink {
