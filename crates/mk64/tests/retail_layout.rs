@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::OnceLock;
 
-use gfxlens_memory::SegmentedAddr;
+use gfxlens_memory::{Segment, SegmentedAddr};
 use gfxlens_mk64::decomp::Checkout;
 use gfxlens_mk64::description::{Place, built_in, built_in_folders};
 use gfxlens_mk64::formats::{TextureRecord, read_array};
-use gfxlens_mk64::rom::{ByteOrder, Layout, Row, retail_image_of};
+use gfxlens_mk64::rom::{ByteOrder, Layout, retail_image_of};
 use gfxlens_mk64::segments::OFFSETS;
 use gfxlens_mk64::{Camera, Course, Frame, Game, Reason, Track, View};
 use gfxlens_rsp::Task;
@@ -86,24 +86,22 @@ fn symbols_have_their_addresses(inputs: &Inputs, track: &Track) -> Result<(), Fa
     Ok(())
 }
 
-/// The row is worked out from the data, so this shows that our encoders make the retail lengths. Segment 6 holds
-/// textures on the race tracks, and may have moved.
+/// The row is worked out from the data, so this shows that everything fits its retail place, and that the vertices'
+/// block has its retail length.
 fn the_image_has_the_retail_row(inputs: &Inputs, track: &Track) -> Result<(), Failed> {
-    let (row, retail) = (inputs.images[0].rom().unwrap().row(track.id)?, track.row.clone().unwrap());
-    let track_data = if track.tables().is_empty() { &row.track_data } else { &retail.track_data }.clone();
-    assert_eq!(Row { track_data, ..row }, retail);
+    assert_eq!(Some(inputs.images[0].rom().unwrap().row(track.id)?), track.row);
     Ok(())
 }
 
 /// The segments, less the bank offsets and stored sizes in the texture list: those of a moved texture differ.
-fn comparable_segments(course: &Course) -> Vec<(u8, Vec<u8>)> {
+fn comparable_segments(course: &Course) -> Vec<(Segment, Vec<u8>)> {
     let comparable = |(segment, bytes): (_, &[u8])| {
         let mut bytes = bytes.to_vec();
         if segment == OFFSETS {
             let textures = read_array::<TextureRecord>(&bytes).unwrap().len();
             bytes.chunks_mut(16).take(textures).for_each(|record| record[..8].fill(0));
         }
-        (gfxlens_memory::Segment::number(segment), bytes)
+        (segment, bytes)
     };
     course.segments().map(comparable).collect()
 }
@@ -115,7 +113,7 @@ fn run(frame: &Frame) -> gfxlens_rsp::Run {
 /// Everything that a frame's memory holds, but for the texture list.
 fn comparable_memory(course: &Course, camera: Camera) -> Vec<u8> {
     let mut frame = course.frame(&View { camera, tick: 77, ..View::default() }).unwrap();
-    let offsets = comparable_segments(course).into_iter().find(|(number, _)| *number == OFFSETS.number()).unwrap().1;
+    let offsets = comparable_segments(course).into_iter().find(|(segment, _)| *segment == OFFSETS).unwrap().1;
     frame.rdram.write(course.unpatched_memory().1.resolve(OFFSETS.at(0)), &offsets);
     frame.rdram.to_image()
 }
