@@ -1,0 +1,114 @@
+//! The sky, its clouds and the distant mountains. They move with the camera and are drawn first, without depth.
+
+use glam::{Vec2, Vec3, vec2};
+
+use crate::light::SUN;
+use crate::material::Material;
+use crate::mesh::{Corner, Mesh, heading};
+use crate::noise::{Dice, ease, rgb};
+
+/// The colour of the horizon, and of the fog.
+pub(crate) const HAZE: u32 = 0xFFDDBB;
+pub(crate) const ZENITH: u32 = 0x2F62BE;
+/// Within the far plane, and well beyond the land.
+const DISTANCE: f32 = 4000.0;
+const SKY_SECTORS: usize = 12;
+/// Heights as parts of the distance, and the sky's colour there: away from the sun, and towards it.
+const SKY: [(f32, u32, u32); 6] = [
+    (-0.12, HAZE, HAZE),
+    (0.04, HAZE, 0xFFE8B8),
+    (0.12, 0xF2CCC8, 0xFFE4B0),
+    (0.2, 0x9CBAE6, 0xD8D8D8),
+    (0.33, 0x5890DC, 0x84B0E4),
+    (0.8, ZENITH, 0x4078CC),
+];
+
+/// The point at a bearing in turns, and a height as a part of the distance. It comes nearer as it rises.
+fn on_dome(Vec2 { x: turns, y: height }: Vec2) -> Vec3 {
+    (heading(turns) + Vec3::Y * height).normalize() * DISTANCE
+}
+
+pub(crate) fn sky() -> Mesh {
+    let mut mesh = Mesh::default();
+    for sector in 0..SKY_SECTORS {
+        let corner = |(step, ring): (usize, usize)| {
+            let turns = (sector + step) as f32 / SKY_SECTORS as f32;
+            let Some(&(height, away, towards)) = SKY.get(ring) else {
+                return Corner::new(Vec3::Y * DISTANCE, Vec2::ZERO, rgb(ZENITH));
+            };
+            let colour = rgb(away).lerp(rgb(towards), ease(-0.2, 0.85, heading(turns).dot(SUN)));
+            Corner::new(on_dome(vec2(turns, height)), Vec2::ZERO, colour)
+        };
+        for ring in 0..SKY.len() {
+            mesh.face(Material::Glow, &[(1, ring), (0, ring), (0, ring + 1), (1, ring + 1)].map(corner));
+        }
+    }
+    mesh
+}
+
+pub(crate) fn clouds() -> Mesh {
+    const CLOUDS: usize = 17;
+    let (mut mesh, mut dice) = (Mesh::default(), Dice::new(5));
+    for cloud in 0..CLOUDS {
+        let base = vec2((cloud as f32 + dice.roll(0.0, 0.6)) / CLOUDS as f32, [0.13, 0.23, 0.17][cloud % 3]);
+        let size = vec2(0.05, 0.1) * dice.roll(0.7, 1.25);
+        let corner = |at: Vec2| {
+            let uv = vec2(if cloud % 2 == 0 { at.x } else { 1.0 - at.x }, 1.0 - at.y);
+            Corner::new(on_dome(base + size * at), uv, rgb(0xFFD0C0).lerp(rgb(0xFFFCF0), at.y))
+        };
+        mesh.face(Material::Glow, &[Vec2::X, Vec2::ZERO, Vec2::Y, Vec2::ONE].map(corner));
+    }
+    mesh
+}
+
+/// A ring of peaks.
+struct Range {
+    peaks: usize,
+    heights: (f32, f32),
+    /// Each pair is the side in the sun and the side in shade.
+    summit: [u32; 2],
+    rock: [u32; 2],
+}
+
+/// From the furthest to the nearest.
+const RANGES: [Range; 2] = [
+    Range { peaks: 17, heights: (0.125, 0.19), summit: [0xFFF4E6, 0xBCB8E4], rock: [0xD8A8B4, 0x8C8CC8] },
+    Range { peaks: 21, heights: (0.075, 0.11), summit: [0xC49CAC, 0x7C80B8], rock: [0xC8A4B0, 0x8C8CBC] },
+];
+
+pub(crate) fn mountains() -> Mesh {
+    let (mut mesh, mut dice) = (Mesh::default(), Dice::new(11));
+    for range in RANGES {
+        // Alternate peaks stand in front of their neighbours.
+        for peak in (0..range.peaks).step_by(2).chain((1..range.peaks).step_by(2)) {
+            let bearing = (peak as f32 + dice.roll(-0.25, 0.25)) / range.peaks as f32;
+            let top = vec2(bearing, dice.roll(range.heights.0, range.heights.1));
+            let spread = dice.roll(1.0, 1.3) / range.peaks as f32;
+            // A ridge from the top: a point on the snow line, one on the shoulder, and one at the foot.
+            let mut ridge = |side: f32, snow: f32| {
+                [(0.2, snow), (0.52, 0.45), (1.1, -0.1)].map(|(out, up)| {
+                    let jitter = vec2(dice.roll(-0.09, 0.09), dice.roll(-0.06, 0.06));
+                    vec2(bearing + spread * (side * out + jitter.x), top.y * (up + jitter.y))
+                })
+            };
+            let spine = ridge(0.0, 0.66);
+            for side in [-1.0, 1.0] {
+                let edge = ridge(side, 0.78);
+                let outwards = heading(bearing + side / 4.0) - 0.25 * heading(bearing);
+                let shade = ease(0.3, -0.1, outwards.dot(SUN));
+                let mut facet = |mut points: Vec<Vec2>, [sunny, shady]: [u32; 2]| {
+                    if side < 0.0 {
+                        points.reverse();
+                    }
+                    let colour = rgb(sunny).lerp(rgb(shady), shade);
+                    let corner = |&at: &Vec2| Corner::new(on_dome(at), Vec2::ZERO, colour.lerp(rgb(HAZE), ease(0.1, -0.02, at.y)));
+                    mesh.face(Material::Glow, &points.iter().map(corner).collect::<Vec<_>>());
+                };
+                facet(vec![top, edge[0], spine[0]], range.summit);
+                facet(vec![spine[0], edge[0], edge[1], spine[1]], range.rock);
+                facet(vec![spine[1], edge[1], edge[2], spine[2]], range.rock);
+            }
+        }
+    }
+    mesh
+}
