@@ -1,0 +1,75 @@
+//! `gfxlens export`
+
+use std::path::PathBuf;
+
+use anyhow::bail;
+use clap::Args;
+use gfxlens::{Segment, write_atomically};
+
+use crate::options::{CAMERA_OPTIONS, InputOptions, ViewOptions};
+use crate::{Status, print};
+
+const EXAMPLES: &str = "\
+Examples:
+  gfxlens export demo --section 3 -o frame.rdram
+  gfxlens export demo --section 3 -o frame.rdp
+  gfxlens export mk64.z64 --track 0 --segment 7 -o lists.bin";
+
+/// Writes a frame for other tools to replay, or one segment of a track
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Export {
+    #[command(flatten)]
+    input: InputOptions,
+    /// FILE.rdram for the frame's memory, or FILE.rdp for its RDP commands; with --segment, any name
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Writes this segment as it is loaded, before the game's patches
+    #[arg(long, value_name = "N", value_parser = segment)]
+    #[arg(conflicts_with_all = CAMERA_OPTIONS, conflicts_with_all = ["tick", "entry", "rdp"])]
+    segment: Option<Segment>,
+    /// Skips faulty commands and writes the rest anyway; the exit status is still 2
+    #[arg(long)]
+    keep_going: bool,
+    #[command(flatten)]
+    view: ViewOptions,
+}
+
+fn segment(text: &str) -> Result<Segment, &'static str> {
+    let text = text.to_ascii_lowercase();
+    let hexadecimal = || u8::from_str_radix(text.trim_start_matches("0x"), 16).ok();
+    let number = text.parse().ok().or_else(hexadecimal).filter(|&number| Segment::new(number).number() == number);
+    number.map(Segment::new).ok_or("a segment is 0 to 15, or 0x0 to 0xF")
+}
+
+impl Export {
+    pub(crate) fn run(self) -> anyhow::Result<Status> {
+        self.input.ensure_spared(&self.output)?;
+        let input = self.input.open()?;
+        let has_extension =
+            |wanted: &str| self.output.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted));
+        let mut status = Status::Success;
+        if let Some(segment) = self.segment {
+            let course = self.view.course(&input)?;
+            write_atomically(&self.output, course.segment(segment)?)?;
+            print::notices(&[course]);
+        } else if has_extension("rdp") {
+            let commands = self.view.choose(&input, None)?.scene.commands(self.keep_going)?;
+            write_atomically(&self.output, &commands.bytes)?;
+            status = print::diagnostics(&commands.diagnostics);
+        } else if has_extension("rdram") {
+            let scene = self.view.choose(&input, None)?.scene;
+            write_atomically(&self.output, &scene.memory_image())?;
+            if let Some((entry, microcode)) = scene.entry() {
+                print::remark("note", format_args!("the frame's list is at {entry}, for {microcode}"));
+            }
+        } else {
+            bail!(
+                "{} should end in .rdram or .rdp, which picks what to write; or give --segment N",
+                self.output.display()
+            );
+        }
+        print::written(&self.output);
+        Ok(status)
+    }
+}

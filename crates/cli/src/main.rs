@@ -1,0 +1,39 @@
+//! The `gfxlens` command: options and printing. Results go to standard output, and all else to standard error.
+
+mod commands;
+mod options;
+mod print;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Renders N64 display lists with the console's pixels, without a window, emulator or driver.
+#[derive(Parser)]
+#[command(name = "gfxlens", version, after_help = EXIT_STATUS)]
+struct Arguments {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+const EXIT_STATUS: &str = "Exit status: 0 success, 1 differences or findings, 2 bad usage or bad input.";
+
+/// How a command ended, once it has said all that it has to say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Success = 0,
+    BadInput = 2,
+}
+
+fn main() -> ExitCode {
+    let status = Arguments::parse().command.run().unwrap_or_else(|error| {
+        // A reader such as `head` has all that it wants.
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return Status::Success;
+        }
+        print::remark("error", format_args!("{error:#}"));
+        Status::BadInput
+    });
+    ExitCode::from(status as u8)
+}

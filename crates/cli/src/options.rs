@@ -1,0 +1,155 @@
+//! Options that several commands share, so that they mean the same everywhere.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{bail, ensure};
+use clap::{Args, ValueEnum};
+use gfxlens::{Camera, Course, Direction, Input, Microcode, Renderer, Scene, SegmentedAddr, Size, View};
+
+use crate::print;
+
+#[derive(Args)]
+pub(crate) struct InputOptions {
+    /// `demo`, a ROM, a checkout of the decompilation, or a memory image
+    #[arg(value_name = "INPUT")]
+    pub(crate) input: PathBuf,
+    /// Takes a checkout's textures and shared models from this ROM
+    #[arg(long, value_name = "FILE")]
+    pub(crate) rom: Option<PathBuf>,
+}
+
+impl InputOptions {
+    pub(crate) fn open(&self) -> Result<Input, gfxlens::Error> {
+        Input::open_with_textures(&self.input, self.rom.as_deref())
+    }
+
+    /// Refuses an output that would replace an input.
+    pub(crate) fn ensure_spared(&self, output: &Path) -> anyhow::Result<()> {
+        let is_output = |input: &PathBuf| output.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
+        let replaces = self.rom.iter().chain([&self.input]).any(is_output);
+        ensure!(!replaces, "{} is an input; write to another file", output.display());
+        Ok(())
+    }
+}
+
+/// The options that place a camera.
+pub(crate) const CAMERA_OPTIONS: [&str; 4] = ["section", "facing", "eye", "look_at"];
+const COURSE_OPTIONS: [&str; 7] = ["track", "section", "facing", "eye", "look_at", "mirror", "tick"];
+
+#[derive(Args)]
+#[command(next_help_heading = "View")]
+pub(crate) struct ViewOptions {
+    /// By id or name: 10, 0x0A, toads-turnpike [default: the first]
+    #[arg(long)]
+    pub(crate) track: Option<String>,
+    /// The chase camera in the middle of this section [default: at the start]
+    #[arg(long, value_name = "N")]
+    section: Option<u32>,
+    /// [default: along the driving line]
+    #[arg(long, value_name = "n|e|s|w", conflicts_with = "eye")]
+    facing: Option<Direction>,
+    /// A free camera; the floor below it picks the section, unless --section does
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "look_at")]
+    eye: Option<[f32; 3]>,
+    /// What the free camera looks at
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "eye")]
+    look_at: Option<[f32; 3]>,
+    /// Mirror mode
+    #[arg(long)]
+    pub(crate) mirror: bool,
+    /// The time for water and turning actors, at 60 ticks a second
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    tick: u64,
+    /// For a memory image: runs the complete display list at this address
+    #[arg(long, value_name = "ADDR", conflicts_with_all = COURSE_OPTIONS)]
+    entry: Option<SegmentedAddr>,
+    /// The microcode that --entry's list is written for [default: f3dex-0.95]
+    #[arg(long, value_name = "NAME", requires = "entry", value_parser = microcodes(), ignore_case = true)]
+    ucode: Option<Microcode>,
+    /// For a memory image: runs the RDP commands in this file
+    #[arg(long, value_name = "FILE", conflicts_with = "entry", conflicts_with_all = COURSE_OPTIONS)]
+    rdp: Option<PathBuf>,
+}
+
+fn microcodes() -> impl clap::builder::TypedValueParser<Value = Microcode> {
+    use clap::builder::{PossibleValuesParser, TypedValueParser};
+    PossibleValuesParser::new(Microcode::ALL.map(Microcode::name)).try_map(|name| name.parse::<Microcode>())
+}
+
+fn point(text: &str) -> Result<[f32; 3], &'static str> {
+    let numbers: Option<Vec<f32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .ok_or("a point is three numbers with commas between: 120,35.5,-800")
+}
+
+/// The scene that the options chose.
+pub(crate) struct Chosen {
+    pub(crate) scene: Scene,
+    /// Unless the input is a memory image.
+    pub(crate) course: Option<Course>,
+}
+
+impl ViewOptions {
+    pub(crate) fn view(&self, size: Option<Size>) -> View {
+        let camera = match (self.eye.zip(self.look_at), self.section) {
+            (Some((eye, look_at)), section) => Camera::Free { eye, look_at, section },
+            (None, Some(section)) => Camera::Section { section, facing: self.facing },
+            (None, None) => Camera::Start { facing: self.facing },
+        };
+        View { camera, tick: self.tick, size: size.unwrap_or(Size::CONSOLE) }
+    }
+
+    pub(crate) fn course(&self, input: &Input) -> Result<Course, gfxlens::Error> {
+        input.game()?.course(self.track.as_deref(), self.mirror)
+    }
+
+    /// Builds the scene, and tells the user what they could not know of it.
+    pub(crate) fn choose(&self, input: &Input, size: Option<Size>) -> anyhow::Result<Chosen> {
+        let scene = match (self.entry, &self.rdp, input) {
+            (Some(entry), ..) => input.memory()?.list(entry, self.ucode.unwrap_or_default()),
+            (_, Some(commands), _) => input.memory()?.commands_in(commands)?,
+            (None, None, Input::Memory(_)) => {
+                bail!("{}; say what to run in it with --entry ADDR or --rdp FILE", gfxlens::Error::NotAGame)
+            }
+            (None, None, Input::Game(_)) => {
+                let course = self.course(input)?;
+                let scene = course.scene(&self.view(size))?;
+                print::notices(std::slice::from_ref(&course));
+                if let (Some(_), Some(viewpoint)) = (self.eye, scene.viewpoint()) {
+                    print::remark("note", format_args!("the view is {viewpoint}"));
+                }
+                return Ok(Chosen { scene, course: Some(course) });
+            }
+        };
+        Ok(Chosen { scene: size.into_iter().fold(scene, Scene::with_size), course: None })
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Device {
+    /// Whichever is faster for the job
+    Auto,
+    /// wgpu, on a graphics card or a software driver
+    Gpu,
+    /// SIMD lanes; needs no driver
+    Cpu,
+}
+
+#[derive(Args)]
+pub(crate) struct DeviceOptions {
+    /// What draws the pixels; all give the same bytes
+    #[arg(long, value_enum, default_value_t = Device::Auto)]
+    device: Device,
+}
+
+impl DeviceOptions {
+    /// Starts the device for a job of this many pixels in all.
+    pub(crate) fn renderer(&self, pixels: u64) -> Result<Renderer, gfxlens::Error> {
+        match self.device {
+            Device::Auto => Ok(Renderer::for_job(pixels)),
+            Device::Gpu => Renderer::gpu(),
+            Device::Cpu => Ok(Renderer::cpu()),
+        }
+    }
+}

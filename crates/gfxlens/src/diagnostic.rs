@@ -1,0 +1,170 @@
+//! Problems with commands, each with its address, its source line and the calls that led there.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use gfxlens_gbi::rdp::encode_stream;
+use gfxlens_memory::SegmentedAddr;
+use gfxlens_mk64::Root;
+use gfxlens_rdp::Fault;
+use gfxlens_rsp::{Origin, Run};
+use serde::{Serialize, Serializer};
+
+use crate::scene::Stream;
+use crate::{Course, Error};
+
+/// What a problem does on a console.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// The console survives it, and the picture is the console's.
+    Warning,
+    /// The console would hang or crash, or what it would draw cannot be known.
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Error { "error" } else { "warning" })
+    }
+}
+
+/// A problem with one command.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Diagnostic {
+    /// How bad it is.
+    pub severity: Severity,
+    /// The command's address, and the cause.
+    pub message: String,
+    /// The command, and then each call that led to it, the innermost first. Empty for ready RDP commands.
+    pub calls: Vec<Site>,
+}
+
+/// A command in a list.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Site {
+    /// Its address.
+    #[serde(serialize_with = "as_text")]
+    pub address: SegmentedAddr,
+    /// The start of its list.
+    #[serde(serialize_with = "as_text")]
+    pub list: SegmentedAddr,
+    /// Where it was written, if the input is source.
+    pub source: Option<SourceLine>,
+    /// For a call from the frame's own list: why the game makes it.
+    pub reason: Option<String>,
+}
+
+/// A place in C source.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct SourceLine {
+    /// The array that holds it.
+    pub symbol: String,
+    /// The file.
+    #[serde(serialize_with = "path_as_text")]
+    pub file: PathBuf,
+    /// From 1.
+    pub line: u32,
+}
+
+pub(crate) fn as_text<S: Serializer>(value: &impl fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(value)
+}
+
+fn path_as_text<S: Serializer>(path: &std::path::Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&path.display())
+}
+
+impl fmt::Display for SourceLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({}:{})", self.symbol, self.file.display(), self.line)
+    }
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.source, &self.reason) {
+            (Some(source), _) => write!(f, "{} in {source}", self.address),
+            (None, Some(reason)) => write!(f, "the frame, as the {reason}"),
+            (None, None) => write!(f, "{} in the list at {}", self.address, self.list),
+        }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        for (index, site) in self.calls.iter().enumerate() {
+            write!(f, "\n  {} {site}", if index == 0 { "at" } else { "called from" })?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// Fails with the first error, unless errors are to be passed over.
+pub(crate) fn first_error(diagnostics: &[Diagnostic], keep_going: bool) -> Result<(), Error> {
+    let error = diagnostics.iter().find(|diagnostic| !keep_going && diagnostic.severity == Severity::Error);
+    error.map_or(Ok(()), |error| Err(Error::Command(Box::new(error.clone()))))
+}
+
+/// Adds what the input knows to the bare addresses of a run.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Locator<'a> {
+    pub(crate) course: Option<&'a Course>,
+    pub(crate) roots: &'a [Root],
+}
+
+impl Locator<'_> {
+    pub(crate) fn calls(&self, run: &Run, origin: Origin) -> Vec<Site> {
+        let site = |origin: Origin| Site {
+            address: origin.at.segmented,
+            list: run.calls[origin.visit].list.segmented,
+            source: self.course.and_then(|course| course.source_line(origin.at.segmented)),
+            reason: self
+                .roots
+                .iter()
+                .find(|root| root.command == origin.at.physical)
+                .map(|root| root.reason.to_string()),
+        };
+        std::iter::once(origin).chain(run.calls.callers(origin)).map(site).collect()
+    }
+
+    pub(crate) fn of_run(&self, run: &Run) -> Vec<Diagnostic> {
+        let locate = |diagnostic: &gfxlens_rsp::Diagnostic| Diagnostic {
+            severity: match diagnostic.severity() {
+                gfxlens_rsp::Severity::Warning => Severity::Warning,
+                gfxlens_rsp::Severity::Error => Severity::Error,
+            },
+            message: diagnostic.to_string(),
+            calls: self.calls(run, diagnostic.origin),
+        };
+        run.diagnostics.iter().map(locate).collect()
+    }
+
+    pub(crate) fn of_stream(&self, stream: &Stream) -> Vec<Diagnostic> {
+        match stream {
+            Stream::Interpreted(run) => self.of_run(run),
+            Stream::Given(_) => Vec::new(),
+        }
+    }
+
+    pub(crate) fn of_fault(&self, stream: &Stream, Fault { item, kind }: Fault) -> Diagnostic {
+        let (place, calls) = match stream {
+            Stream::Interpreted(run) => (run.origins[item].at.to_string(), self.calls(run, run.origins[item])),
+            Stream::Given(items) => {
+                (format!("the RDP command at byte {:#X}", encode_stream(&items[..item]).len()), Vec::new())
+            }
+        };
+        Diagnostic { severity: Severity::Error, message: format!("{place}: {kind}"), calls }
+    }
+}
+
+impl Course {
+    /// The symbol, file and line behind an address, if the input is source.
+    pub fn source_line(&self, address: SegmentedAddr) -> Option<SourceLine> {
+        let location = self.0.locate(address)?;
+        Some(SourceLine { symbol: location.symbol, file: location.file, line: location.line })
+    }
+}

@@ -1,0 +1,59 @@
+//! Everything that can go wrong, in one type.
+
+use std::io;
+use std::path::PathBuf;
+
+use gfxlens_gbi::rdp::Truncated;
+use gfxlens_memory::{RDRAM_SIZE, Segment};
+use gfxlens_mk64::{LoadError, ViewError};
+use gfxlens_render::DeviceError;
+
+use crate::Diagnostic;
+
+/// Why there is no result. Each message is complete, and says what to do where there is something to do.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum Error {
+    #[error("cannot read {}: {cause}", path.display())]
+    Read { path: PathBuf, cause: io::Error },
+    #[error("cannot write {}: {cause}", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+    #[error("{} is larger than any input can be ({limit_mib} MiB)", path.display())]
+    FileTooLarge { path: PathBuf, limit_mib: u64 },
+    #[error("{} is a folder, but no checkout of the Mario Kart 64 decompilation: it lacks courses/<track>/course_data.c", .0.display())]
+    NotACheckout(PathBuf),
+    #[error("this is not an N64 ROM, and its {0} bytes are more than a memory image can have ({RDRAM_SIZE})")]
+    MemoryImageTooLarge(usize),
+    #[error("{}: {cause}", path.display())]
+    Open { path: PathBuf, cause: Box<LoadError> },
+    #[error("a second ROM supplies textures to a checkout of the decompilation only; this input has its own")]
+    NeedlessTextureRom,
+    #[error("this input has no tracks: it is neither an N64 ROM nor a checkout, so it counts as a memory image")]
+    NotAGame,
+    #[error("an entry address or RDP commands go with a memory image, and this input holds tracks")]
+    NotAMemoryImage,
+    #[error(transparent)]
+    Load(Box<LoadError>),
+    #[error(transparent)]
+    View(#[from] ViewError),
+    #[error("{track} has no segment {segment}; it has {loaded}")]
+    NoSuchSegment { track: String, segment: Segment, loaded: String },
+    #[error(transparent)]
+    Truncated(#[from] Truncated),
+    /// A command that would hang or crash the console, or that reads what the input does not supply.
+    #[error(transparent)]
+    Command(Box<Diagnostic>),
+    #[error("there is no picture: the commands must set a colour image (G_SETCIMG) and a scissor (G_SETSCISSOR)")]
+    NoPicture,
+    #[error("RDP commands have their triangles in screen pixels already, so they can be drawn only at their own size")]
+    CannotScale,
+    #[error(transparent)]
+    Device(#[from] DeviceError),
+}
+
+impl From<LoadError> for Error {
+    fn from(error: LoadError) -> Self {
+        Self::Load(Box::new(error))
+    }
+}

@@ -1,0 +1,46 @@
+//! An input that holds tracks.
+
+use std::fmt;
+
+use gfxlens_mk64 as mk64;
+use rayon::prelude::*;
+
+use crate::{Course, Error, InputKind};
+
+/// The demo, a ROM or a checkout of the decompilation. It loads a track only when asked.
+pub struct Game {
+    pub(crate) inner: mk64::Game,
+    pub(crate) kind: InputKind,
+}
+
+impl Game {
+    pub(crate) fn new(inner: mk64::Game, kind: InputKind) -> Self {
+        Self { inner, kind }
+    }
+
+    /// Loads a track, given by id (`10`, `0x0A`) or by name in any case and punctuation. The default is the first.
+    pub fn course(&self, track: Option<&str>, mirror: bool) -> Result<Course, Error> {
+        let track = match (track, self.inner.tracks().next()) {
+            (None, Some(first)) => first,
+            (name, _) => self.inner.find_track(name.unwrap_or_default())?,
+        };
+        Ok(Course::new(self.inner.load(track, mirror)?))
+    }
+
+    /// Loads one track if it is given, and else all of them, in the order of their ids.
+    pub fn courses(&self, track: Option<&str>, mirror: bool) -> Result<Vec<Course>, Error> {
+        if track.is_some() {
+            return Ok(vec![self.course(track, mirror)?]);
+        }
+        let tracks: Vec<_> = self.inner.tracks().collect();
+        // Collected in two steps, so that the error is always that of the first broken track.
+        let loaded: Vec<_> = tracks.par_iter().map(|track| self.inner.load(track, mirror)).collect();
+        loaded.into_iter().map(|course| Ok(Course::new(course?))).collect()
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Game").field(&self.kind).finish()
+    }
+}

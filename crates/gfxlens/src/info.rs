@@ -1,0 +1,142 @@
+//! What an input is and holds.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::{Course, Error, Input, notices};
+
+/// The kinds of input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum InputKind {
+    /// The built-in course.
+    Demo,
+    /// A ROM of Mario Kart 64.
+    Rom,
+    /// A checkout of its decompilation.
+    Checkout,
+    /// A dump of RDRAM.
+    MemoryImage,
+}
+
+impl fmt::Display for InputKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Demo => "the built-in demo course",
+            Self::Rom => "a Mario Kart 64 ROM",
+            Self::Checkout => "a checkout of the Mario Kart 64 decompilation",
+            Self::MemoryImage => "a memory image",
+        })
+    }
+}
+
+/// A summary of an input.
+#[derive(Clone, Debug, Serialize)]
+pub struct Info {
+    /// What it is.
+    pub kind: InputKind,
+    /// Its length in bytes, unless it is a folder.
+    pub size: Option<usize>,
+    /// For a ROM, its header and layout.
+    pub rom: Option<RomInfo>,
+    /// The tracks.
+    pub tracks: Vec<TrackInfo>,
+    /// See [`notices`].
+    pub notices: Vec<String>,
+}
+
+/// A ROM's header, and where its data was found.
+#[derive(Clone, Debug, Serialize)]
+pub struct RomInfo {
+    /// The name in the header.
+    pub name: String,
+    /// Such as `NKTE`.
+    pub game_code: String,
+    /// 0 for version 1.0.
+    pub revision: u8,
+    /// The file's byte order.
+    pub byte_order: String,
+    /// The offset of the course table.
+    pub course_table: u32,
+    /// The offset of the texture bank.
+    pub texture_bank: u32,
+}
+
+/// A summary of a track.
+#[derive(Clone, Debug, Serialize)]
+pub struct TrackInfo {
+    /// Its id.
+    pub id: u8,
+    /// Its name.
+    pub name: String,
+    /// 0 for an arena.
+    pub sections: u8,
+    /// The addresses of its section tables.
+    pub tables: Vec<String>,
+    /// Points in each driving line.
+    pub path_points: Vec<usize>,
+    /// Triangles in the surface mesh.
+    pub surface_triangles: usize,
+    /// Static actors that can be drawn.
+    pub actors: usize,
+    /// The segments that it loads.
+    pub segments: Vec<SegmentInfo>,
+}
+
+/// A loaded segment.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct SegmentInfo {
+    /// Its number.
+    pub segment: u8,
+    /// Its length in bytes.
+    pub size: usize,
+}
+
+impl Input {
+    /// Describes the input with one of its tracks or, by default, all of them.
+    pub fn info(&self, track: Option<&str>) -> Result<Info, Error> {
+        if let (Self::Memory(memory), None) = (self, track) {
+            let size = Some(memory.len);
+            return Ok(Info { kind: InputKind::MemoryImage, size, rom: None, tracks: Vec::new(), notices: Vec::new() });
+        }
+        let game = self.game()?;
+        let courses = game.courses(track, false)?;
+        let rom = game.inner.rom().filter(|_| game.kind == InputKind::Rom).map(|rom| {
+            let (header, layout) = (rom.header(), rom.layout());
+            RomInfo {
+                name: header.name,
+                game_code: header.game_code,
+                revision: header.revision,
+                byte_order: rom.byte_order().to_string(),
+                course_table: layout.table,
+                texture_bank: layout.bank,
+            }
+        });
+        let size = game.inner.rom().map(|rom| rom.size());
+        Ok(Info {
+            kind: game.kind,
+            size,
+            rom,
+            tracks: courses.iter().map(track_info).collect(),
+            notices: notices(&courses),
+        })
+    }
+}
+
+fn track_info(course: &Course) -> TrackInfo {
+    let facts = course.0.facts();
+    let segments =
+        course.0.segments().map(|(segment, bytes)| SegmentInfo { segment: segment.number(), size: bytes.len() });
+    TrackInfo {
+        id: course.id(),
+        name: course.name().to_owned(),
+        sections: facts.sections,
+        tables: facts.tables.iter().map(ToString::to_string).collect(),
+        path_points: facts.path_points,
+        surface_triangles: facts.surface_triangles,
+        actors: facts.actors,
+        segments: segments.collect(),
+    }
+}

@@ -1,0 +1,65 @@
+//! Renders N64 display lists to images, with the console's pixels and the same bytes on every machine.
+//!
+//! Open an [`Input`], choose what to draw as a [`Scene`], and give that to a [`Renderer`]:
+//!
+//! ```
+//! use gfxlens::{Camera, Direction, Input, RenderOptions, Renderer, View};
+//!
+//! let demo = Input::demo()?;
+//! let course = demo.game()?.course(None, false)?;
+//! let view = View { camera: Camera::Section { section: 3, facing: Some(Direction::North) }, ..View::default() };
+//! let rendering = Renderer::cpu().render(&course.scene(&view)?, RenderOptions::default())?;
+//! assert_eq!(rendering.image.dimensions(), (320, 240));
+//! # Ok::<(), gfxlens::Error>(())
+//! ```
+//!
+//! A list of your own needs only a [`MemoryImage`]:
+//!
+//! ```
+//! use gfxlens::{MemoryImage, Microcode, RenderOptions, Renderer, SegmentedAddr};
+//!
+//! let list: [u64; 6] = [
+//!     0xFF10_0007_0010_0000, // a 16-bit colour image, 8 wide
+//!     0xED00_0000_0002_0020, // an 8x8 scissor
+//!     0xBA00_1402_0030_0000, // fill mode
+//!     0xF700_0000_F801_F801, // red
+//!     0xF601_C01C_0000_0000, // a rectangle
+//!     0xB800_0000_0000_0000,
+//! ];
+//! let memory = MemoryImage::new(list.iter().flat_map(|word| word.to_be_bytes()).collect())?;
+//! let scene = memory.list(SegmentedAddr(0), Microcode::F3dex095);
+//! let rendering = Renderer::cpu().render(&scene, RenderOptions::default())?;
+//! assert!(rendering.image.pixels().all(|pixel| pixel.0 == [255, 0, 0, 255]));
+//! # Ok::<(), gfxlens::Error>(())
+//! ```
+
+mod course;
+mod diagnostic;
+mod error;
+mod game;
+mod info;
+mod input;
+mod memory_image;
+mod output;
+mod renderer;
+mod scene;
+mod size;
+mod views;
+
+pub use gfxlens_gbi::Microcode;
+pub use gfxlens_memory::{PhysicalAddr, Segment, SegmentedAddr};
+pub use gfxlens_mk64::{Camera, Direction, Viewpoint};
+pub use gfxlens_render::{DeviceError, Level as SimdLevel, RgbaImage, Video};
+
+pub use course::{Course, View, notices};
+pub use diagnostic::{Diagnostic, Severity, Site, SourceLine};
+pub use error::Error;
+pub use game::Game;
+pub use info::{Info, InputKind, RomInfo, SegmentInfo, TrackInfo};
+pub use input::Input;
+pub use memory_image::MemoryImage;
+pub use output::{encode_png, write_atomically, write_png};
+pub use renderer::{RenderOptions, Renderer, Rendering};
+pub use scene::{Commands, Scene};
+pub use size::{Size, SizeError};
+pub use views::MasterListCosts;

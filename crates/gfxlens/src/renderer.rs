@@ -1,0 +1,150 @@
+//! From a scene to a picture, on the device of the caller's choice.
+
+use std::fmt;
+use std::sync::Arc;
+
+use gfxlens_rdp::Picture;
+use gfxlens_render::{Adapter, Cpu, Device, Level, RgbaImage, Video, open_gpu};
+use rayon::prelude::*;
+
+use crate::diagnostic::first_error;
+use crate::scene::Stream;
+use crate::{Diagnostic, Error, Scene, Severity, Site, Size};
+
+/// Below this many pixels for each CPU thread, a job is over before a graphics adapter has started.
+const GPU_REPAYS_FROM_PIXELS: u64 = 1 << 30;
+/// The pictures being drawn at one time have at most about this many pixels, at some 16 bytes each.
+const PIXELS_IN_FLIGHT: u64 = 1 << 25;
+
+/// How to draw a scene.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RenderOptions {
+    /// Whether to apply the VI's filters. By default they are on for a course and off for a memory image.
+    pub video: Option<Video>,
+    /// Skips what is faulty and draws the rest, in place of failing. The errors are among the diagnostics.
+    pub keep_going: bool,
+    /// Records which command wrote each pixel, for [`Rendering::author`].
+    pub authors: bool,
+}
+
+/// A picture, and what came up while it was drawn.
+pub struct Rendering {
+    /// The picture.
+    pub image: RgbaImage,
+    /// Warnings; with [`RenderOptions::keep_going`], errors too.
+    pub diagnostics: Vec<Diagnostic>,
+    authorship: Option<(Scene, Stream, Picture)>,
+}
+
+impl Rendering {
+    /// Whether something was skipped.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+
+    /// The command that last wrote a pixel, and then the calls that led to it. It needs [`RenderOptions::authors`] and a
+    /// display list. The VI's filters mix in a little of the neighbours, which this leaves out.
+    pub fn author(&self, x: u32, y: u32) -> Option<Vec<Site>> {
+        let Some((scene, Stream::Interpreted(run), picture)) = &self.authorship else { return None };
+        Some(scene.locator().calls(run, run.origins[picture.author(x as usize, y as usize)?]))
+    }
+}
+
+impl fmt::Debug for Rendering {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let size = self.image.dimensions();
+        f.debug_struct("Rendering").field("size", &size).field("diagnostics", &self.diagnostics).finish()
+    }
+}
+
+/// Draws scenes. Every device gives the same bytes.
+#[derive(Clone)]
+pub struct Renderer(Backend);
+
+#[derive(Clone)]
+enum Backend {
+    Cpu(Cpu),
+    Gpu(Arc<dyn Device>),
+}
+
+impl Renderer {
+    /// The CPU, with its widest SIMD instructions and rayon's threads. It needs no driver, and starts at once.
+    pub fn cpu() -> Self {
+        Self(Backend::Cpu(Cpu::default()))
+    }
+
+    /// The CPU at a SIMD level, on rayon's threads or on the caller's alone.
+    pub fn cpu_with(level: Level, uses_threads: bool) -> Self {
+        Self(Backend::Cpu(Cpu { level, uses_threads }))
+    }
+
+    /// wgpu, on the fastest adapter, which may be a software one.
+    pub fn gpu() -> Result<Self, Error> {
+        Ok(Self(Backend::Gpu(open_gpu(Adapter::Any)?)))
+    }
+
+    /// The faster device for a job of this many pixels in all.
+    pub fn for_job(pixels: u64) -> Self {
+        let repays =
+            pixels >= GPU_REPAYS_FROM_PIXELS && pixels / rayon::current_num_threads() as u64 >= GPU_REPAYS_FROM_PIXELS;
+        let gpu = repays.then(|| open_gpu(Adapter::Hardware).ok()).flatten();
+        gpu.map_or_else(Self::cpu, |gpu| Self(Backend::Gpu(gpu)))
+    }
+
+    fn device(&self) -> &dyn Device {
+        match &self.0 {
+            Backend::Cpu(cpu) => cpu,
+            Backend::Gpu(gpu) => &**gpu,
+        }
+    }
+
+    /// Draws one scene.
+    pub fn render(&self, scene: &Scene, options: RenderOptions) -> Result<Rendering, Error> {
+        let RenderOptions { video, keep_going, authors } = options;
+        let (scale, locator) = (scene.scale()?, scene.locator());
+        let stream = scene.stream(scale, keep_going);
+        let mut diagnostics = locator.of_stream(&stream);
+        first_error(&diagnostics, keep_going)?;
+
+        let drawn =
+            self.device().draw(stream.items(), &scene.rdram, gfxlens_rdp::Options { scale, keep_going, authors })?;
+        diagnostics.extend(drawn.faults.iter().map(|&fault| locator.of_fault(&stream, fault)));
+        let picture = drawn.into_picture();
+        // With nothing to show, an error says more than the lack of a picture does.
+        first_error(&diagnostics, keep_going && picture.is_some())?;
+        let picture = picture.ok_or(Error::NoPicture)?;
+
+        let image = self.device().scan_out(&picture, video.unwrap_or(scene.default_video()))?;
+        Ok(Rendering { image, diagnostics, authorship: authors.then(|| (scene.clone(), stream, picture)) })
+    }
+
+    /// Calls `work` for each job on rayon's threads, and gives the results in order. `work` should draw with the renderer
+    /// that it is handed. `size` is that of the pictures, and bounds how many are in memory at once.
+    pub fn map<Job: Sync, T: Send>(&self, jobs: &[Job], size: Size, work: impl Fn(&Self, &Job) -> T + Sync) -> Vec<T> {
+        let at_once = (PIXELS_IN_FLIGHT / size.pixels()).max(1) as usize;
+        if at_once.min(jobs.len()) < rayon::current_num_threads() {
+            let groups =
+                jobs.chunks(at_once).map(|jobs| jobs.par_iter().map(|job| work(self, job)).collect::<Vec<_>>());
+            return groups.flatten().collect();
+        }
+        // With a picture for every thread, splitting each one further only costs.
+        let renderer = match self.0 {
+            Backend::Cpu(cpu) => Self::cpu_with(cpu.level, false),
+            Backend::Gpu(_) => self.clone(),
+        };
+        jobs.par_iter().map(|job| work(&renderer, job)).collect()
+    }
+}
+
+/// The device, such as `CPU (avx2)`.
+impl fmt::Display for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.device().fmt(f)
+    }
+}
+
+impl fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Renderer({self})")
+    }
+}
