@@ -23,6 +23,7 @@ const EXIT_STATUS: &str = "Exit status: 0 success, 1 differences or findings, 2 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Status {
     Success = 0,
+    Findings = 1,
     BadInput = 2,
 }
 

@@ -147,7 +147,12 @@ impl Circuit {
             let [from, to] = self.ends(segment);
             let (run, offset) = ((to.centre - from.centre).xz(), point - from.centre.xz());
             let foot = from.centre.lerp(to.centre, (offset.dot(run) / run.length_squared()).clamp(0.0, 1.0));
-            Nearest { segment, distance: foot.xz().distance(point), is_right: run.perp_dot(offset) > 0.0, height: foot.y }
+            Nearest {
+                segment,
+                distance: foot.xz().distance(point),
+                is_right: run.perp_dot(offset) > 0.0,
+                height: foot.y,
+            }
         };
         segments.map(measure).min_by(|a, b| a.distance.total_cmp(&b.distance)).expect("there are segments")
     }

@@ -75,7 +75,8 @@ impl Mesh {
     /// Builds a model whose origin is at `position` and whose +z points along the level part of `front`.
     pub(crate) fn place(&mut self, position: Vec3, front: Vec3, build: impl FnOnce(&mut Self)) {
         let (outer, front) = (self.placement, front.with_y(0.0).normalize());
-        self.placement *= Affine3A::from_cols(Vec3::Y.cross(front).into(), Vec3::Y.into(), front.into(), position.into());
+        self.placement *=
+            Affine3A::from_cols(Vec3::Y.cross(front).into(), Vec3::Y.into(), front.into(), position.into());
         build(self);
         self.placement = outer;
     }
@@ -96,7 +97,13 @@ impl Mesh {
         }
     }
 
-    pub(crate) fn mapped<const N: usize>(&mut self, material: Material, points: [Vec3; N], uv: [Vec2; N], colour: Vec3) {
+    pub(crate) fn mapped<const N: usize>(
+        &mut self,
+        material: Material,
+        points: [Vec3; N],
+        uv: [Vec2; N],
+        colour: Vec3,
+    ) {
         self.face(material, &std::array::from_fn::<_, N, _>(|index| Corner::new(points[index], uv[index], colour)));
     }
 

@@ -42,7 +42,8 @@ pub(crate) fn ease(from: f32, to: f32, value: f32) -> f32 {
 pub(crate) fn tiling(point: Vec2, [across, down]: [i32; 2]) -> f32 {
     let point = point * Vec2::new(across as f32, down as f32);
     let (cell, within) = (point.floor(), point - point.floor());
-    let corner = |x: i32, y: i32| hash((cell.x as i32 + x).rem_euclid(across) + 64 * down, (cell.y as i32 + y).rem_euclid(down));
+    let corner =
+        |x: i32, y: i32| hash((cell.x as i32 + x).rem_euclid(across) + 64 * down, (cell.y as i32 + y).rem_euclid(down));
     let row = |y| corner(0, y).lerp(corner(1, y), ease(0.0, 1.0, within.x));
     row(0).lerp(row(1), ease(0.0, 1.0, within.y))
 }

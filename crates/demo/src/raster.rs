@@ -63,7 +63,8 @@ fn scan(size: usize, [mut top, mut middle, mut bottom]: [Vec3; 3], mut visit: im
             let part = (y - from.y) / (to.y - from.y);
             (from.x + (to.x - from.x) * part, from.z + (to.z - from.z) * part)
         };
-        let (long, short) = (cross(top, bottom), if y <= middle.y { cross(top, middle) } else { cross(middle, bottom) });
+        let (long, short) =
+            (cross(top, bottom), if y <= middle.y { cross(top, middle) } else { cross(middle, bottom) });
         let (left, right) = if long.0 < short.0 { (long, short) } else { (short, long) };
         let slope = (right.1 - left.1) / (right.0 - left.0);
         for column in first_after(left.0)..first_after(right.0) {

@@ -48,9 +48,10 @@ pub(crate) fn axis(direction: Direction) -> Vec3 {
 /// The pieces, in the order of their materials.
 pub(crate) fn pieces(circuit: &Circuit, mesh: &Mesh) -> Vec<Piece> {
     let mut pieces = cut(circuit, mesh);
-    let faces = pieces.iter().enumerate().flat_map(|(piece, Piece { triangles, .. })| {
-        triangles.iter().map(move |triangle| Face::new(piece, triangle))
-    });
+    let faces = pieces
+        .iter()
+        .enumerate()
+        .flat_map(|(piece, Piece { triangles, .. })| triangles.iter().map(move |triangle| Face::new(piece, triangle)));
     let faces: Vec<_> = faces.collect();
     let look = |station| {
         let mut seen = vec![0; pieces.len()];

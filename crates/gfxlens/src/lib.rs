@@ -39,6 +39,7 @@ mod error;
 mod game;
 mod info;
 mod input;
+pub mod layers;
 mod memory_image;
 mod output;
 mod renderer;

@@ -5,6 +5,7 @@ use std::path::Path;
 use gfxlens_gbi::Microcode;
 use gfxlens_gbi::rdp::decode_stream;
 use gfxlens_memory::{RDRAM_SIZE, Rdram, SegmentedAddr};
+use gfxlens_rsp::Task;
 
 use crate::input::read_file;
 use crate::scene::Program;
@@ -28,7 +29,7 @@ impl MemoryImage {
 
     /// The frame that a complete display list draws. All segments start at zero, so `entry` is a physical address.
     pub fn list(&self, entry: SegmentedAddr, microcode: Microcode) -> Scene {
-        Scene::of_memory(self.rdram.clone(), Program::List { entry, microcode })
+        Scene::of_memory(self.rdram.clone(), Program::List(Task { microcode, ..Task::new(entry) }))
     }
 
     /// The frame that RDP commands draw. They are big-endian 64-bit words.

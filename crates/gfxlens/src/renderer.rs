@@ -33,7 +33,7 @@ pub struct Rendering {
     pub image: RgbaImage,
     /// Warnings; with [`RenderOptions::keep_going`], errors too.
     pub diagnostics: Vec<Diagnostic>,
-    authorship: Option<(Scene, Stream, Picture)>,
+    pub(crate) authorship: Option<(Scene, Stream, Picture)>,
 }
 
 impl Rendering {
@@ -91,7 +91,7 @@ impl Renderer {
         gpu.map_or_else(Self::cpu, |gpu| Self(Backend::Gpu(gpu)))
     }
 
-    fn device(&self) -> &dyn Device {
+    pub(crate) fn device(&self) -> &dyn Device {
         match &self.0 {
             Backend::Cpu(cpu) => cpu,
             Backend::Gpu(gpu) => &**gpu,

@@ -14,7 +14,7 @@ use crate::{Course, Diagnostic, Error, Size};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Program {
-    List { entry: SegmentedAddr, microcode: Microcode },
+    List(Task),
     Commands(Arc<[Item]>),
 }
 
@@ -65,7 +65,7 @@ impl Scene {
     }
 
     pub(crate) fn of_course(course: Course, Frame { rdram, viewpoint, roots }: Frame) -> Self {
-        let program = Program::List { entry: SegmentedAddr(Frame::ENTRY.get()), microcode: MICROCODE };
+        let program = Program::List(Task { microcode: MICROCODE, ..Task::new(SegmentedAddr(Frame::ENTRY.get())) });
         Self { rdram, program, size: None, game: Some(GameFrame { course, viewpoint, roots }) }
     }
 
@@ -81,10 +81,7 @@ impl Scene {
 
     /// The frame's first command and its microcode, unless it is given as RDP commands.
     pub fn entry(&self) -> Option<(SegmentedAddr, Microcode)> {
-        match self.program {
-            Program::List { entry, microcode } => Some((entry, microcode)),
-            Program::Commands(_) => None,
-        }
+        self.task().map(|task| (task.entry, task.microcode))
     }
 
     /// RDRAM before the frame runs, big-endian from address 0, for other tools to replay.
@@ -125,13 +122,19 @@ impl Scene {
         }
     }
 
-    pub(crate) fn stream(&self, scale: Option<Scale>, keep_going: bool) -> Stream {
+    pub(crate) fn task(&self) -> Option<Task> {
         match self.program {
-            Program::List { entry, microcode } => Stream::Interpreted(gfxlens_rsp::run(
-                &self.rdram,
-                &Task { microcode, scale, keep_going, ..Task::new(entry) },
-            )),
-            Program::Commands(ref items) => Stream::Given(items.clone()),
+            Program::List(task) => Some(task),
+            Program::Commands(_) => None,
+        }
+    }
+
+    pub(crate) fn stream(&self, scale: Option<Scale>, keep_going: bool) -> Stream {
+        match &self.program {
+            Program::List(task) => {
+                Stream::Interpreted(gfxlens_rsp::run(&self.rdram, &Task { scale, keep_going, ..*task }))
+            }
+            Program::Commands(items) => Stream::Given(items.clone()),
         }
     }
 }

@@ -3,18 +3,20 @@
 //! Rust's own harness decides at compile time what to ignore. Tests that depend on the machine use this one, with
 //! `harness = false`, so that they show as ignored, with the reason, where they cannot run.
 
+mod browser;
 mod conformance;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+pub use browser::{Browser, browser};
 pub use conformance::{Case, cases_in};
 pub use libtest_mimic::{Failed, Trial};
 
 /// Names a checkout of the Mario Kart 64 decompilation.
 const DECOMP_VARIABLE: &str = "MK64_DECOMP";
-/// When set, a missing wgpu adapter fails the tests that need one.
-const REQUIRE_ADAPTER_VARIABLE: &str = "GFXLENS_REQUIRE_ADAPTER";
+/// When set, a missing wgpu adapter or browser fails the tests that need one.
+const REQUIRE_VARIABLE: &str = "GFXLENS_REQUIRE_TOOLS";
 
 /// Runs tests with the command line that `cargo test` passes.
 pub fn run(trials: Vec<Trial>) -> ExitCode {
@@ -39,9 +41,9 @@ impl<T: Clone + Send + 'static> Need<T> {
         Self { found, required: false }
     }
 
-    /// A device made from a wgpu adapter.
-    pub fn adapter(found: Result<T, String>) -> Self {
-        Self { found, required: std::env::var_os(REQUIRE_ADAPTER_VARIABLE).is_some() }
+    /// Something that CI must have: a wgpu adapter or a browser.
+    pub fn tool(found: Result<T, String>) -> Self {
+        Self { found, required: std::env::var_os(REQUIRE_VARIABLE).is_some() }
     }
 
     /// Tests that can only be listed with the thing. Without it, one ignored test stands for them.

@@ -31,7 +31,8 @@ pub(super) fn distance(text: &str, point: Vec2) -> f32 {
     let point = point + Vec2::X * SLANT * point.y + size / 2.0;
     let index = ((point.x + (ADVANCE - GLYPH.x) / 2.0) / ADVANCE).clamp(0.0, (text.len() - 1) as f32) as usize;
     let point = point - Vec2::X * ADVANCE * index as f32;
-    let lines = strokes(text.as_bytes()[index].into()).split(' ').flat_map(|stroke| stroke.as_bytes().windows(4).step_by(2));
+    let lines =
+        strokes(text.as_bytes()[index].into()).split(' ').flat_map(|stroke| stroke.as_bytes().windows(4).step_by(2));
     let from_line = |digits: &[u8]| {
         let [from, to] = [0, 2].map(|at| vec2((digits[at] - b'0').into(), (digits[at + 1] - b'0').into()));
         let part = (point - from).dot(to - from) / from.distance_squared(to);

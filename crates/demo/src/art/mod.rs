@@ -28,7 +28,8 @@ impl Texture {
         const SAMPLES: [Vec2; 4] = [vec2(0.375, 0.125), vec2(0.875, 0.375), vec2(0.125, 0.625), vec2(0.625, 0.875)];
         let texel = |index: usize| {
             let corner = vec2((index % width) as f32, (index / width) as f32);
-            SAMPLES.map(|sample| brush((corner + sample) / vec2(width as f32, height as f32))).iter().sum::<Vec4>() / 4.0
+            SAMPLES.map(|sample| brush((corner + sample) / vec2(width as f32, height as f32))).iter().sum::<Vec4>()
+                / 4.0
         };
         Self { width, height, repeats: [true; 2], texels: (0..width * height).map(texel).collect() }
     }

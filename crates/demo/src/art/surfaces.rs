@@ -157,7 +157,11 @@ pub(super) fn fence() -> Texture {
         let is_post = from_post < 3.0 && y > 1.0 + 0.6 * from_post;
         let down_rail = (y - 6.0) % 11.0;
         let is_rail = y > 6.0 && y < 24.0 && down_rail < 5.0;
-        let shade = if from_post < 4.0 { 1.0 - 0.3 * at.y } else { 1.0 - 0.25 * ease(2.0, 5.0, down_rail.min(11.0 - down_rail)) };
+        let shade = if from_post < 4.0 {
+            1.0 - 0.3 * at.y
+        } else {
+            1.0 - 0.25 * ease(2.0, 5.0, down_rail.min(11.0 - down_rail))
+        };
         cut_out(WHITE_PAINT * shade, is_post || is_rail)
     };
     Texture::paint(64, 32, brush).repeating(true, false)
@@ -180,7 +184,13 @@ pub(super) fn lattice() -> Texture {
     let brush = |at: Vec2| {
         let is_bar = at.y < 0.16 || at.y > 0.9 || (at.x * 64.0) % 8.0 > 5.5;
         let is_canvas = at.y < 0.66;
-        let colour = if at.y < 0.16 { rgb(0x7C4C38) } else if is_bar { rgb(0xD8B48C) } else { WHITE_PAINT };
+        let colour = if at.y < 0.16 {
+            rgb(0x7C4C38)
+        } else if is_bar {
+            rgb(0xD8B48C)
+        } else {
+            WHITE_PAINT
+        };
         cut_out(colour, at.y < 0.16 || at.x > 0.22 && (is_bar || is_canvas))
     };
     Texture::paint(64, 32, brush).repeating(false, false)

@@ -75,7 +75,8 @@ impl Tree {
         let half_width = 0.032 + 0.25 * (at.y - 0.9).max(0.0);
         let across = (at.x - 0.5) / half_width;
         let bark = if self == Self::Birch { 0.55.lerp(1.0, tiling(at, [8, 32])) } else { 0.4 };
-        (at.y > 0.6 && across.abs() < 1.0).then(|| index(BARK, bark * (0.8 + 0.3 * across) * (2.6 * at.y - 1.4).min(1.0)))
+        (at.y > 0.6 && across.abs() < 1.0)
+            .then(|| index(BARK, bark * (0.8 + 0.3 * across) * (2.6 * at.y - 1.4).min(1.0)))
     }
 }
 

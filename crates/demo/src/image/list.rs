@@ -84,7 +84,11 @@ impl List {
     }
 
     /// Draws triangles in their order, in batches that fill the vertex slots. `store` gives a batch its address.
-    pub(super) fn draw(&mut self, triangles: &[[Vertex; 3]], mut store: impl FnMut(&[Vertex]) -> SegmentedAddr) -> &mut Self {
+    pub(super) fn draw(
+        &mut self,
+        triangles: &[[Vertex; 3]],
+        mut store: impl FnMut(&[Vertex]) -> SegmentedAddr,
+    ) -> &mut Self {
         let mut rest = triangles;
         while !rest.is_empty() {
             let (mut slots, mut faces) = (Vec::new(), Vec::new());

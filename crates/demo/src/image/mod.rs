@@ -83,16 +83,14 @@ impl Writer {
     /// Adds a list to segment 7, and its vertices to segment 4.
     fn geometry(&mut self, triangles: &[Triangle], texels: Vec2) -> SegmentedAddr {
         let CourseData { vertices, geometry_lists, .. } = &mut self.data;
-        let store = |batch: &[Vertex]| {
-            let address = VERTICES.at((vertices.len() * Vertex::SIZE) as u32);
-            vertices.extend(batch.iter().map(|&Vertex { position, st, color: [colour @ .., _], .. }| CourseVertex {
-                position,
-                texture: st,
-                colour,
-                flag: 0,
-            }));
-            address
-        };
+        let store =
+            |batch: &[Vertex]| {
+                let address = VERTICES.at((vertices.len() * Vertex::SIZE) as u32);
+                vertices.extend(batch.iter().map(|&Vertex { position, st, color: [colour @ .., _], .. }| {
+                    CourseVertex { position, texture: st, colour, flag: 0 }
+                }));
+                address
+            };
         let address = GEOMETRY_LISTS.at(geometry_lists.len() as u32);
         geometry_lists.extend(List::default().draw(&list::vertices(triangles, texels, u8::MAX), store).end());
         address
@@ -167,7 +165,10 @@ impl Writer {
         let point = |index: usize| {
             // Half a step on, so that no point is on the border of two sections.
             let station = (index as f32 + 0.5) / PATH_POINTS_PER_SEGMENT as f32;
-            PathPoint { position: shorts(circuit.along(station).centre), section: circuit::section(station as usize).into() }
+            PathPoint {
+                position: shorts(circuit.along(station).centre),
+                section: circuit::section(station as usize).into(),
+            }
         };
         let path = self.store(&write_array(&(0..STATIONS * PATH_POINTS_PER_SEGMENT).map(point).collect::<Vec<_>>()));
         self.name("path", path);

@@ -101,7 +101,9 @@ pub(crate) fn mountains() -> Mesh {
                         points.reverse();
                     }
                     let colour = rgb(sunny).lerp(rgb(shady), shade);
-                    let corner = |&at: &Vec2| Corner::new(on_dome(at), Vec2::ZERO, colour.lerp(rgb(HAZE), ease(0.1, -0.02, at.y)));
+                    let corner = |&at: &Vec2| {
+                        Corner::new(on_dome(at), Vec2::ZERO, colour.lerp(rgb(HAZE), ease(0.1, -0.02, at.y)))
+                    };
                     mesh.face(Material::Glow, &points.iter().map(corner).collect::<Vec<_>>());
                 };
                 facet(vec![top, edge[0], spine[0]], range.summit);

@@ -42,11 +42,15 @@ pub(super) fn build(circuit: &Circuit, mesh: &mut Mesh) {
     for (from, to) in BRIDGE.map(|segment| (segment as f32, segment as f32 + 1.0)) {
         let (inner, outer) = (KERB_EDGE, OUTER_EDGE);
         both_sides([(to, inner, 0.0), (from, inner, 0.0), (from, inner, PARAPET), (to, inner, PARAPET)], Vec3::ONE);
-        both_sides([(to, inner, PARAPET), (from, inner, PARAPET), (from, outer, PARAPET), (to, outer, PARAPET)], Vec3::ONE);
+        both_sides(
+            [(to, inner, PARAPET), (from, inner, PARAPET), (from, outer, PARAPET), (to, outer, PARAPET)],
+            Vec3::ONE,
+        );
     }
     let spans = || {
         let piers = BRIDGE.step_by(SEGMENTS_PER_ARCH).map(|pier| pier as f32);
-        piers.flat_map(|pier| ARCH.windows(2).map(move |pair| [pair[0], pair[1]].map(|(on, depth)| (pier + on, -depth))))
+        piers
+            .flat_map(|pier| ARCH.windows(2).map(move |pair| [pair[0], pair[1]].map(|(on, depth)| (pier + on, -depth))))
     };
     for [(from, from_foot), (to, to_foot)] in spans() {
         let wall = [(from, from_foot), (to, to_foot), (to, PARAPET), (from, PARAPET)];

@@ -59,7 +59,13 @@ fn windmill(mesh: &mut Mesh) {
 }
 
 fn boat(mesh: &mut Mesh, jib: Vec3) {
-    let gunwale = [vec3(0.0, 7.0, 22.0), vec3(7.0, 5.0, 2.0), vec3(5.0, 5.0, -16.0), vec3(-5.0, 5.0, -16.0), vec3(-7.0, 5.0, 2.0)];
+    let gunwale = [
+        vec3(0.0, 7.0, 22.0),
+        vec3(7.0, 5.0, 2.0),
+        vec3(5.0, 5.0, -16.0),
+        vec3(-5.0, 5.0, -16.0),
+        vec3(-7.0, 5.0, 2.0),
+    ];
     mesh.plain(Material::Paint, gunwale, rgb(0xE0A868));
     for side in 0..gunwale.len() {
         let hull = [gunwale[side], Vec3::Y * -12.0, gunwale[(side + 1) % gunwale.len()]];

@@ -13,9 +13,17 @@ use crate::noise::{hash, rgb};
 
 const LEFT: f32 = -1.0;
 const RIGHT: f32 = 1.0;
-const FENCES: [(Range<usize>, f32); 7] =
-    [(0..17, RIGHT), (23..29, RIGHT), (23..29, LEFT), (39..47, RIGHT), (65..78, LEFT), (79..92, RIGHT), (96..108, LEFT)];
-const FLOWER_BEDS: [(Range<usize>, f32); 5] = [(0..4, LEFT), (18..23, RIGHT), (40..48, LEFT), (66..72, RIGHT), (84..90, LEFT)];
+const FENCES: [(Range<usize>, f32); 7] = [
+    (0..17, RIGHT),
+    (23..29, RIGHT),
+    (23..29, LEFT),
+    (39..47, RIGHT),
+    (65..78, LEFT),
+    (79..92, RIGHT),
+    (96..108, LEFT),
+];
+const FLOWER_BEDS: [(Range<usize>, f32); 5] =
+    [(0..4, LEFT), (18..23, RIGHT), (40..48, LEFT), (66..72, RIGHT), (84..90, LEFT)];
 /// Stations with a board that points into a right-hand bend.
 const CHEVRONS: [f32; 9] = [22.0, 23.5, 25.0, 50.0, 51.5, 74.0, 75.5, 101.0, 103.0];
 /// The station and side of each turning sign.
@@ -44,7 +52,9 @@ pub(super) fn build(circuit: &Circuit, terrain: &Terrain, world: &mut World) {
         let foot = beside(station, side * (KERB_EDGE + 26.0));
         world.claim(foot, 36.0);
         world.signs.push(foot + Vec3::Y * POST);
-        world.mesh.place(foot, Vec3::Z, |mesh| mesh.lathe(Material::Paint, 4, &[(3.5, -4.0), (2.0, POST)], |_, _| CREAM));
+        world
+            .mesh
+            .place(foot, Vec3::Z, |mesh| mesh.lathe(Material::Paint, 4, &[(3.5, -4.0), (2.0, POST)], |_, _| CREAM));
     }
 }
 

@@ -11,8 +11,15 @@ use crate::noise::rgb;
 /// The least height of the hill above the road.
 pub(super) const COVER: f32 = 92.0;
 /// The bore and the outside of a portal, from left to right, as (distance to the right, height).
-const BORE: [(f32, f32); 7] =
-    [(-KERB_EDGE, 0.0), (-KERB_EDGE, 26.0), (-32.0, 48.0), (0.0, 57.0), (32.0, 48.0), (KERB_EDGE, 26.0), (KERB_EDGE, 0.0)];
+const BORE: [(f32, f32); 7] = [
+    (-KERB_EDGE, 0.0),
+    (-KERB_EDGE, 26.0),
+    (-32.0, 48.0),
+    (0.0, 57.0),
+    (32.0, 48.0),
+    (KERB_EDGE, 26.0),
+    (KERB_EDGE, 0.0),
+];
 pub(super) const PORTAL_OUTLINE: [(f32, f32); 7] =
     [(-92.0, 0.0), (-78.0, 42.0), (-50.0, 72.0), (0.0, 82.0), (50.0, 72.0), (78.0, 42.0), (92.0, 0.0)];
 const STONE_REPEAT: f32 = 40.0;
@@ -34,7 +41,9 @@ pub(super) fn build(circuit: &Circuit, world: &mut World) {
     for station in TUNNEL.skip(1).step_by(2).map(|index| circuit.station(index)) {
         world.lamps.push(station.at(0.0, 34.0));
         world.mesh.place(station.at(0.0, 41.0), station.right, |mesh| {
-            mesh.lathe(Material::Glow, 4, &[(0.0, 0.0), (6.0, 7.0), (0.0, 16.0)], |band, _| [LAMP, rgb(0xF0A040)][band]);
+            mesh.lathe(Material::Glow, 4, &[(0.0, 0.0), (6.0, 7.0), (0.0, 16.0)], |band, _| {
+                [LAMP, rgb(0xF0A040)][band]
+            });
         });
     }
     let exit = circuit.station(TUNNEL.end);
@@ -46,7 +55,8 @@ pub(super) fn build(circuit: &Circuit, world: &mut World) {
 fn portal(station: Station, mesh: &mut Mesh) {
     for rib in 0..BORE.len() - 1 {
         let corners = [BORE[rib], BORE[rib + 1], PORTAL_OUTLINE[rib + 1], PORTAL_OUTLINE[rib]];
-        let corner = |(right, up)| Corner::new(station.at(right, up), vec2(right, -up) / STONE_REPEAT, Vec3::splat(1.25));
+        let corner =
+            |(right, up)| Corner::new(station.at(right, up), vec2(right, -up) / STONE_REPEAT, Vec3::splat(1.25));
         mesh.face(Material::Stone, &corners.map(corner));
     }
 }

@@ -12,7 +12,8 @@ use crate::noise::{Dice, gradient, rolling};
 const BILLBOARDS: usize = 105;
 const FIRS: usize = 150;
 /// Trees that frame the view from the start: the station, the distance to the right, and the kind.
-const SPECIMENS: [(f32, f32, Tree); 3] = [(3.7, -96.0, Tree::Maple), (4.7, 118.0, Tree::Birch), (12.2, -84.0, Tree::Birch)];
+const SPECIMENS: [(f32, f32, Tree); 3] =
+    [(3.7, -96.0, Tree::Maple), (4.7, 118.0, Tree::Birch), (12.2, -84.0, Tree::Birch)];
 /// Nothing else grows on the lake's side of these segments, which would hide it from the start.
 const VISTA: std::ops::Range<usize> = 0..15;
 

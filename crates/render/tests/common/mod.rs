@@ -14,7 +14,7 @@ impl Devices {
     pub(crate) fn find() -> Self {
         let cpu = |level| Need::optional(Ok(Arc::new(Cpu { level, uses_threads: true }) as Shared));
         let levels = Level::available().map(|level| (level.to_string(), cpu(level)));
-        let gpu = Need::adapter(gfxlens_render::open_gpu(Adapter::Any).map_err(|error| error.to_string()));
+        let gpu = Need::tool(gfxlens_render::open_gpu(Adapter::Any).map_err(|error| error.to_string()));
         Self(levels.chain([("wgpu".to_owned(), gpu)]).collect())
     }
 

@@ -1,0 +1,52 @@
+//! The layers below this library, for tools that look inside a frame. Unlike the rest, this may change in any release.
+
+pub use {gfxlens_gbi as gbi, gfxlens_memory as memory, gfxlens_mk64 as mk64, gfxlens_rdp as rdp};
+pub use {gfxlens_render as render, gfxlens_rsp as rsp};
+
+use crate::scene::Stream;
+use crate::{Course, Diagnostic, Error, Renderer, Rendering, Scene, Site};
+
+/// The game layer's course.
+pub fn course(course: &Course) -> &mk64::Course {
+    &course.0
+}
+
+/// The device behind a renderer.
+pub fn device(renderer: &Renderer) -> &dyn render::Device {
+    renderer.device()
+}
+
+/// Memory before the frame runs.
+pub fn rdram(scene: &Scene) -> &memory::Rdram {
+    &scene.rdram
+}
+
+/// What the interpreter is given for a scene, at the scene's size. `None` for ready RDP commands.
+pub fn task(scene: &Scene) -> Result<Option<rsp::Task>, Error> {
+    let scale = scene.scale()?;
+    Ok(scene.task().map(|task| rsp::Task { scale, ..task }))
+}
+
+/// The calls that the game's own frame list makes, and why.
+pub fn roots(scene: &Scene) -> &[mk64::Root] {
+    scene.locator().roots
+}
+
+/// A command of a scene's run and the calls that led to it, with their source lines.
+pub fn calls(scene: &Scene, run: &rsp::Run, origin: rsp::Origin) -> Vec<Site> {
+    scene.locator().calls(run, origin)
+}
+
+/// A run's diagnostics, with their calls and source lines.
+pub fn diagnostics(scene: &Scene, run: &rsp::Run) -> Vec<Diagnostic> {
+    scene.locator().of_run(run)
+}
+
+/// The run behind a rendering of a list, and the colour image with each pixel's author. It needs
+/// [`RenderOptions::authors`](crate::RenderOptions::authors).
+pub fn authorship(rendering: &Rendering) -> Option<(&rsp::Run, &rdp::Picture)> {
+    match &rendering.authorship {
+        Some((_, Stream::Interpreted(run), picture)) => Some((run, picture)),
+        _ => None,
+    }
+}
