@@ -1,7 +1,11 @@
 //! The commands, one to a file.
 
+mod courses;
 mod export;
+mod golden;
 mod info;
+mod inspect;
+mod lists;
 mod render;
 mod views;
 
@@ -15,6 +19,14 @@ pub(crate) enum Command {
     Info(info::Info),
     Views(views::Views),
     Export(export::Export),
+    #[command(flatten)]
+    Golden(golden::Command),
+    #[command(flatten)]
+    Inspect(inspect::Command),
+    #[command(flatten)]
+    Lists(lists::Command),
+    #[command(flatten)]
+    Courses(courses::Command),
 }
 
 impl Command {
@@ -24,6 +36,10 @@ impl Command {
             Self::Info(command) => command.run(),
             Self::Views(command) => command.run(),
             Self::Export(command) => command.run(),
+            Self::Golden(command) => command.run(),
+            Self::Inspect(command) => command.run(),
+            Self::Lists(command) => command.run(),
+            Self::Courses(command) => command.run(),
         }
     }
 }

@@ -1,0 +1,1 @@
+//! Prints N64 display lists as gbi.h macros.

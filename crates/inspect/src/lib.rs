@@ -1,0 +1,1 @@
+//! Call trees, pixel history and visibility of N64 display lists.
