@@ -29,6 +29,10 @@ const BAND_HAS_DEPTH = 2u;
 const BAND_DEPTH_IS_COLOR = 4u;
 const BAND_HAS_AUTHORS = 8u;
 
+// After a span of at least this many pixels, the pipeline runs straight on into the next row's.
+const LEAST_ONE_CYCLE_RUN = 9;
+const LEAST_TWO_CYCLE_RUN = 4;
+
 // One row of a primitive.
 struct Span {
     // Attributes in s15.16, as they would be at x = 0. Copy mode has them at the span's major edge.
@@ -37,6 +41,10 @@ struct Span {
     // The covered part of each of the four sub-rows, in eighths of a pixel.
     left: vec4i,
     length: vec4u,
+    // Where s, t and w start on the next row's major edge. Only modes that look past a span's end are told of it.
+    next_row_stw: vec3i,
+    // The pixels walked in this row, counting those before the scissor. Zero if the next row has no span.
+    run_length: i32,
     // The pixels that it touches.
     first_x: i32,
     last_x: i32,

@@ -20,6 +20,27 @@ struct Copied {
     is_visible: bool,
 }
 
+// Each of a step's four 16-bit words is the word that holds a texel, or that texel's palette entry. Gives one of the
+// eight bytes, and the rest of its word, at the top of the result.
+fn copied_bits(mode: Mode, memory: u32, tile: Tile, first_texel: vec2i, byte: i32) -> u32 {
+    let word = byte >> 1u;
+    let address = texel_address(tile, wrap_texel(tile, first_texel + vec2i(word, 0)));
+    var bits = read_nibbles(memory, select(address & ~3u, address, has(mode, MODE_PALETTE)));
+    if has(mode, MODE_PALETTE) {
+        bits = read_palette(memory, tile, bits, u32(word));
+    }
+    return bits << (u32(byte & 1) * 8u);
+}
+
+// Quirk: unless texels have 16 bits, the first four bytes are instead the red of the four texels. Gives two of them.
+fn copied_reds(mode: Mode, memory: u32, tile: Tile, texel: vec2i) -> u32 {
+    var reds = 0u;
+    for (var index = 0; index < 2; index++) {
+        reds = (reds << 8u) | (fetch_texel(mode, memory, tile, wrap_texel(tile, texel + vec2i(index, 0)), 0u).x >> 16u);
+    }
+    return reds << 16u;
+}
+
 // Texture coordinates step once for each 64 bits, and the texels between follow one another. Nothing is clamped.
 fn copy_pixel(mode: Mode, span: Span, primitive: Primitive, x: i32) -> Copied {
     let is_8_bit = band.format == PIXEL_I8;
@@ -30,19 +51,18 @@ fn copy_pixel(mode: Mode, span: Span, primitive: Primitive, x: i32) -> Copied {
 
     let tile = tiles[primitive.tile_ranges[0].x];
     let first_texel = (shift_coordinates(tile, st) - tile.origin) >> vec2u(5u);
-    var address = texel_address(tile, wrap_texel(tile, first_texel + vec2i(within_step, 0)));
-    if !is_8_bit && !has(mode, MODE_PALETTE) {
-        address &= ~3u;
-    }
-    var bits = read_nibbles(primitive.texture_memory, address);
-    if has(mode, MODE_PALETTE) {
-        bits = read_palette(primitive.texture_memory, tile, bits, u32(within_step & 3));
+    let memory = primitive.texture_memory;
+    let byte = within_step << u32(!is_8_bit);
+    var bits = copied_bits(mode, memory, tile, first_texel, byte);
+    if tile.copies_reds != 0u {
+        bits = select(bits, copied_reds(mode, memory, tile, first_texel + vec2i(byte, 0)), byte < 4);
     }
 
     let compares = has(mode, MODE_ALPHA_COMPARE);
     if is_8_bit {
-        return Copied(bits >> 24u, !compares | (i32(bits >> 24u) >= mode.blend_color.a));
+        // Quirk: the last four bytes are compared, and each decides for two pixels.
+        let alpha = i32(copied_bits(mode, memory, tile, first_texel, 4 + (byte >> 1u)) >> 24u);
+        return Copied(bits >> 24u, !compares | (alpha >= mode.blend_color.a));
     }
     return Copied(with_hidden_bits(bits >> 16u), !compares | ((bits & 0x10000u) != 0u));
 }
-

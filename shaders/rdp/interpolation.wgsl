@@ -34,6 +34,11 @@ fn depth_at(span: Span, primitive: Primitive, x: i32, offset: vec2i) -> i32 {
     return clamp(unwrap_overflow(depth, FARTHEST_DEPTH + 1), 0, FARTHEST_DEPTH);
 }
 
+// How many pixels the RDP still has to walk in this span, after the one at `x`.
+fn pixels_left(span: Span, primitive: Primitive, x: i32) -> i32 {
+    return select(x - span.first_x, span.last_x - x, primitive.direction > 0);
+}
+
 // Texture coordinates are always taken at the pixel's corner.
 fn stw_at(span: Span, primitive: Primitive, x: i32) -> vec3i {
     return span.stwz.xyz + primitive.stwz_step.xyz * x;

@@ -19,21 +19,25 @@ fn texel_step(a: Projected, b: Projected) -> i32 {
     return select(max(size.x, size.y), STEP_LIMIT, a.overflowed | b.overflowed);
 }
 
-// The most that s or t changes from one pixel to another.
-fn largest_step(mode: Mode, primitive: Primitive, stw: vec3i, here: Projected) -> i32 {
+// Quirk: one cycle leaves no time to look at the row below, so it measures from the next pixel to the one after. Near
+// the end of a long span that would be too far: it measures across this pixel, and at last along the next row's start.
+fn one_cycle_step(mode: Mode, span: Span, primitive: Primitive, x: i32) -> i32 {
     let onward = primitive.stwz_step.xyz * primitive.direction;
-    let next = project(mode, stw + onward);
-    // Quirk: one cycle leaves no time to look at the row below, and measures from the next pixel to the one after.
-    let one_cycle = mode.cycle_type == CYCLE_ONE;
-    let other = project(mode, stw + select(primitive.stwz_row_step.xyz, onward * 2, one_cycle));
-    if one_cycle {
-        return texel_step(next, other);
-    }
-    return max(texel_step(here, next), texel_step(here, other));
+    let left = pixels_left(span, primitive, x);
+    let is_long = span.run_length >= LEAST_ONE_CYCLE_RUN;
+    let next = select(stw_at(span, primitive, x) + onward, span.next_row_stw, is_long & (left == 0));
+    let looks_back = (span.run_length >= LEAST_ONE_CYCLE_RUN - 1) & (left == i32(is_long));
+    return texel_step(project(mode, next), project(mode, next + select(onward, onward * -2, looks_back)));
 }
 
-fn level_of_detail(mode: Mode, primitive: Primitive, stw: vec3i, here: Projected) -> Detail {
-    let step = largest_step(mode, primitive, stw, here);
+// The most that s or t changes towards the next pixel, and towards the row below.
+fn two_cycle_steps(mode: Mode, primitive: Primitive, stw: vec3i, here: Projected) -> vec2i {
+    let next = project(mode, stw + primitive.stwz_step.xyz * primitive.direction);
+    let below = project(mode, stw + primitive.stwz_row_step.xyz);
+    return vec2i(texel_step(here, next), texel_step(here, below));
+}
+
+fn level_of_detail(mode: Mode, primitive: Primitive, step: i32) -> Detail {
     let magnified = step < ONE_TEXEL;
     let off_scale = step >= STEP_LIMIT;
     // Quirk: the level comes from eight bits of whole texels, so 256 to 511 texels count as 256 fewer.

@@ -15,12 +15,6 @@ struct Position {
     address: i32,
 }
 
-// All that is known of a pixel before the combiner runs.
-fn gather_inputs(mode: Mode, span: Span, primitive: Primitive, x: i32, coverage: Coverage, noise: i32) -> CombinerInputs {
-    let texels = sample_textures(mode, primitive, stw_at(span, primitive, x));
-    return CombinerInputs(shade_at(span, primitive, x, coverage.offset), texels, vec4i(0), vec4i(0), noise);
-}
-
 fn combine_first(mode: Mode, inputs: CombinerInputs) -> vec4i {
     if mode.cycle_type != CYCLE_TWO {
         return vec4i(0);
@@ -40,7 +34,8 @@ struct Fragment {
 }
 
 fn shade_fragment(mode: Mode, span: Span, primitive: Primitive, at: vec2i, coverage: Coverage, noise: i32) -> Fragment {
-    var inputs = gather_inputs(mode, span, primitive, at.x, coverage, noise);
+    let texels = sample_textures(mode, span, primitive, at.x, false);
+    var inputs = CombinerInputs(shade_at(span, primitive, at.x, coverage.offset), texels, vec4i(0), vec4i(0), noise);
     inputs.combined = combine_first(mode, inputs);
     let dither = alpha_dither_at(mode, at, noise);
     var fragment: Fragment;
@@ -51,7 +46,11 @@ fn shade_fragment(mode: Mode, span: Span, primitive: Primitive, at: vec2i, cover
     if has(mode, MODE_NEEDS_NEXT_PIXEL) {
         let next_x = at.x + primitive.direction;
         let next_coverage = cover(span, next_x);
-        let next = gather_inputs(mode, span, primitive, next_x, next_coverage, noise);
+        let is_last = pixels_left(span, primitive, at.x) == 0;
+        let between_rows = (mode.cycle_type == CYCLE_TWO && span.run_length >= LEAST_TWO_CYCLE_RUN) & is_last;
+        var next = inputs;
+        next.shade = shade_at(span, primitive, next_x, next_coverage.offset);
+        next.texels = sample_textures(mode, span, primitive, next_x, between_rows);
         inputs.next_texel = next.texels.first;
         if mode.cycle_type == CYCLE_TWO {
             let next_alpha = saturate_channels(combine_first(mode, next)).a;
@@ -116,9 +115,10 @@ fn draw_shaded(pixel: ptr<function, Pixel>, mode: Mode, span: Span, primitive: P
     if select(coverage.has_corner, coverage.count != 0, antialias) & may_be_visible(relation) {
         let noise = noise_at(mode, at);
         let fragment = shade_fragment(mode, span, primitive, at, coverage, noise);
-        var memory = decode_pixel(band.format, (*pixel).color);
-        if !has(mode, MODE_IMAGE_READ) {
-            memory.coverage = STORED_COVERAGE_FULL;
+        // Without a read, the console's blender still holds the last colour that it did read. Ours holds black.
+        var memory = StoredPixel(vec3i(0), STORED_COVERAGE_FULL);
+        if has(mode, MODE_IMAGE_READ) {
+            memory = decode_pixel(band.format, (*pixel).color);
         }
         let overflows = fragment.coverage + memory.coverage >= SAMPLES_PER_PIXEL;
         let verdict = test_depth(mode, relation, depth, fragment.coverage, overflows);

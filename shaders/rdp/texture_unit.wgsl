@@ -33,19 +33,36 @@ fn sample_tile(mode: Mode, primitive: Primitive, offered: vec2u, number: i32, st
     return convert_yuv(mode, channels);
 }
 
-fn sample_textures(mode: Mode, primitive: Primitive, stw: vec3i) -> Texels {
+// `between_rows`: `x` is one past the end of a 2-cycle span that runs on. Quirk: the next row has then entered the
+// pipeline. Its downward step sets the first texel's level of detail, and its first texel takes the second's place.
+fn sample_textures(mode: Mode, span: Span, primitive: Primitive, x: i32, between_rows: bool) -> Texels {
     var texels: Texels;
     if mode.texture_cycles == 0u && !has(mode, MODE_NEEDS_DETAIL) {
         return texels;
     }
+    let stw = stw_at(span, primitive, x);
     let here = project(mode, stw);
     var numbers = (vec2i(0, 1) + primitive.first_tile) & vec2i(TILE_COUNT - 1);
+    var next_row_number = primitive.first_tile;
     if has(mode, MODE_NEEDS_DETAIL) {
-        let detail = level_of_detail(mode, primitive, stw, here);
+        var step: i32;
+        if mode.cycle_type == CYCLE_ONE {
+            step = one_cycle_step(mode, span, primitive, x);
+        } else {
+            let steps = two_cycle_steps(mode, primitive, stw, here);
+            step = max(steps.x, steps.y);
+        }
+        if between_rows {
+            let steps = two_cycle_steps(mode, primitive, span.next_row_stw, project(mode, span.next_row_stw));
+            step = steps.y;
+            next_row_number = level_of_detail(mode, primitive, max(steps.x, steps.y)).tiles.x;
+        }
+        let detail = level_of_detail(mode, primitive, step);
         numbers = detail.tiles;
         texels.detail_fraction = detail.fraction;
     }
-    texels.first = sample_tile(mode, primitive, primitive.tile_ranges[0], numbers.x, here.st, has(mode, MODE_FILTERS));
+    let first_filters = has(mode, MODE_FILTERS);
+    texels.first = sample_tile(mode, primitive, primitive.tile_ranges[0], numbers.x, here.st, first_filters);
     if mode.texture_cycles == 2u {
         let filters = has(mode, MODE_FILTERS << 1u);
         if has(mode, MODE_CONVERT_FIRST_TEXEL) && !filters {
@@ -53,7 +70,10 @@ fn sample_textures(mode: Mode, primitive: Primitive, stw: vec3i) -> Texels {
         } else {
             texels.second = sample_tile(mode, primitive, primitive.tile_ranges[1], numbers.y, here.st, filters);
         }
+        if between_rows {
+            let st = project(mode, span.next_row_stw).st;
+            texels.second = sample_tile(mode, primitive, primitive.tile_ranges[0], next_row_number, st, first_filters);
+        }
     }
     return texels;
 }
-

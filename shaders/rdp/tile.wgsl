@@ -25,7 +25,8 @@ struct Tile {
     address_mask: i32,
     // The upper four bits of a four-bit index, in place.
     palette: u32,
-    padding: u32,
+    // Not zero if copy mode packs the texels into bytes.
+    copies_reds: u32,
 }
 
 // The 2x2 texels around a point.

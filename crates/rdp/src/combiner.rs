@@ -97,7 +97,7 @@ impl Selectors<'_> {
     }
 
     fn color(&self, term: usize, selector: u32) -> Input {
-        let [.., k4, k5] = self.registers.convert.map(i32::from);
+        let [k4, k5] = self.registers.combiner_factors.map(i32::from);
         match (term, selector) {
             (A, 7) => Input::from_pixel(FROM_NOISE),
             (B, 6) => Input::key(self.registers.key_center),

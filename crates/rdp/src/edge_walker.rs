@@ -10,6 +10,7 @@ use crate::scaling::{Bounds, SUBPIXELS};
 
 /// Red, green, blue, alpha, s, t, w and z.
 pub(crate) type Attributes<T> = [T; 8];
+const FIRST_TEXTURE: usize = 4;
 const DEPTH: usize = 7;
 
 /// Spans count x in eighths of a pixel. An odd value stands for anything between two quarters.
@@ -18,7 +19,7 @@ const QUARTER_FRACTION_BITS: u32 = 14;
 /// The console's x has 12 whole bits.
 const X_BITS: u32 = 28;
 
-fn sign_extend(value: i32, bits: u32) -> i32 {
+pub(crate) fn sign_extend(value: i32, bits: u32) -> i32 {
     value << (32 - bits) >> (32 - bits)
 }
 
@@ -63,6 +64,8 @@ pub(crate) struct EdgeWalker {
     /// The change across 1/256 pixel.
     fine_step: Attributes<i32>,
     pub(crate) step: Attributes<i32>,
+    /// Whether a span must tell of the next one.
+    pub(crate) looks_past_spans: bool,
 }
 
 impl EdgeWalker {
@@ -92,6 +95,7 @@ impl EdgeWalker {
             }),
             fine_step: gradients.map(|gradient| if clip.cycle_type == CYCLE_COPY { 0 } else { gradient.dx >> 8 & !1 }),
             step: from_fn(|index| gradients[index].dx & if clip.is_native && index != DEPTH { !0x1F } else { !0 }),
+            looks_past_spans: false,
         }
     }
 
@@ -120,6 +124,22 @@ impl EdgeWalker {
     /// The span of a row, without its `primitive` and `wraps`.
     #[inline]
     pub(crate) fn span(&self, row: i32) -> Option<Span> {
+        let mut span = self.extent(row)?;
+        let start_x = if self.left_major { span.first_x } else { span.last_x };
+        let attributes = self.attributes(row, start_x);
+        (span.shade, span.stwz) =
+            (from_fn(|index| attributes[index]), from_fn(|index| attributes[FIRST_TEXTURE + index]));
+        if self.looks_past_spans && self.extent(row + 1).is_some() {
+            let attributes = self.at_edge_pixel(row + 1);
+            span.next_row_stw = from_fn(|index| attributes[FIRST_TEXTURE + index]);
+            span.run_length = self.skipped_pixels(row, start_x) + span.last_x - span.first_x + 1;
+        }
+        Some(span)
+    }
+
+    /// A span with only the part of its row that it covers.
+    #[inline]
+    fn extent(&self, row: i32) -> Option<Span> {
         if self.clip.field.is_some_and(|parity| row & 1 != parity) {
             return None;
         }
@@ -140,36 +160,51 @@ impl EdgeWalker {
                 span.last_x = span.last_x.max(right >> EIGHTHS_LOG);
             }
         }
-        if span.first_x > span.last_x || leftmost >= scissor_right || rightmost < scissor_left {
-            return None;
-        }
-        let attributes = self.attributes(row, if self.left_major { span.first_x } else { span.last_x });
-        (span.shade, span.stwz) = (from_fn(|index| attributes[index]), from_fn(|index| attributes[4 + index]));
-        Some(span)
+        let meets_scissor = leftmost.max(scissor_left) < scissor_right && rightmost >= scissor_left;
+        (span.first_x <= span.last_x && meets_scissor).then_some(span)
+    }
+
+    fn edge_x(&self, row: i32) -> i32 {
+        self.major.at(row * SUBPIXELS + self.outermost)
+    }
+
+    /// 1 if rows are walked from left to right, else -1.
+    pub(crate) fn direction(&self) -> i32 {
+        if self.left_major { 1 } else { -1 }
+    }
+
+    /// The distance that the scissor cut off. It has 12 bits and no sign.
+    fn skipped_pixels(&self, row: i32, start_x: i32) -> i32 {
+        ((start_x - (self.edge_x(row) >> 16)) * self.direction()) & 0xFFF
+    }
+
+    #[inline]
+    fn on_edge(&self, row: i32) -> Attributes<i32> {
+        let rows_down = row - (self.major.y >> 2);
+        from_fn(|index| self.start[index].wrapping_add(self.along_edge[index].wrapping_mul(rows_down)))
+    }
+
+    /// The attributes at the corner of the pixel in which the major edge crosses a row, as the console rounds them.
+    #[inline]
+    fn at_edge_pixel(&self, row: i32) -> Attributes<i32> {
+        let (on_edge, edge_fraction) = (self.on_edge(row), self.edge_x(row) >> 8 & 0xFF);
+        from_fn(|index| {
+            let at_top = (on_edge[index] & !0x1FF).wrapping_add(self.to_outermost[index]);
+            at_top.wrapping_sub(self.fine_step[index].wrapping_mul(edge_fraction)) & !0x3FF
+        })
     }
 
     /// The attributes of a row, taken back to x = 0. The RDP starts drawing the row at `start_x`.
     #[inline]
     fn attributes(&self, row: i32, start_x: i32) -> Attributes<i32> {
-        let rows_down = row - (self.major.y >> 2);
-        let on_edge: Attributes<i32> =
-            from_fn(|index| self.start[index].wrapping_add(self.along_edge[index].wrapping_mul(rows_down)));
-        let edge_x = self.major.at(row * SUBPIXELS + self.outermost);
+        let edge_x = self.edge_x(row);
         let copies = self.clip.cycle_type == CYCLE_COPY;
         if !self.clip.is_native {
-            let edge_x = if copies { 0 } else { i64::from(edge_x) };
+            let (on_edge, edge_x) = (self.on_edge(row), if copies { 0 } else { i64::from(edge_x) });
             return from_fn(|index| on_edge[index].wrapping_sub(((i64::from(self.step[index]) * edge_x) >> 16) as i32));
         }
-        // The distance that the scissor cut off has 12 bits and no sign.
-        let direction = if self.left_major { 1 } else { -1 };
-        let skipped = ((start_x - (edge_x >> 16)) * direction) & 0xFFF;
-        let edge_pixel = if copies { 0 } else { start_x - skipped * direction };
-        let edge_fraction = edge_x >> 8 & 0xFF;
-        from_fn(|index| {
-            let at_pixel = (on_edge[index] & !0x1FF)
-                .wrapping_add(self.to_outermost[index])
-                .wrapping_sub(self.fine_step[index].wrapping_mul(edge_fraction));
-            (at_pixel & !0x3FF).wrapping_sub(self.step[index].wrapping_mul(edge_pixel))
-        })
+        let edge_pixel = if copies { 0 } else { start_x - self.skipped_pixels(row, start_x) * self.direction() };
+        let at_edge_pixel = self.at_edge_pixel(row);
+        from_fn(|index| at_edge_pixel[index].wrapping_sub(self.step[index].wrapping_mul(edge_pixel)))
     }
 }

@@ -40,13 +40,12 @@ pub(crate) fn decode(registers: &PixelRegisters) -> Mode {
         b: registers.get(BLEND_B[cycle]),
     };
     let two_cycles = registers.cycle_type() == shader::CYCLE_TWO;
-    let [k0, k1, k2, k3, ..] = registers.convert;
     let mut mode = Mode {
         combiner: combiner::decode(registers),
         blender: [blender(0), blender(two_cycles.into())],
         fog_color: registers.fog_color.map(i32::from),
         blend_color: registers.blend_color.map(i32::from),
-        yuv_factors: [k0, k1, k2, k3].map(|k| 2 * i32::from(k) + 1),
+        yuv_factors: registers.yuv_factors.map(i32::from),
         key_width: registers.key_width.map(i32::from),
         flags: FLAGS.iter().filter(|(field, _)| registers.is_set(*field)).map(|(_, flag)| flag).sum(),
         cycle_type: registers.cycle_type(),
@@ -63,6 +62,13 @@ pub(crate) fn decode(registers: &PixelRegisters) -> Mode {
     }
     note_units_in_use(&mut mode, registers);
     mode
+}
+
+/// Whether the last pixels of a span can depend on the next row's texture coordinates.
+pub(crate) fn looks_past_spans(mode: &Mode) -> bool {
+    let unit =
+        if mode.cycle_type == shader::CYCLE_ONE { shader::MODE_NEEDS_DETAIL } else { shader::MODE_NEEDS_NEXT_PIXEL };
+    mode.flags & unit != 0
 }
 
 fn note_units_in_use(mode: &mut Mode, registers: &PixelRegisters) {

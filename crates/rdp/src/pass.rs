@@ -147,7 +147,7 @@ impl Pass {
 
     pub(crate) fn push(
         &mut self,
-        walker: EdgeWalker,
+        mut walker: EdgeWalker,
         mut primitive: Primitive,
         registers: &Registers,
         memory: &TextureMemory,
@@ -159,7 +159,10 @@ impl Pass {
             self.uses_depth |= !pixel.fills_or_copies() && (pixel.is_set(DEPTH_COMPARE) || pixel.is_set(DEPTH_UPDATE));
         }
         primitive.mode = self.modes.len() as u32 - 1;
-        let cycles = self.modes[primitive.mode as usize].texture_cycles as usize;
+        let mode = &self.modes[primitive.mode as usize];
+        // In a scaled picture the ends of spans are not where the console has them.
+        walker.looks_past_spans = self.scaling.is_native && mode::looks_past_spans(mode);
+        let cycles = mode.texture_cycles as usize;
         if cycles > 0 {
             let choice = TileChoice {
                 first: primitive.first_tile as usize,

@@ -72,7 +72,7 @@ pub(crate) fn set_up(triangle: &Triangle, registers: &Registers, scaling: Scalin
         depth_coarse_step: [depth.dx >> 10, depth.dy >> 10],
         depth_slope,
         depth_slope_log: slope_log(depth_slope),
-        direction: if triangle.left_major { 1 } else { -1 },
+        direction: walker.direction(),
         first_tile: triangle.tile.into(),
         last_level: triangle.level.into(),
         ..Primitive::default()

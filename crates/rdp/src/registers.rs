@@ -42,7 +42,10 @@ impl Registers {
             Command::SetFogColor { color } => pixel.fog_color = color,
             Command::SetBlendColor { color } => pixel.blend_color = color,
             Command::SetFillColor { value } => pixel.fill_color = value,
-            Command::SetConvert { k } => pixel.convert = k,
+            Command::SetConvert { k: [k0, k1, k2, k3, k4, k5] } => {
+                pixel.yuv_factors = [k0, k1, k2, k3].map(|k| 2 * k + 1);
+                pixel.combiner_factors = [k4, k5];
+            }
             Command::SetKeyRed { width, center, scale } => {
                 (pixel.key_width[0], pixel.key_center[0], pixel.key_scale[0]) = (width, center, scale);
             }
@@ -87,8 +90,10 @@ pub(crate) struct PixelRegisters {
     pub(crate) fill_color: u32,
     pub(crate) min_level: u8,
     pub(crate) lod_fraction: u8,
-    /// K0 to K5.
-    pub(crate) convert: [i16; 6],
+    /// K0 to K3, each with a 1 appended once it has been set.
+    pub(crate) yuv_factors: [i16; 4],
+    /// K4 and K5.
+    pub(crate) combiner_factors: [i16; 2],
     pub(crate) key_width: [u16; 3],
     pub(crate) key_center: [u8; 3],
     pub(crate) key_scale: [u8; 3],

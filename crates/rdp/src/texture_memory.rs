@@ -10,14 +10,18 @@ use gfxlens_memory::{PhysicalAddr, Rdram, Unsupplied};
 use gfxlens_shaders::rdp::TEXTURE_MEMORY_WORDS;
 
 use crate::FaultKind;
+use crate::edge_walker::sign_extend;
 
 const WORDS: usize = TEXTURE_MEMORY_WORDS as usize;
 /// Texture memory is addressed in 16-bit cells. Four banks side by side make a 64-bit line.
 const CELLS: u32 = 2 * TEXTURE_MEMORY_WORDS;
 const UPPER_HALF: u32 = CELLS / 2;
 const BYTES_PER_READ: usize = 8;
-/// A load's length has 12 bits.
-const LENGTH_MASK: u32 = 0xFFF;
+/// The width of a load's length, and of its first s, which is signed.
+const LENGTH_BITS: u32 = 12;
+const LENGTH_MASK: u32 = (1 << LENGTH_BITS) - 1;
+/// `G_LOADTILE` counts s in s10.5, so it wraps in a very long row.
+const TILE_S_BITS: u32 = 11;
 const DXT_FRACTION_BITS: u32 = 11;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +45,8 @@ pub(crate) struct Load {
     /// Bytes from one read to the next.
     read_stride: usize,
     dxt: u32,
+    /// The s of each row's first texel.
+    left: i32,
 }
 
 impl Load {
@@ -56,17 +62,22 @@ impl Load {
         if kind == LoadKind::Palette && rows > 1 {
             return Err(FaultKind::PaletteOfSeveralRows);
         }
+        // Quirk: a load is walked like a rectangle. One that starts on its only row's last sub-row finds no right edge.
+        let right = if kind != LoadKind::Block && rows == 1 && t_low & 3 == 3 { 0 } else { right };
         let texel_bytes = 1 << (image.size as u32 - 1);
         let row_stride = u32::from(image.width) * texel_bytes;
+        let first_s = sign_extend(left as i32, LENGTH_BITS);
         Ok(Self {
             kind,
             tile,
             source_size: image.size,
-            first_byte: PhysicalAddr::new(image.address.0).plus(top * row_stride + left * texel_bytes),
+            first_byte: PhysicalAddr::new(image.address.0)
+                .plus((top * row_stride).wrapping_add_signed(first_s * texel_bytes as i32)),
             row_stride,
             rows,
             row_bytes: (((right + 1).wrapping_sub(left) & LENGTH_MASK) * texel_bytes) as usize,
             read_stride: if kind == LoadKind::Palette && image.size == TexelSize::Bits16 { 2 } else { BYTES_PER_READ },
+            left: first_s,
             dxt: if kind == LoadKind::Block { t_high } else { 0 },
         })
     }
@@ -85,14 +96,19 @@ impl Load {
         self.reads_per_row().saturating_sub(1) * self.read_stride + BYTES_PER_READ
     }
 
-    /// How many cells further on each read lands, in quarters.
-    fn quarter_cells_per_read(&self) -> u32 {
+    /// How many cells into its row a read lands.
+    fn cells_before(&self, read: u32) -> u32 {
         // A palette moves four times as fast, which leaves room for four copies of each entry.
-        let texels = (16 >> self.source_size as u32) * if self.kind == LoadKind::Palette { 4 } else { 1 };
+        let texels = read * (16 >> self.source_size as u32) * if self.kind == LoadKind::Palette { 4 } else { 1 };
+        let texels = if self.kind == LoadKind::Tile {
+            (sign_extend(self.left + texels as i32, TILE_S_BITS) - self.left).rem_euclid(4 * CELLS as i32) as u32
+        } else {
+            texels
+        };
         match (self.tile.format, self.tile.size) {
-            (ImageFormat::Yuv, _) | (_, TexelSize::Bits8) => texels * 2,
-            (_, TexelSize::Bits4) => texels,
-            _ => texels * 4,
+            (ImageFormat::Yuv, _) | (_, TexelSize::Bits8) => texels / 2,
+            (_, TexelSize::Bits4) => texels / 4,
+            _ => texels,
         }
     }
 }
@@ -110,7 +126,6 @@ impl Default for TextureMemory {
 
 impl TextureMemory {
     pub(crate) fn load(&mut self, load: &Load, rdram: &Rdram) -> Result<(), Unsupplied> {
-        let quarter_cells_per_read = load.quarter_cells_per_read();
         for row in 0..load.rows {
             let start = load.first_byte.plus(row * load.row_stride);
             // The last read may run past the texels, and past the input.
@@ -125,7 +140,7 @@ impl TextureMemory {
                 let data = u64::from_be_bytes(read);
                 let data = if repeats { (data >> 48) * 0x0001_0001_0001_0001 } else { data };
                 let t = row + ((index * load.dxt) >> DXT_FRACTION_BITS);
-                self.store(&load.tile, index * quarter_cells_per_read / 4, t, data);
+                self.store(&load.tile, load.cells_before(index), t, data);
             }
         }
         Ok(())

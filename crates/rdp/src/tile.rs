@@ -46,7 +46,7 @@ pub(crate) fn decode(number: usize, descriptor: &TileDescriptor, through_palette
         size_log: (tile.size as u32).min(TexelSize::Bits16 as u32),
         address_mask: if lower_half_only { NIBBLES / 2 - 1 } else { NIBBLES - 1 },
         palette: u32::from(tile.palette) << 4,
-        padding: 0,
+        copies_reds: (tile.size != TexelSize::Bits16 && !through_palette).into(),
     };
     tiles.push(decoded);
     if format == TEXEL_CHROMA {
