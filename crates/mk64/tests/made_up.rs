@@ -173,6 +173,16 @@ fn a_free_camera_takes_its_section_from_the_floor_or_else_the_path() {
 }
 
 #[test]
+fn actors_behind_the_camera_are_drawn_only_when_it_can_see_them() {
+    let course = course(false);
+    let trees = |look_at| {
+        let roots = frame(&course, free([0., 900., -100.], look_at)).unwrap().roots;
+        roots.iter().filter(|root| root.reason == Reason::Actor(ActorKind::Billboard)).count()
+    };
+    assert_eq!([[0., 900., -200.], [0., 0., -100.]].map(trees), [1, 2]);
+}
+
+#[test]
 fn mirror_mode_reflects_the_track_its_actors_and_its_start() {
     let course = course(true);
     let start = course.frame(&View::default()).unwrap();

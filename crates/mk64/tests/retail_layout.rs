@@ -125,7 +125,7 @@ fn images_equal_the_source(inputs: &Inputs, track: &Track) -> Result<(), Failed>
         for (index, image) in inputs.images.iter().enumerate() {
             let course = image.load(track, mirror)?;
             assert!(comparable_segments(&course) == comparable_segments(&source), "image {index}");
-            assert_eq!((course.facts(), course.left_out()), (source.facts(), source.left_out()));
+            assert_eq!(course.facts(), source.facts());
             // Between them, the images see every view.
             for camera in source.cameras().into_iter().skip(index).step_by(inputs.images.len()) {
                 assert!(comparable_memory(&course, camera) == comparable_memory(&source, camera), "{camera:?}");

@@ -10,6 +10,7 @@ use super::{Loader, reflect};
 use crate::LoadError;
 use crate::description::{ActorKind, Actors, Colour, Place, Views};
 use crate::formats::Spawn;
+use crate::segments::SHARED;
 
 const PALETTE_SIZE: usize = 512;
 /// A piranha plant has this many frames, of 32 by 64 bytes.
@@ -188,7 +189,11 @@ impl Loader<'_> {
 
     fn model(&mut self, place: Option<&Place>) -> Result<SegmentedAddr, String> {
         let list = self.named(place)?;
-        self.walker.check_model(&self.segments, list).map_err(|error| error.to_string())?;
+        let needs_a_rom = list.segment() == SHARED && self.binder.0.is_some();
+        self.walker.check_model(&self.segments, list).map_err(|error| match needs_a_rom {
+            true => "the source lacks the model; give a ROM of the game".to_owned(),
+            false => error.to_string(),
+        })?;
         Ok(list)
     }
 

@@ -84,7 +84,7 @@ impl Builder<'_> {
                 let offset = position - self.eye();
                 let distance = offset.xz().length();
                 if distance <= group.range
-                    && Angle::yaw_of(offset).distance(self.viewpoint.yaw) < self.lens.actor_bearing.0
+                    && Angle::yaw_of(offset).distance(self.viewpoint.yaw) <= self.lens.actor_bearing.0
                 {
                     draw(self, &Sighting { group, actor, index, position, distance });
                 }

@@ -1,6 +1,8 @@
 //! The projection of a view.
 
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use std::f32::consts::PI;
+
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use crate::angle::Angle;
 use crate::description::Track;
@@ -8,7 +10,8 @@ use crate::{ViewError, Viewpoint};
 
 /// The game's vertical field of view when the kart stands still.
 const FIELD_OF_VIEW: f32 = 40_f32.to_radians();
-const CONSOLE_ASPECT: f32 = 4.0 / 3.0;
+/// An actor this far outside the picture may still reach into it.
+const ACTOR_MARGIN: f32 = 10_f32.to_radians();
 /// No element of an s15.16 matrix reaches this.
 const MATRIX_LIMIT: f32 = 32768.0;
 
@@ -44,21 +47,23 @@ impl Lens {
         // The yaw gives a right-hand side even when the camera looks straight down.
         let right = sight.cross(Vec3::Y).try_normalize().filter(|_| sight.y.abs() < 1.0);
         let right = right.unwrap_or_else(|| viewpoint.yaw.heading().cross(Vec3::Y));
-        let axes = glam::Mat3::from_cols(right, right.cross(sight), -sight).transpose();
+        let axes = Mat3::from_cols(right, right.cross(sight), -sight).transpose();
         let look_at = Mat4::from_mat3(axes) * Mat4::from_translation(-eye);
         let fits = |matrix: Mat4| matrix.to_cols_array().iter().all(|element| element.abs() < MATRIX_LIMIT);
         if !(fits(look_at) && fits(perspective * look_at)) {
             return Err(ViewError::TooFar { eye: viewpoint.eye });
         }
 
-        let half_width = |focal_x: f32| libm::atanf(1.0 / focal_x);
-        let extra_width = (half_width(focal.x) - half_width(focal_length / CONSOLE_ASPECT)).max(0.0);
+        // The game's angle suits its own camera. A wide picture or a steep camera sees further round, so go by the
+        // bearing of the picture's corners; once it holds the ground under the eye, it sees every bearing.
+        let ahead = sight.xz().length() - sight.y.abs() / focal.y;
+        let corner = if ahead > 0.0 { libm::atan2f(1.0 / focal.x, ahead) + ACTOR_MARGIN } else { PI };
         Ok(Self {
             matrices: [perspective, look_at],
             scale: ((131_072.0 / (near + far)) as u16).max(1),
             // Quirk: the game uses the sine of the pitch where the true horizon has the tangent.
             horizon: -sight.y * focal.y,
-            actor_bearing: Angle::from_radians(FIELD_OF_VIEW + extra_width),
+            actor_bearing: Angle::from_radians(FIELD_OF_VIEW.max(corner)),
         })
     }
 }
