@@ -27,7 +27,8 @@ fn main() -> ExitCode {
         };
         cases_in(folder).into_iter().flat_map(trials_of).collect()
     };
-    let mut trials = Vec::from(["rdp", "rsp"].map(|set| trials_in(set, &testdata().join("conformance").join(set))));
+    let mut trials =
+        Vec::from(["rdp", "rsp", "quirks"].map(|set| trials_in(set, &testdata().join("conformance").join(set))));
     let extra = folder_from("GFXLENS_EXTRA_CASES", "a folder of further conformance cases");
     trials.push(extra.trials("extra", |folder| trials_in("extra", folder)));
     gfxlens_testkit::run(trials.into_iter().flatten().collect())
