@@ -24,9 +24,9 @@ impl InputOptions {
     }
 
     /// Refuses an output that would replace an input.
-    pub(crate) fn ensure_spared(&self, output: &Path) -> anyhow::Result<()> {
+    pub(crate) fn ensure_spared(&self, view: &ViewOptions, output: &Path) -> anyhow::Result<()> {
         let is_output = |input: &PathBuf| output.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
-        let replaces = self.rom.iter().chain([&self.input]).any(is_output);
+        let replaces = self.rom.iter().chain(&view.rdp).chain([&self.input]).any(is_output);
         ensure!(!replaces, "{} is an input; write to another file", output.display());
         Ok(())
     }

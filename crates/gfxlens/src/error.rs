@@ -31,7 +31,7 @@ pub enum Error {
     NeedlessTextureRom,
     #[error("this input has no tracks: it is neither an N64 ROM nor a checkout, so it counts as a memory image")]
     NotAGame,
-    #[error("an entry address or RDP commands go with a memory image, and this input holds tracks")]
+    #[error("an entry address or a file of RDP commands goes with a memory image, and this input holds tracks")]
     NotAMemoryImage,
     #[error(transparent)]
     Load(Box<LoadError>),

@@ -44,7 +44,7 @@ fn segment(text: &str) -> Result<Segment, &'static str> {
 
 impl Export {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
-        self.input.ensure_spared(&self.output)?;
+        self.input.ensure_spared(&self.view, &self.output)?;
         let input = self.input.open()?;
         let has_extension =
             |wanted: &str| self.output.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted));

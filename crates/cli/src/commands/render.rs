@@ -68,7 +68,7 @@ impl Render {
         if let Some(path) = &self.output {
             let is_png = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
             ensure!(is_png, "the picture is a PNG, so {} should end in .png", path.display());
-            self.input.ensure_spared(path)?;
+            self.input.ensure_spared(&self.view, path)?;
         }
         let chosen = self.view.choose(&self.input.open()?, self.size)?;
         let path = self.output.clone().unwrap_or_else(|| self.default_name(chosen.course.as_ref()).into());

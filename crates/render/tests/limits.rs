@@ -1,0 +1,89 @@
+//! Streams that are too large for one buffer, one dispatch or one pass.
+
+mod common;
+
+use std::process::ExitCode;
+
+use common::Devices;
+use gfxlens_gbi::rdp::{Command, Edge, Image, ImageFormat, Item, Rectangle, Scale, TexelSize, Triangle};
+use gfxlens_gbi::{combiner, other_mode};
+use gfxlens_memory::{Rdram, SegmentedAddr};
+use gfxlens_rdp::{Options, Picture};
+use gfxlens_render::{Device, Video};
+use gfxlens_shaders::rdp::{COVERAGE_WRAP, CYCLE_FILL, DITHER_OFF};
+use gfxlens_testkit::Failed;
+
+fn main() -> ExitCode {
+    let devices = Devices::find();
+    let crowded = devices.trials("every_one_of_70_003_triangles_on_a_pixel_counts", crowded_pixel);
+    let large = devices.trials("the_largest_picture_is_drawn_to_its_corners", largest_picture);
+    gfxlens_testkit::run(crowded.chain(large).collect())
+}
+
+fn word(command: Command) -> Item {
+    Item::Word(command.encode())
+}
+
+/// Sets up a 16x16 image and an other mode.
+fn start(mode: u64) -> Vec<Item> {
+    let image = Image { format: ImageFormat::Rgba, size: TexelSize::Bits16, width: 16, address: SegmentedAddr(0x1000) };
+    let bounds = Rectangle { left: 0, top: 0, right: 64, bottom: 64 };
+    let scissor = Command::SetScissor { bounds, field: false, odd: false };
+    [Command::SetColorImage { image }, scissor, Command::SetOtherMode { mode }].map(word).into()
+}
+
+fn draw(device: &dyn Device, items: &[Item], scale: Option<Scale>) -> Result<Picture, Failed> {
+    let drawn = device.draw(items, &Rdram::new(), Options { scale, authors: true, keep_going: false })?;
+    assert_eq!(drawn.faults, []);
+    Ok(drawn.into_picture().ok_or("no picture")?)
+}
+
+/// Each triangle covers one sample, and coverage wraps, so the stored coverage counts the triangles modulo 8.
+fn crowded_pixel(device: &dyn Device) -> Result<(), Failed> {
+    const TRIANGLES: usize = 70_003;
+    const PRIMITIVE: [u8; 8] = [15, 15, 31, 3, 7, 7, 7, 3];
+    let mode = other_mode::ANTIALIAS.mask()
+        | other_mode::IMAGE_READ.mask()
+        | other_mode::COVERAGE_DESTINATION.put(COVERAGE_WRAP)
+        | other_mode::RGB_DITHER.put(DITHER_OFF);
+    let mut items = start(mode);
+    items.push(word(Command::SetCombine { mode: combiner::pack([PRIMITIVE; 2]) }));
+    let upright = |quarters: i32| Edge { x: quarters << 14, slope: 0 };
+    let (major, minor) = (upright(20), upright(21));
+    let sliver = Triangle {
+        left_major: true,
+        y_top: 12,
+        y_middle: 13,
+        y_bottom: 13,
+        major,
+        upper: minor,
+        lower: minor,
+        ..Triangle::default()
+    };
+    items.extend(std::iter::repeat_n(Item::Triangle(sliver), TRIANGLES));
+
+    let picture = draw(device, &items, None)?;
+    assert_eq!(picture.row(3)[5] as usize % 8, TRIANGLES % 8);
+    assert_eq!(picture.author(5, 3), Some(items.len() - 1));
+    assert_eq!(picture.author(6, 3), None);
+    Ok(())
+}
+
+fn largest_picture(device: &dyn Device) -> Result<(), Failed> {
+    const SIDE: u32 = Scale::MAX_SIZE;
+    let mut items = start(other_mode::CYCLE_TYPE.put(CYCLE_FILL));
+    for (value, first) in [(0xF801_F801, 0), (0x003F_003F, 60)] {
+        let bounds = Rectangle { left: first, top: first, right: 60, bottom: 60 };
+        items.extend([Command::SetFillColor { value }, Command::FillRectangle { bounds }].map(word));
+    }
+    let picture = draw(device, &items, Some(Scale { from: (16, 16), to: (SIDE, SIDE) }))?;
+    let image = device.scan_out(&picture, Video::Off)?;
+    assert_eq!(image.dimensions(), (SIDE, SIDE));
+    let is_right = |(x, y, pixel): (u32, u32, &image::Rgba<u8>)| {
+        pixel.0 == if x.min(y) >= SIDE - SIDE / 16 { [0, 0, 255, 255] } else { [255, 0, 0, 255] }
+    };
+    // Every row, and columns on both sides of the corner's edge.
+    let columns = [0, 1, SIDE / 2, SIDE - SIDE / 16 - 1, SIDE - SIDE / 16, SIDE - 1];
+    assert!((0..SIDE).all(|y| columns.iter().all(|&x| is_right((x, y, image.get_pixel(x, y))))));
+    Ok(())
+}
