@@ -50,3 +50,8 @@ pub fn authorship(rendering: &Rendering) -> Option<(&rsp::Run, &rdp::Picture)> {
         _ => None,
     }
 }
+
+/// Opens what the demo's generator made, in place of the demo that is built in.
+pub fn demo_from(image: Vec<u8>, description: &str) -> Result<crate::Game, Error> {
+    Ok(crate::Game::new(mk64::Game::from_image(image, description)?, crate::InputKind::Demo))
+}

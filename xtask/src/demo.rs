@@ -1,0 +1,21 @@
+//! Writes the files that come from the demo's generator.
+
+use gfxlens::{RenderOptions, Renderer, Size, View, write_atomically, write_png};
+
+use crate::in_repository;
+
+pub(crate) fn regenerate() -> anyhow::Result<()> {
+    let demo = gfxlens_demo::build();
+    write_atomically(&in_repository("crates/gfxlens/demo/course.bin"), &demo.image)?;
+    write_atomically(&in_repository("crates/gfxlens/demo/course.toml"), demo.description.as_bytes())?;
+
+    // The demo that is built into this program is the old one.
+    let course = gfxlens::layers::demo_from(demo.image, &demo.description)?.course(None, false)?;
+    let scene = course.scene(&View { size: Size::new(960, 540)?, ..View::default() })?;
+    write_png(
+        &in_repository("docs/images/demo.png"),
+        &Renderer::cpu().render(&scene, RenderOptions::default())?.image,
+    )?;
+    println!("Wrote crates/gfxlens/demo and docs/images/demo.png. If the course changed, run `cargo xtask goldens`.");
+    Ok(())
+}

@@ -1,0 +1,30 @@
+//! Upkeep of this repository. Run it as `cargo xtask`.
+
+mod bench;
+mod demo;
+
+use std::path::{Path, PathBuf};
+
+use clap::Parser;
+
+/// Upkeep of the gfxlens repository
+#[derive(Parser)]
+enum Task {
+    /// Regenerates the demo course from crates/demo, and the README's picture of it
+    Demo,
+    /// Times frames on every device, on the demo and on the checkout in MK64_DECOMP
+    Bench,
+}
+
+/// A path from the repository's root.
+fn in_repository(path: &str) -> PathBuf {
+    let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
+    xtask.parent().unwrap_or(xtask).join(path)
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Demo => demo::regenerate(),
+        Task::Bench => bench::run(),
+    }
+}
