@@ -1,18 +1,7 @@
-//! What the SDK's headers would declare: the types, constants and static macros of the graphics binary interface.
+//! What the SDK's headers would declare: the types of the graphics binary interface, and the macros that are
+//! plain C. Its constants and commands are in `gfxlens_macros`.
 
-mod combiner;
-mod commands;
-mod constants;
-mod list;
-mod render_modes;
-mod textures;
-
-pub(crate) use combiner::{COMBINER_INPUTS, selector};
-pub(crate) use commands::{CommandMacro, MOST_ARGUMENTS, command_macros};
-pub(crate) use constants::constants;
-pub(crate) use list::{Encoded, List};
-
-const MOST_LIGHTS: usize = 7;
+use gfxlens_macros::{MOST_LIGHTS, combiner};
 
 /// Whether an included header is one that the built-in declarations stand for.
 pub(crate) fn replaces_header(name: &str) -> bool {

@@ -1,4 +1,4 @@
-/* The names and layouts that display-list source expects. Constants and commands are in the tables beside this file. */
+/* The names and layouts that display-list source expects. Constants and commands are in gfxlens-macros. */
 
 typedef unsigned char u8, uint8_t;
 typedef signed char s8, int8_t;

@@ -1,10 +1,10 @@
 //! Uses of the built-in display-list macros.
 
 use gfxlens_gbi::COMMAND_SIZE;
+use gfxlens_macros::{CommandMacro, Encoded, MOST_ARGUMENTS, combiner};
 
 use super::Parser;
 use crate::Problem;
-use crate::builtin::{self, CommandMacro, MOST_ARGUMENTS};
 use crate::error::Result;
 use crate::lexer::Kind;
 use crate::unit::Reference;
@@ -44,24 +44,22 @@ impl Parser<'_, '_> {
             return Err(self.error(at, problem));
         }
 
-        self.list.commands.clear();
-        (command.encode)(&mut self.list, &mut arguments.into_iter());
-        if let Some(reason) = self.list.failure.take() {
+        if let Err(reason) = self.list.expand(command, &arguments) {
             return Err(self.error(at, Problem::Unencodable { name: command.name.to_owned(), reason }));
         }
-        for index in 0..self.list.commands.len() {
+        for index in 0..self.list.commands().len() {
             let offset = offset + (index * COMMAND_SIZE) as u32;
-            let builtin::Encoded { word, holds_address } = self.list.commands[index];
+            let Encoded { word, holds_address } = self.list.commands()[index];
             self.write(offset, &word.to_be_bytes(), at)?;
             if let Some((symbol, at)) = target.filter(|_| holds_address) {
                 self.data.references.push(Reference { offset: offset + ADDRESS_OFFSET, symbol, at });
             }
         }
-        Ok(self.list.commands.len() as u32)
+        Ok(self.list.commands().len() as u32)
     }
 
     fn combiner_input(&mut self, index: usize) -> Result<i32> {
-        let selector = builtin::selector(self.token.spelling(self.tokens.text.bytes()), index);
+        let selector = combiner::selector(self.token.spelling(self.tokens.text.bytes()), index);
         let selector =
             selector.ok_or_else(|| self.unexpected("a G_CC_ mode, or an input that the combiner has here"))?;
         self.advance()?;

@@ -174,7 +174,7 @@ impl Parser<'_, '_> {
 
     /// The display-list macro that comes next, if `ty` is what such macros initialise.
     #[inline(always)]
-    fn command_for(&self, ty: Type) -> Option<&'static crate::builtin::CommandMacro> {
+    fn command_for(&self, ty: Type) -> Option<&'static gfxlens_macros::CommandMacro> {
         let Meaning::Command(command) = self.meaning()? else { return None };
         let is_gfx = matches!(self.meanings.get(Name::GFX), Some(&Meaning::Type(gfx)) if gfx == ty);
         is_gfx.then_some(command)

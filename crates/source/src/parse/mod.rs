@@ -15,7 +15,7 @@ use crate::names::{ByName, Name};
 use crate::preprocess::Preprocessor;
 use crate::text::Position;
 use crate::unit::Data;
-use crate::{Error, Limit, Problem, builtin};
+use crate::{Error, Limit, Problem};
 use types::{Type, Types};
 
 /// What an identifier stands for.
@@ -25,7 +25,7 @@ enum Meaning {
     Enumerator(i64),
     /// An object or a function, and where it is defined if that has been seen.
     Object(Type, Option<Position>),
-    Command(&'static builtin::CommandMacro),
+    Command(&'static gfxlens_macros::CommandMacro),
 }
 
 struct Parser<'p, 'a> {
@@ -43,13 +43,13 @@ struct Parser<'p, 'a> {
     unevaluated: bool,
     data: Data,
     /// The commands of the display-list macro being encoded.
-    list: builtin::List,
+    list: gfxlens_macros::List,
 }
 
 /// Parses a whole file.
 pub(crate) fn translation_unit(tokens: &mut Preprocessor<'_>) -> Result<Data> {
     let mut parser = Parser::new(tokens, [Type::INT, Type::UNSIGNED])?;
-    for command in builtin::command_macros() {
+    for command in gfxlens_macros::command_macros() {
         parser.meanings.set(parser.tokens.names.intern(command.name.as_bytes()), Meaning::Command(command));
     }
     while parser.token.kind != Kind::End {
@@ -74,7 +74,7 @@ impl<'p, 'a> Parser<'p, 'a> {
     fn new(tokens: &'p mut Preprocessor<'a>, literal_types: [Type; 2]) -> Result<Self> {
         Ok(Self {
             token: tokens.next()?,
-            list: builtin::List::new(tokens.options.microcode),
+            list: gfxlens_macros::List::new(tokens.options.microcode),
             tokens,
             types: Types::new(),
             meanings: ByName::default(),

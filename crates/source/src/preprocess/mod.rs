@@ -11,7 +11,7 @@ use crate::lexer::{Kind, Lexer, Token};
 use crate::limits::EXPANSION_TOKENS;
 use crate::names::{ByName, Name, Names};
 use crate::text::{Position, Text};
-use crate::{Error, Options, Problem, builtin};
+use crate::{Error, Options, Problem};
 use directives::Conditional;
 use includes::Includes;
 use macros::{Macro, Scratch};
@@ -50,7 +50,7 @@ impl<'a> Preprocessor<'a> {
             argument_depth: 0,
             expansion_budget: EXPANSION_TOKENS,
         };
-        builtin::constants(options.microcode, &mut |name, value| {
+        gfxlens_macros::constants(options.microcode, &mut |name, value| {
             this.macros.set(this.names.intern(name.as_bytes()), Macro::Constant(value));
         });
         this.start(path).map_err(|problem| Error::new(problem, None))?;

@@ -3,9 +3,10 @@
 use gfxlens_gbi::{Command, Field, GeometryMode, LookAtAxis, Microcode, ModeHalf, VertexAttribute, rdp};
 use gfxlens_memory::SegmentedAddr;
 
-use super::constants::other_mode_opcode;
+use super::CommandMacro;
+use super::constants::{MATRIX_LOAD_FLAG, other_mode_opcode};
 
-const AMBIENT_SIZE: i64 = 8;
+pub(super) const AMBIENT_SIZE: i64 = 8;
 const LIGHT_SIZE: i64 = gfxlens_gbi::Light::SIZE as i64;
 
 /// Microcodes that share their macros.
@@ -29,24 +30,31 @@ impl Family {
         if self == Self::F3dex2 { 4 } else { 1 }
     }
 
+    /// Where `G_MOVEWORD` says what it writes to. With 0 there, it is `gsSPInsertMatrix`.
+    pub(super) fn move_word_target(self) -> Field {
+        Field { shift: if self == Self::F3dex2 { 48 } else { 32 }, width: 8 }
+    }
+
     pub(super) fn push_flag(self) -> u32 {
         if self == Self::F3dex2 { 1 } else { 4 }
     }
 }
 
 /// One command.
-pub(crate) struct Encoded {
-    pub(crate) word: u64,
+#[derive(Clone, Copy, Debug)]
+pub struct Encoded {
+    /// The command.
+    pub word: u64,
     /// Whether the low half is the macro's address argument, plus a constant.
-    pub(crate) holds_address: bool,
+    pub holds_address: bool,
 }
 
 /// The result of one macro.
-pub(crate) struct List {
+pub struct List {
     microcode: Microcode,
-    pub(crate) commands: Vec<Encoded>,
+    commands: Vec<Encoded>,
     /// Why the macro has no encoding, if so.
-    pub(crate) failure: Option<String>,
+    failure: Option<String>,
 }
 
 pub(super) fn at(address: i64) -> SegmentedAddr {
@@ -54,11 +62,25 @@ pub(super) fn at(address: i64) -> SegmentedAddr {
 }
 
 impl List {
-    pub(crate) fn new(microcode: Microcode) -> Self {
+    /// An empty list for a microcode.
+    pub fn new(microcode: Microcode) -> Self {
         Self { microcode, commands: Vec::new(), failure: None }
     }
 
-    fn family(&self) -> Family {
+    /// Replaces the commands with those of a macro, or says why the microcode has none for it. Each argument is within
+    /// the range of an `int`.
+    pub fn expand(&mut self, command: &CommandMacro, arguments: &[i64]) -> Result<(), String> {
+        self.commands.clear();
+        (command.encode)(self, &mut arguments.iter());
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
+    /// The commands of the last macro.
+    pub fn commands(&self) -> &[Encoded] {
+        &self.commands
+    }
+
+    pub(super) fn family(&self) -> Family {
         Family::of(self.microcode)
     }
 
@@ -88,14 +110,39 @@ impl List {
     }
 
     /// Sets bits that the SDK's macro writes and that the microcode does not read.
-    pub(super) fn also(&mut self, bits: u32) {
-        self.commands.last_mut().into_iter().for_each(|command| command.word |= u64::from(bits));
+    pub(super) fn also(&mut self, bits: u64) {
+        self.commands.last_mut().into_iter().for_each(|command| command.word |= bits);
     }
 
     pub(super) fn matrix(&mut self, address: i64, flags: i64) {
         let has = |flag: u32| flags & i64::from(flag) != 0;
         let (projection, push) = (has(self.family().projection_flag()), has(self.family().push_flag()));
-        self.refer(Command::Matrix { address: at(address), projection, load: has(2), push });
+        self.refer(Command::Matrix { address: at(address), projection, load: has(MATRIX_LOAD_FLAG), push });
+    }
+
+    pub(super) fn pop_matrix(&mut self, stack: i64) {
+        self.put(Command::PopMatrix { count: 1 });
+        if self.family() != Family::F3dex2 {
+            self.also((stack as u32).into());
+        }
+    }
+
+    pub(super) fn move_word(&mut self, target: i64, offset: i64, value: i64) {
+        self.put(Command::InsertMatrix { offset: offset as u16, value: value as u32 });
+        self.also(self.family().move_word_target().put(target as u32));
+    }
+
+    pub(super) fn line(&mut self, ends: [i64; 2], width: i64, flat: i64) {
+        let is_fast3d = self.family() == Family::Fast3d;
+        self.put(Command::Line { slots: starting_at(ends, if is_fast3d { 0 } else { flat }), width: width as u8 });
+        if is_fast3d {
+            self.also(u64::from(flat as u8) << 24);
+        }
+    }
+
+    pub(super) fn load_microcode(&mut self, text: i64, data: i64, data_size: i64) {
+        self.put(Command::RdpHalf1 { value: data as u32 });
+        self.refer(Command::LoadMicrocode { text: text as u32, data_size: data_size as u32 });
     }
 
     pub(super) fn force_matrix(&mut self, address: i64) {

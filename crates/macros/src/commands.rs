@@ -1,48 +1,60 @@
 //! The static display-list macros: one row each.
 
 use gfxlens_gbi::rdp::{self, Rectangle, TextureRectangle};
-use gfxlens_gbi::{Command, LookAtAxis, combiner, other_mode as mode};
+use gfxlens_gbi::{Command, Field, LookAtAxis, combiner, other_mode as mode};
 use gfxlens_memory::Segment;
 
-use super::COMBINER_INPUTS;
+use super::combiner::COMBINER_INPUTS;
 use super::list::{List, at};
 use super::textures::{BITS_4, PALETTES, Texture, image, region};
 
-pub(crate) const MOST_ARGUMENTS: usize = 18;
+/// The most arguments of any macro.
+pub const MOST_ARGUMENTS: usize = 18;
+/// The bytes of a microcode's data that `gsSPLoadUcode` loads.
+const MICROCODE_DATA_SIZE: i64 = 0x800;
 
-/// A macro that initialises one `Gfx` or several.
-pub(crate) struct CommandMacro {
-    pub(crate) name: &'static str,
+/// `gsDPSetPrimColor` writes eight bits of the least level, of which the RDP reads five.
+pub(crate) const WRITTEN_MIN_LEVEL: Field = Field { shift: 40, width: 8 };
+
+/// A macro that initialises one `Gfx` or several. [`List::expand`] gives its commands.
+pub struct CommandMacro {
+    /// Its name.
+    pub name: &'static str,
     /// How many arguments it takes.
-    pub(crate) arity: usize,
+    pub arity: usize,
     /// The names of the parameters. One called `address` may be given a symbol; one called `object` is given an object,
     /// whose address is meant; `inputs` are the names of the combiner's inputs.
-    pub(crate) parameters: &'static [&'static str],
-    /// Each argument is within the range of an `int`.
-    pub(crate) encode: fn(&mut List, &mut std::array::IntoIter<i64, MOST_ARGUMENTS>),
+    pub parameters: &'static [&'static str],
+    pub(crate) encode: fn(&mut List, &mut std::slice::Iter<'_, i64>),
 }
 
-/// A row is `name(parameters) => commands;`. A last parameter such as `; rest 7` is an array of that many arguments.
+/// Defines a constant for each macro, and a table of them all. A row is `name(parameters) => commands;`. A last
+/// parameter such as `; rest 7` is an array of that many arguments.
 macro_rules! macros {
-    ($list:ident; $($name:ident($($parameter:ident),* $(; $rest:ident $count:expr)?) => $body:expr;)*) => {
-        &[$(CommandMacro {
-            name: stringify!($name),
-            arity: <[&str]>::len(&[$(stringify!($parameter)),*]) $(+ $count)?,
-            parameters: &[$(stringify!($parameter),)* $(stringify!($rest))?],
-            encode: |$list, _arguments| {
-                $(let $parameter = _arguments.next().unwrap_or_default();)*
-                $(let $rest: [i64; $count] = std::array::from_fn(|_| _arguments.next().unwrap_or_default());)?
-                $body
-            },
-        }),*]
+    ($table:ident, $list:ident; $($name:ident($($parameter:ident),* $(; $rest:ident $count:expr)?) => $body:expr;)*) => {
+        const $table: &[&CommandMacro] = &[$($name),*];
+        $(
+            #[allow(non_upper_case_globals, reason = "the SDK's spelling")]
+            pub(crate) const $name: &CommandMacro = &CommandMacro {
+                name: stringify!($name),
+                arity: <[&str]>::len(&[$(stringify!($parameter)),*]) $(+ $count)?,
+                parameters: &[$(stringify!($parameter),)* $(stringify!($rest))?],
+                encode: |$list, _arguments| {
+                    $(let $parameter = _arguments.next().copied().unwrap_or_default();)*
+                    $(let $rest: [i64; $count] = std::array::from_fn(|_| _arguments.next().copied().unwrap_or_default());)?
+                    $body
+                },
+            };
+        )*
     };
 }
 
-pub(crate) fn command_macros() -> impl Iterator<Item = &'static CommandMacro> {
-    [SIGNAL_PROCESSOR, MODES, DISPLAY_PROCESSOR, TEXTURE_LOADS].into_iter().flatten()
+/// Every macro that makes commands.
+pub fn command_macros() -> impl Iterator<Item = &'static CommandMacro> {
+    [SIGNAL_PROCESSOR, MODES, DISPLAY_PROCESSOR, TEXTURE_LOADS].into_iter().flatten().copied()
 }
 
-const SIGNAL_PROCESSOR: &[CommandMacro] = macros! { list;
+macros! { SIGNAL_PROCESSOR, list;
     gsSPNoOp() => list.put(Command::NoOp);
     gsSPDisplayList(address) => list.refer(Command::Call { address: at(address) });
     gsSPBranchList(address) => list.refer(Command::Branch { address: at(address) });
@@ -51,9 +63,16 @@ const SIGNAL_PROCESSOR: &[CommandMacro] = macros! { list;
     gsSPBranchLessZraw(address, slot, depth) => list.branch_if_near(address, slot, depth);
     gsSPSegment(number, address)
         => list.refer(Command::SetSegment { segment: Segment::new(number as u8), base: address as u32 });
+    gsSPLoadUcode(address, data) => list.load_microcode(address, data, MICROCODE_DATA_SIZE);
+    gsSPLoadUcodeEx(address, data, data_size) => list.load_microcode(address, data, data_size);
+    gsMoveWd(target, offset, value) => list.move_word(target, offset, value);
+    gsDPWord(high, low) => {
+        list.put(Command::RdpHalf1 { value: high as u32 });
+        list.put(Command::RdpHalf2 { value: low as u32 });
+    };
 
     gsSPMatrix(address, flags) => list.matrix(address, flags);
-    gsSPPopMatrix(_stack) => list.put(Command::PopMatrix { count: 1 });
+    gsSPPopMatrix(stack) => list.pop_matrix(stack);
     gsSPPopMatrixN(_stack, count) => list.put(Command::PopMatrix { count: count as u32 });
     gsSPForceMatrix(address) => list.force_matrix(address);
     gsSPInsertMatrix(offset, value) => list.put(Command::InsertMatrix { offset: offset as u16, value: value as u32 });
@@ -67,6 +86,8 @@ const SIGNAL_PROCESSOR: &[CommandMacro] = macros! { list;
     gsSP1Triangle(a, b, c, flat) => list.triangle([a, b, c], flat);
     gsSP2Triangles(a, b, c, flat, d, e, f, second_flat) => list.triangles([([a, b, c], flat), ([d, e, f], second_flat)]);
     gsSP1Quadrangle(a, b, c, d, flat) => list.quadrangle([a, b, c, d], flat);
+    gsSPLine3D(a, b, flat) => list.line([a, b], 0, flat);
+    gsSPLineW3D(a, b, width, flat) => list.line([a, b], width, flat);
 
     gsSPNumLights(count) => list.put(Command::LightCount { count: count as u32 });
     gsSPLight(address, number) => list.light(address, number);
@@ -88,9 +109,9 @@ const SIGNAL_PROCESSOR: &[CommandMacro] = macros! { list;
         => list.put(Command::Texture { scale: [s as u16, t as u16], level: level as u8, tile: tile as u8, on: on & 1 != 0 });
     gsSPTextureRectangle(; operands 9) => texture_rectangle(list, operands, false);
     gsSPTextureRectangleFlip(; operands 9) => texture_rectangle(list, operands, true);
-};
+}
 
-const MODES: &[CommandMacro] = macros! { list;
+macros! { MODES, list;
     gsSPSetGeometryMode(set) => list.geometry_mode(None, Some(set));
     gsSPClearGeometryMode(clear) => list.geometry_mode(Some(clear), None);
     gsSPGeometryMode(clear, set) => list.geometry_mode(Some(clear), Some(set));
@@ -116,13 +137,13 @@ const MODES: &[CommandMacro] = macros! { list;
         let cycles = [0, 8].map(|first| std::array::from_fn(|index| inputs[first + index] as u8));
         list.put(rdp::Command::SetCombine { mode: combiner::pack(cycles) });
     };
-};
+}
 
-const DISPLAY_PROCESSOR: &[CommandMacro] = macros! { list;
+macros! { DISPLAY_PROCESSOR, list;
     gsDPNoOp() => list.put(rdp::Command::NoOp);
     gsDPNoOpTag(tag) => {
         list.put(rdp::Command::NoOp);
-        list.also(tag as u32);
+        list.also((tag as u32).into());
     };
     gsDPFullSync() => list.put(rdp::Command::SyncFull);
     gsDPPipeSync() => list.put(rdp::Command::SyncPipe);
@@ -141,11 +162,10 @@ const DISPLAY_PROCESSOR: &[CommandMacro] = macros! { list;
     gsDPSetEnvColor(; color 4) => list.put(rdp::Command::SetEnvironmentColor { color: bytes(color) });
     gsDPSetBlendColor(; color 4) => list.put(rdp::Command::SetBlendColor { color: bytes(color) });
     gsDPSetFogColor(; color 4) => list.put(rdp::Command::SetFogColor { color: bytes(color) });
-    gsDPSetPrimColor(level, fraction; color 4) => list.put(rdp::Command::SetPrimitiveColor {
-        min_level: level as u8,
-        lod_fraction: fraction as u8,
-        color: bytes(color),
-    });
+    gsDPSetPrimColor(level, fraction; color 4) => {
+        list.put(rdp::Command::SetPrimitiveColor { min_level: 0, lod_fraction: fraction as u8, color: bytes(color) });
+        list.also(WRITTEN_MIN_LEVEL.put(level as u32));
+    };
     gsDPSetPrimDepth(z, delta) => list.put(rdp::Command::SetPrimitiveDepth { z: z as u16, delta_z: delta as u16 });
     gsDPSetConvert(; k 6) => list.put(rdp::Command::SetConvert { k: k.map(|factor| factor as i16) });
     gsDPSetKeyR(center, scale, width)
@@ -155,9 +175,9 @@ const DISPLAY_PROCESSOR: &[CommandMacro] = macros! { list;
         center: bytes([center_g, center_b]),
         scale: bytes([scale_g, scale_b]),
     });
-};
+}
 
-const TEXTURE_LOADS: &[CommandMacro] = macros! { list;
+macros! { TEXTURE_LOADS, list;
     gsDPSetTextureImage(format, size, width, address)
         => list.refer(rdp::Command::SetTextureImage { image: image(format, size, width, address) });
     gsDPSetTile(format, size, line, tmem, tile, palette, wrap_t, mask_t, shift_t, wrap_s, mask_s, shift_s) => {
@@ -181,6 +201,10 @@ const TEXTURE_LOADS: &[CommandMacro] = macros! { list;
         => list.texture_block(address, Texture::new([0, 0, format, BITS_4], sampling), [width, height], false);
     gsDPLoadTextureBlock_4bS(address, format, width, height; sampling 7)
         => list.texture_block(address, Texture::new([0, 0, format, BITS_4], sampling), [width, height], true);
+    _gsDPLoadTextureBlock(address, tmem, format, size, width, height; sampling 7)
+        => list.texture_block(address, Texture::new([tmem, 0, format, size], sampling), [width, height], false);
+    _gsDPLoadTextureBlock_4b(address, tmem, format, width, height; sampling 7)
+        => list.texture_block(address, Texture::new([tmem, 0, format, BITS_4], sampling), [width, height], false);
     gsDPLoadMultiBlock(address, tmem, tile, format, size, width, height; sampling 7)
         => list.texture_block(address, Texture::new([tmem, tile, format, size], sampling), [width, height], false);
     gsDPLoadMultiBlockS(address, tmem, tile, format, size, width, height; sampling 7)
@@ -201,7 +225,7 @@ const TEXTURE_LOADS: &[CommandMacro] = macros! { list;
         let texture = Texture::new([tmem, tile, format, BITS_4], sampling);
         list.texture_tile(address, texture, width, [left, top, right, bottom]);
     };
-};
+}
 
 fn join(high: i64, low: i64) -> u64 {
     u64::from(high as u32) << 32 | u64::from(low as u32)

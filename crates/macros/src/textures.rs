@@ -55,6 +55,11 @@ impl Size {
     }
 }
 
+/// The name of a size after `G_IM_SIZ_`.
+pub(crate) fn size_name(code: i64) -> &'static str {
+    Size::of(code).name
+}
+
 pub(super) fn define_sizes(define: &mut dyn FnMut(&[&str], u32)) {
     for size in &SIZES {
         let values = [
