@@ -6,8 +6,8 @@ use gfxlens_shaders::rdp::{Band, CELL_WIDTH, Span};
 
 use crate::Pass;
 
-/// Mesa's software driver silently ends an invocation's loops after 65,535 rounds in all, and a span can take 50.
-const MAX_SPANS_PER_ROW: u16 = 1024;
+/// Mesa's software driver silently ends an invocation's loops after 65,535 rounds in all, and a span can take 100.
+const MAX_SPANS_PER_ROW: u16 = 512;
 /// These keep each buffer far below the 128 MiB that every wgpu device can bind.
 const MAX_SPANS: usize = 1 << 18;
 const MAX_CELL_ENTRIES: usize = 1 << 22;
