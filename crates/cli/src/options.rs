@@ -62,13 +62,13 @@ pub(crate) struct ViewOptions {
     tick: u64,
     /// For a memory image: runs the complete display list at this address
     #[arg(long, value_name = "ADDR", conflicts_with_all = COURSE_OPTIONS)]
-    entry: Option<SegmentedAddr>,
+    pub(crate) entry: Option<SegmentedAddr>,
     /// The microcode that --entry's list is written for [default: f3dex-0.95]
     #[arg(long, value_name = "NAME", requires = "entry", value_parser = microcodes(), ignore_case = true)]
-    ucode: Option<Microcode>,
+    pub(crate) ucode: Option<Microcode>,
     /// For a memory image: runs the RDP commands in this file
     #[arg(long, value_name = "FILE", conflicts_with = "entry", conflicts_with_all = COURSE_OPTIONS)]
-    rdp: Option<PathBuf>,
+    pub(crate) rdp: Option<PathBuf>,
 }
 
 fn microcodes() -> impl clap::builder::TypedValueParser<Value = Microcode> {

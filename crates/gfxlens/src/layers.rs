@@ -11,6 +11,16 @@ pub fn course(course: &Course) -> &mk64::Course {
     &course.0
 }
 
+/// The game layer's input, which lists its tracks without loading them.
+pub fn game(game: &crate::Game) -> &mk64::Game {
+    &game.inner
+}
+
+/// The symbol, file and line behind an address of a scene, if the input is source.
+pub fn source_line(scene: &Scene, address: memory::SegmentedAddr) -> Option<crate::SourceLine> {
+    scene.locator().course?.source_line(address)
+}
+
 /// The device behind a renderer.
 pub fn device(renderer: &Renderer) -> &dyn render::Device {
     renderer.device()

@@ -88,6 +88,12 @@ impl Load {
         start..start + self.rows.saturating_sub(1) * self.row_stride + self.bytes_read_per_row() as u32
     }
 
+    /// The RDRAM addresses of each row's texels.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = Range<u32>> + Clone + use<> {
+        let (first, stride, len) = (self.first_byte.get(), self.row_stride, self.row_bytes as u32);
+        (0..self.rows).map(move |row| first + row * stride..first + row * stride + len)
+    }
+
     fn reads_per_row(&self) -> usize {
         self.row_bytes.div_ceil(self.read_stride)
     }
