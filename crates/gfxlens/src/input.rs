@@ -79,7 +79,7 @@ fn cannot_open(path: &Path, cause: LoadError) -> Error {
 }
 
 /// Reads a whole file, and refuses one past the limit, even if it is a pipe that never ends.
-pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
+pub fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
     const LIMIT: u64 = MAX_FILE_MIB << 20;
     let too_large = || Error::FileTooLarge { path: path.to_owned(), limit_mib: MAX_FILE_MIB };
     let unreadable = |cause| Error::Read { path: path.to_owned(), cause };

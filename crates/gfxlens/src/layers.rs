@@ -3,6 +3,7 @@
 pub use {gfxlens_gbi as gbi, gfxlens_memory as memory, gfxlens_mk64 as mk64, gfxlens_rdp as rdp};
 pub use {gfxlens_render as render, gfxlens_rsp as rsp};
 
+pub use crate::input::read_file;
 use crate::scene::Stream;
 use crate::{Course, Diagnostic, Error, Renderer, Rendering, Scene, Site};
 
