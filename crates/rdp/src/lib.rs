@@ -28,3 +28,4 @@ pub use loaded::loaded_rows;
 pub use pass::{Pass, Target};
 pub use processor::{Options, native_size, run};
 pub use reciprocals::RECIPROCALS;
+pub use texture_memory::{Load, LoadKind};

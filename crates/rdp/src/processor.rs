@@ -98,11 +98,7 @@ impl Processor<'_> {
                 Command::FillRectangle { bounds } => {
                     self.draw(index, &primitive::rectangle(bounds, pixel, self.scaling))
                 }
-                Command::LoadTile { region } => self.load(LoadKind::Tile, region),
-                Command::LoadPalette { region } => self.load(LoadKind::Palette, region),
-                Command::LoadBlock { tile, s_low, t_low, s_high, dxt } => {
-                    self.load(LoadKind::Block, TileRegion { tile, s_low, t_low, s_high, t_high: dxt })
-                }
+                command if let Some((kind, region)) = LoadKind::of(command) => self.load(kind, region),
                 command => {
                     self.registers.set(command);
                     if matches!(command, Command::SetTile { .. } | Command::SetTileSize { .. }) {

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use gfxlens_gbi::rdp::{Image, ImageFormat, TexelSize, Tile, TileRegion};
+use gfxlens_gbi::rdp::{Command, Image, ImageFormat, TexelSize, Tile, TileRegion};
 use gfxlens_memory::{PhysicalAddr, Rdram, Unsupplied};
 use gfxlens_shaders::rdp::TEXTURE_MEMORY_WORDS;
 
@@ -24,16 +24,35 @@ const LENGTH_MASK: u32 = (1 << LENGTH_BITS) - 1;
 const TILE_S_BITS: u32 = 11;
 const DXT_FRACTION_BITS: u32 = 11;
 
+/// The three commands that load.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum LoadKind {
+pub enum LoadKind {
+    /// A rectangle of the image.
     Tile,
     /// One long row, whose region counts whole texels. Its `t_high` is `dxt`, the rows per 64 bits.
     Block,
+    /// Colours, each stored four times.
     Palette,
 }
 
+impl LoadKind {
+    /// The kind and the operands of a command that loads.
+    #[inline]
+    pub fn of(command: Command) -> Option<(Self, TileRegion)> {
+        match command {
+            Command::LoadTile { region } => Some((Self::Tile, region)),
+            Command::LoadPalette { region } => Some((Self::Palette, region)),
+            Command::LoadBlock { tile, s_low, t_low, s_high, dxt } => {
+                Some((Self::Block, TileRegion { tile, s_low, t_low, s_high, t_high: dxt }))
+            }
+            _ => None,
+        }
+    }
+}
+
 /// A load, worked out from its command.
-pub(crate) struct Load {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Load {
     kind: LoadKind,
     tile: Tile,
     source_size: TexelSize,
@@ -50,7 +69,8 @@ pub(crate) struct Load {
 }
 
 impl Load {
-    pub(crate) fn new(kind: LoadKind, region: TileRegion, image: Image, tile: Tile) -> Result<Self, FaultKind> {
+    /// The load of `region` from the texture image, through the tile that the region names.
+    pub fn new(kind: LoadKind, region: TileRegion, image: Image, tile: Tile) -> Result<Self, FaultKind> {
         if image.size == TexelSize::Bits4 {
             return Err(FaultKind::LoadFrom4BitImage);
         }
@@ -83,15 +103,31 @@ impl Load {
     }
 
     /// The RDRAM addresses that it may read.
-    pub(crate) fn source(&self) -> Range<u32> {
+    pub fn source(&self) -> Range<u32> {
         let start = self.first_byte.get();
         start..start + self.rows.saturating_sub(1) * self.row_stride + self.bytes_read_per_row() as u32
     }
 
     /// The RDRAM addresses of each row's texels.
-    pub(crate) fn rows(&self) -> impl Iterator<Item = Range<u32>> + Clone + use<> {
+    pub fn rows(&self) -> impl Iterator<Item = Range<u32>> + Clone + use<> {
         let (first, stride, len) = (self.first_byte.get(), self.row_stride, self.row_bytes as u32);
         (0..self.rows).map(move |row| first + row * stride..first + row * stride + len)
+    }
+
+    /// The row of its tile in which a read lands, counted from that of its row in the image.
+    #[inline]
+    pub fn rows_before(&self, read: u32) -> u32 {
+        (read * self.dxt) >> DXT_FRACTION_BITS
+    }
+
+    /// The 64-bit words of texture memory from its first read to its last, before they wrap round. Texels that are split
+    /// between the halves take as many again in the upper one.
+    pub fn destination(&self) -> Range<u32> {
+        let first = u32::from(self.tile.address);
+        let Some((row, read)) = self.rows.checked_sub(1).zip((self.reads_per_row() as u32).checked_sub(1)) else {
+            return first..first;
+        };
+        first..first + u32::from(self.tile.line) * (row + self.rows_before(read)) + self.cells_before(read) / 4 + 1
     }
 
     fn reads_per_row(&self) -> usize {
@@ -145,7 +181,7 @@ impl TextureMemory {
             for (index, &read) in (0u32..).zip(reads) {
                 let data = u64::from_be_bytes(read);
                 let data = if repeats { (data >> 48) * 0x0001_0001_0001_0001 } else { data };
-                let t = row + ((index * load.dxt) >> DXT_FRACTION_BITS);
+                let t = row + load.rows_before(index);
                 self.store(&load.tile, load.cells_before(index), t, data);
             }
         }

@@ -12,7 +12,7 @@ use crate::geometry::{Geometry, Texture};
 use crate::output::Output;
 use crate::precision::Precision;
 use crate::walker::Walker;
-use crate::{Location, Observer, Origin, Problem, Run, Severity, Task};
+use crate::{Location, Observer, Origin, Problem, Run, Severity, State, Task};
 
 /// The RSP's copy of the other modes when a task starts, as the command that sends it.
 const INITIAL_OTHER_MODE: u64 = 0xEF08_0CFF_0000_0000;
@@ -101,7 +101,13 @@ struct Interpreter<'a, P: Precision, O> {
 impl<P: Precision, O: Observer> Interpreter<'_, P, O> {
     fn run_to_end(&mut self) {
         while let Some(origin) = self.walker.advance() {
-            if let Err(problem) = self.step(origin) {
+            let outcome = self.step(origin);
+            if let (_, Some(_)) = self.output.current {
+                let ((geometry_mode, texture), (stream, origins)) = (self.geometry.modes(), self.output.sent());
+                let segments = &self.memory.segments;
+                self.walker.observer.after_command(State { geometry_mode, texture, segments, stream, origins });
+            }
+            if let Err(problem) = outcome {
                 let problem = self.dialect.judge(problem);
                 self.output.report(problem);
                 if problem.is_fatal() || problem.severity() == Severity::Error && !self.task.keep_going {
@@ -121,10 +127,10 @@ impl<P: Precision, O: Observer> Interpreter<'_, P, O> {
         self.output.current = (origin, None);
         let word = u64::from_be_bytes(self.memory.array_at::<COMMAND_SIZE>(origin.at)?);
         self.output.current.1 = Some(word);
-        self.output.spend(1)?;
         let microcode = self.task.microcode;
         let command = microcode.decode(word);
         self.walker.observer.command(origin, word, &command);
+        self.output.spend(1)?;
 
         let Self { memory, walker, geometry, output, .. } = self;
         match command {

@@ -26,7 +26,7 @@ mod reciprocal;
 mod walker;
 
 use gfxlens_gbi::rdp::{Item, Scale};
-use gfxlens_gbi::{Command, Microcode};
+use gfxlens_gbi::{Command, GeometryMode, Microcode};
 use gfxlens_memory::{Rdram, SegmentTable, SegmentedAddr};
 
 pub use costs::{Costs, measure};
@@ -89,11 +89,28 @@ impl Run {
     }
 }
 
+/// What the RSP holds between two commands, and what it has sent.
+#[derive(Clone, Copy, Debug)]
+pub struct State<'a> {
+    /// The geometry mode.
+    pub geometry_mode: GeometryMode,
+    /// If triangles are textured: their first tile, and the number of mip levels less one.
+    pub texture: Option<(u8, u8)>,
+    /// The segment table.
+    pub segments: &'a SegmentTable,
+    /// [`Run::stream`] so far.
+    pub stream: &'a [Item],
+    /// [`Run::origins`] so far.
+    pub origins: &'a [Origin],
+}
+
 /// Watches a run. The unit type watches nothing, at no cost.
 #[expect(unused_variables, reason = "the names document the defaults' parameters")]
 pub trait Observer {
     /// A command is about to run.
     fn command(&mut self, origin: Origin, word: u64, command: &Command) {}
+    /// That command has run or failed. If it steers, the lists have been left and entered by now.
+    fn after_command(&mut self, state: State<'_>) {}
     /// A list starts: the task's own, or the target of a call or a branch.
     fn enter(&mut self, id: VisitId, visit: &Visit) {}
     /// A list is over, by its end, by being culled or by a branch. The lists that an error stops are not left.

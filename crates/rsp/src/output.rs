@@ -44,6 +44,10 @@ impl Output {
         if self.work > MAX_WORK { Err(Problem::TooMuchWork) } else { Ok(()) }
     }
 
+    pub(crate) fn sent(&self) -> (&[Item], &[Origin]) {
+        (&self.stream, &self.origins)
+    }
+
     /// Whether the RDP will take the next word as part of an earlier command.
     pub(crate) fn is_mid_command(&self) -> bool {
         !self.assembler.pending().is_empty()

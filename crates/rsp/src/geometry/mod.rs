@@ -78,6 +78,11 @@ impl<P: Precision> Geometry<P> {
         (0..count).try_for_each(|_| self.matrices.pop())
     }
 
+    /// The geometry mode, and the tile and level of textured triangles.
+    pub(crate) fn modes(&self) -> (GeometryMode, Option<(u8, u8)>) {
+        (self.mode, self.texture.on.then_some((self.texture.tile, self.texture.level)))
+    }
+
     pub(crate) fn set_fog(&mut self, multiplier: i16, offset: i16) {
         (self.fog_multiplier, self.fog_offset) = (multiplier, offset);
     }
