@@ -13,11 +13,11 @@ pub(crate) const ROAD_EDGE: f32 = 40.0;
 pub(crate) const KERB_EDGE: f32 = 48.0;
 
 /// The stations of the kart at the start, and of the banner.
-pub(crate) const START: f32 = 1.4;
+pub(crate) const START: f32 = 2.2;
 pub(crate) const FINISH_LINE: usize = 4;
 /// The segments that are not on the ground.
-pub(crate) const BRIDGE: Range<usize> = 29..39;
-pub(crate) const TUNNEL: Range<usize> = 55..63;
+pub(crate) const BRIDGE: Range<usize> = 34..42;
+pub(crate) const TUNNEL: Range<usize> = 58..67;
 
 /// The line passes through these, clockwise round the lake, whose surface is at y = 0.
 const WAYPOINTS: [[i16; 3]; 24] = [

@@ -25,7 +25,7 @@ pub struct Demo {
     pub description: String,
 }
 
-/// Generates the course. This takes some seconds.
+/// Generates the course. Unoptimised, this takes many seconds.
 pub fn build() -> Demo {
     let circuit = circuit::Circuit::new();
     let mut world = world::World::new(&circuit);

@@ -8,12 +8,12 @@ use crate::world::{RADIUS, World};
 
 /// Towards the sun, which is low in the south-east.
 pub(crate) const SUN: Vec3 = vec3(0.76, 0.52, 0.39);
-const SUNLIGHT: Vec3 = vec3(1.05, 0.86, 0.50);
-const SKYLIGHT: Vec3 = vec3(0.26, 0.31, 0.40);
+const SUNLIGHT: Vec3 = vec3(0.84, 0.66, 0.36);
+const SKYLIGHT: Vec3 = vec3(0.30, 0.34, 0.40);
 /// What reaches even the places that see no sky.
-const BOUNCE: Vec3 = vec3(0.25, 0.24, 0.30);
-const LAMPLIGHT: Vec3 = vec3(0.95, 0.56, 0.14);
-const LAMP_REACH: f32 = 88.0;
+const BOUNCE: Vec3 = vec3(0.33, 0.32, 0.38);
+const LAMPLIGHT: Vec3 = vec3(0.9, 0.58, 0.14);
+const LAMP_REACH: f32 = 80.0;
 const SKY_SAMPLES: usize = 6;
 
 /// The world as a distant light sees it.

@@ -29,6 +29,9 @@ pub(crate) enum Material {
     Fence,
     Flowers,
     Lattice,
+    Girder,
+    /// The shadow of leaves on the road.
+    Dapple,
     Water,
 }
 
@@ -45,20 +48,24 @@ pub(crate) enum Surface {
 
 impl Material {
     pub(crate) fn is_cut_out(self) -> bool {
-        matches!(self, Self::Fence | Self::Flowers | Self::Lattice)
+        matches!(self, Self::Fence | Self::Flowers | Self::Lattice | Self::Girder)
     }
 
     pub(crate) fn is_two_sided(self) -> bool {
         self.is_cut_out() || self == Self::Cloth
     }
 
+    pub(crate) fn is_translucent(self) -> bool {
+        matches!(self, Self::Dapple | Self::Water)
+    }
+
     /// Whether it hides what is behind it.
     pub(crate) fn is_solid(self) -> bool {
-        !self.is_cut_out() && self != Self::Water
+        !self.is_cut_out() && !self.is_translucent()
     }
 
     pub(crate) fn is_lit(self) -> bool {
-        !matches!(self, Self::Glow | Self::Water)
+        self != Self::Glow && !self.is_translucent()
     }
 
     /// What it is to a kart, if one can touch it.

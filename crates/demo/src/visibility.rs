@@ -18,7 +18,7 @@ use crate::raster::DepthMap;
 /// This is the cosine of the sum.
 pub(crate) const WIDEST_BEARING: f32 = 0.174;
 /// The four pictures from an eye are 90 degrees and so many pixels across.
-const PICTURE_SIZE: usize = 128;
+const PICTURE_SIZE: usize = 192;
 const HALF_SIZE: f32 = PICTURE_SIZE as f32 / 2.0;
 const NEAR: f32 = 2.0;
 /// Pieces end at these distances from the centre line.
@@ -36,8 +36,18 @@ pub(crate) struct Piece {
 
 impl Piece {
     pub(crate) fn is_seen(&self, section: u8, direction: Direction) -> bool {
-        self.views >> (4 * (section - 1) + direction as u8) & 1 != 0
+        self.views & view_bits(section, 1 << direction as u8) != 0
     }
+}
+
+fn view_bits(section: u8, directions: u8) -> u64 {
+    u64::from(directions) << (4 * (section - 1))
+}
+
+/// The bit of the direction that is closest to a bearing.
+fn closest_direction(bearing: Vec3) -> u8 {
+    let closest = Direction::ALL.into_iter().max_by(|&a, &b| axis(a).dot(bearing).total_cmp(&axis(b).dot(bearing)));
+    closest.map_or(0, |direction| 1 << direction as u8)
 }
 
 /// The way that the camera looks in the middle of a direction.
@@ -63,11 +73,27 @@ pub(crate) fn pieces(circuit: &Circuit, mesh: &Mesh) -> Vec<Piece> {
         // The camera trails the kart by up to a segment, whichever way the kart is going.
         for segment in station + STATIONS - 2..=station + STATIONS + 1 {
             for (piece, &directions) in pieces.iter_mut().zip(seen) {
-                piece.views |= u64::from(directions) << (4 * (circuit::section(segment) - 1));
+                piece.views |= view_bits(circuit::section(segment), directions);
             }
         }
     }
-    pieces
+    // What no kart can see still shows on a map, so it goes in the nearest list that looks its way.
+    for piece in pieces.iter_mut().filter(|piece| piece.views == 0) {
+        let centre = piece.triangles[0].centre();
+        let road = circuit.station(circuit.nearest(centre.xz()).segment);
+        piece.views = view_bits(piece.section, closest_direction(centre - road.centre));
+    }
+    merge(pieces)
+}
+
+/// Joins the pieces that are always drawn together, unless the surface map must tell them apart.
+fn merge(pieces: Vec<Piece>) -> Vec<Piece> {
+    let mut merged = BTreeMap::<_, Piece>::new();
+    for piece in pieces {
+        let key = (piece.material, piece.material.surface().map(|_| piece.section), piece.views);
+        merged.entry(key).or_insert(Piece { triangles: Vec::new(), ..piece }).triangles.extend(piece.triangles);
+    }
+    merged.into_values().collect()
 }
 
 fn cut(circuit: &Circuit, mesh: &Mesh) -> Vec<Piece> {
@@ -75,13 +101,20 @@ fn cut(circuit: &Circuit, mesh: &Mesh) -> Vec<Piece> {
     for triangle in &mesh.triangles {
         let nearest = circuit.nearest(triangle.centre().xz());
         let band = BANDS.iter().filter(|&&edge| nearest.distance > edge).count();
-        let zone = (circuit::section(nearest.segment), band, band > 0 && nearest.is_right);
-        // The lake is one piece, so that one command scrolls it.
-        let zone = if triangle.material == Material::Water { (1, 0, false) } else { zone };
+        let place = (circuit::section(nearest.segment), band, band > 0 && nearest.is_right);
+        let zone = (place, facing(triangle));
+        // A translucent material is one piece, so that one entry of the description recolours or scrolls it.
+        let zone = if triangle.material.is_translucent() { Default::default() } else { zone };
         groups.entry((triangle.material, zone)).or_default().push(*triangle);
     }
-    let piece = |((material, (section, _, _)), triangles)| Piece { material, section, triangles, views: 0 };
+    let piece = |((material, ((section, _, _), _)), triangles)| Piece { material, section, triangles, views: 0 };
     groups.into_iter().map(piece).collect()
+}
+
+/// The direction that a wall faces. Cutting by it lets a list leave out the backs of buildings.
+fn facing(triangle: &Triangle) -> Option<u8> {
+    let normal = area_normal(triangle.positions()).normalize();
+    (normal.y.abs() < 0.6 && !triangle.material.is_two_sided()).then(|| closest_direction(normal))
 }
 
 /// The chase camera is 15 above the road, and higher behind a kart that is going downhill.

@@ -88,6 +88,8 @@ pub(crate) fn texture(material: Material) -> Option<Texture> {
         Material::Fence => surfaces::fence(),
         Material::Flowers => surfaces::flowers(),
         Material::Lattice => surfaces::lattice(),
+        Material::Girder => surfaces::girder(),
+        Material::Dapple => surfaces::dapple(),
         Material::Water => surfaces::water(),
         Material::Paint | Material::Glow | Material::Cloth => return None,
     })

@@ -17,30 +17,35 @@ fn bond(at: Vec2, across: i32, down: i32) -> (Vec2, f32) {
 /// Half of the road from its middle outwards, with an edge line and whatever `marking` paints.
 fn asphalt(marking: impl Fn(Vec2) -> Option<Vec3>) -> Texture {
     let brush = |at: Vec2| {
-        let grain = 0.13 * tiling(at, [48, 32]) + 0.06 * tiling(at, [12, 5]);
-        let tyre_marks = 0.1 * ease(0.3, 0.0, (at.x - 0.42).abs()) * (0.5 + tiling(at, [24, 1]));
+        let grain = 0.12 * hash((at.x * 64.0) as i32, (at.y * 32.0) as i32) + 0.02 * tiling(at, [12, 5]);
+        let tyre_marks = 0.07 * ease(0.3, 0.0, (at.x - 0.42).abs()) * (0.5 + tiling(at, [24, 1]));
         let paint = marking(at).or((0.91..0.955).contains(&at.x).then_some(WHITE_PAINT));
-        paint.map_or(rgb(0x7C788C) * (0.9 + grain - tyre_marks), |paint| paint * (0.86 + grain))
+        // Whole steps of five bits, so that all three channels round alike and the grain has no hue.
+        let asphalt = vec3(13.0, 13.0, 15.0) / 31.0 + 0.75 * (grain - tyre_marks);
+        paint.map_or(asphalt, |paint| paint * (0.88 + grain))
     };
     Texture::opaque(64, 32, brush).repeating(false, true)
 }
 
+fn centre_line(at: Vec2) -> Option<Vec3> {
+    (at.x < 0.032 && at.y > 0.5).then_some(rgb(0xFFD460))
+}
+
 pub(super) fn road() -> Texture {
-    asphalt(|at| (at.x < 0.032 && (0.25..0.75).contains(&at.y)).then_some(rgb(0xFFD460)))
+    asphalt(centre_line)
 }
 
 pub(super) fn grid() -> Texture {
     asphalt(|at| {
         let from_slot = (at.x - 0.453).abs();
-        let is_bar = from_slot < 0.203 && (0.25..0.315).contains(&at.y);
-        let is_side = (0.172..0.203).contains(&from_slot) && (0.25..0.6).contains(&at.y);
-        let is_centre = at.x < 0.032 && (0.25..0.75).contains(&at.y);
-        (is_bar || is_side).then_some(WHITE_PAINT).or(is_centre.then_some(rgb(0xFFD460)))
+        let is_bar = from_slot < 0.203 && (0.44..0.5).contains(&at.y);
+        let is_side = (0.172..0.203).contains(&from_slot) && (0.44..0.75).contains(&at.y);
+        (is_bar || is_side).then_some(WHITE_PAINT).or(centre_line(at))
     })
 }
 
 pub(super) fn finish() -> Texture {
-    let square = |at: Vec2| [WHITE_PAINT, rgb(0x282840)][((at.x * 4.0) as usize + (at.y * 4.0) as usize) % 2];
+    let square = |at: Vec2| [WHITE_PAINT, rgb(0x282840)][((at.x * 4.0 + 0.5) as usize + (at.y * 4.0) as usize) % 2];
     asphalt(|at| (at.y > 0.25).then(|| square(at)))
 }
 
@@ -76,7 +81,7 @@ pub(super) fn brick() -> Texture {
 
 pub(super) fn grass() -> Texture {
     Texture::opaque(32, 32, |at| {
-        let tufts = 0.25 * tiling(at, [4, 4]) + 0.35 * tiling(at, [9, 9]) + 0.4 * tiling(at, [32, 32]);
+        let tufts = 0.08 * tiling(at, [5, 5]) + 0.42 * tiling(at, [13, 13]) + 0.5 * tiling(at, [32, 32]);
         gradient(&[0x9CB4A8, 0xDCE4D0, 0xFFFFE4], 2.0 * tufts - 0.42)
     })
 }
@@ -85,7 +90,7 @@ pub(super) fn rock() -> Texture {
     Texture::opaque(32, 32, |at| {
         let relief = |at: Vec2| tiling(at + Vec2::Y * 0.14 * tiling(at, [3, 2]), [4, 7]) + 0.4 * tiling(at, [11, 13]);
         let lit_from_above = relief(at + Vec2::Y * 0.03) - relief(at);
-        gradient(&[0x8C8098, 0xCCC0BC, 0xFFF8E8], 0.32 + 0.38 * relief(at) + 1.1 * lit_from_above)
+        gradient(&[0x948CA4, 0xDCD0C4, 0xFFFCEC], 0.32 + 0.38 * relief(at) + 1.1 * lit_from_above)
     })
 }
 
@@ -120,8 +125,8 @@ pub(super) fn tiles() -> Texture {
 pub(super) fn crowd() -> Texture {
     const SHIRTS: [u32; 7] = [0xF05038, 0xFFD04C, 0x38B0B8, 0xFFF6E4, 0x4868D0, 0xF088A8, 0x78C050];
     Texture::opaque(64, 32, |at| {
-        let (within, number) = bond(at, 10, 3);
-        if ((within - vec2(0.5, 0.27)) * vec2(0.62, 1.0)).length() < 0.19 {
+        let (within, number) = bond(at, 10, 4);
+        if ((within - vec2(0.5, 0.27)) * vec2(0.8, 1.0)).length() < 0.23 {
             gradient(&[0xFFD8B0, 0xE0A478, 0x8C5838], (number * 37.0).fract())
         } else if within.y > 0.45 && within.y < 0.92 && (within.x - 0.5).abs() < 0.42 {
             rgb(SHIRTS[(number * SHIRTS.len() as f32) as usize])
@@ -192,6 +197,25 @@ pub(super) fn lattice() -> Texture {
             WHITE_PAINT
         };
         cut_out(colour, at.y < 0.16 || at.x > 0.22 && (is_bar || is_canvas))
+    };
+    Texture::paint(64, 32, brush).repeating(false, false)
+}
+
+pub(super) fn girder() -> Texture {
+    let brush = |at: Vec2| {
+        let is_chord = !(0.17..0.83).contains(&at.y);
+        let is_brace = (((at.x * 2.0).fract() * 2.0 - 1.0).abs() - at.y).abs() < 0.17;
+        cut_out(WHITE_PAINT * if is_chord { 1.0 } else { 0.85 }, is_chord || is_brace)
+    };
+    Texture::paint(64, 32, brush).repeating(true, false)
+}
+
+/// The shadow of a crown, with flecks of sunlight.
+pub(super) fn dapple() -> Texture {
+    let brush = |at: Vec2| {
+        let leaves = 0.6 * tiling(at, [12, 9]) + 0.4 * tiling(at, [26, 16]);
+        let cover = ease(0.5, 0.12, at.distance(Vec2::splat(0.5)));
+        Vec3::ONE.extend(ease(0.0, 0.3, 0.86 * cover - leaves))
     };
     Texture::paint(64, 32, brush).repeating(false, false)
 }

@@ -1,7 +1,6 @@
 //! The actors' models and spawns. Their vertices are in segment 6, which mirror mode leaves as it is.
 
 use gfxlens_gbi::other_mode::TEXTURE_LUT;
-use gfxlens_memory::SegmentedAddr;
 use gfxlens_mk64::formats::{Spawn, write_array};
 use gfxlens_mk64::segments::ACTOR_TEXTURES;
 use glam::{Vec2, Vec3, vec2, vec3};
@@ -14,12 +13,11 @@ use crate::circuit::{Circuit, FINISH_LINE};
 use crate::material::Material;
 use crate::mesh::{Corner, Mesh, halves, heading, repeats, upright};
 use crate::noise::rgb;
-use crate::world::World;
+use crate::world::{BANNER, BANNER_FOOT, SHADOW_COLOUR, World};
 
 /// The stations with a row of item boxes.
-const ITEM_ROWS: [f32; 4] = [9.0, 34.0, 67.0, 88.0];
+const ITEM_ROWS: [f32; 4] = [12.0, 40.5, 69.5, 90.5];
 const PALETTE_OF_RGBA16: u32 = 2;
-const SHADOW_COLOUR: Vec3 = rgb(0x142838);
 
 fn quad(corners: [Vec3; 4], colour: Vec3) -> Mesh {
     let mut mesh = Mesh::default();
@@ -72,10 +70,9 @@ impl Writer {
     }
 
     /// Ends a model's list, which leaves the state as the game had it.
-    fn finish(&mut self, name: &str, list: &mut List) -> SegmentedAddr {
+    fn finish(&mut self, name: &str, list: &mut List) {
         let address = self.store(&list.call(self.restore).end());
         self.name(name, address);
-        address
     }
 
     /// Half of texture memory holds the palette, so a tree is drawn in two parts.
@@ -87,10 +84,10 @@ impl Writer {
         for (texels, part) in tree.texels().chunks(64 * 32).zip(levels.windows(2)) {
             let address = textures::append(ACTOR_TEXTURES, &mut self.data.actor_textures, texels.into());
             let texture = Stored { address, format: Format::Ci8, size: [64, 32], repeats: [false; 2] };
-            list.sync().load(&[texture]);
+            list.load(&[texture]);
             self.model(&mut list, &quad(board(size.x / 2.0, part[1], part[0]), Vec3::ONE), texture.texels(), u8::MAX);
         }
-        self.finish(name, list.sync().mode(TEXTURE_LUT, 0));
+        self.finish(name, &mut list);
     }
 
     /// The game tips a tree's shadow forwards onto the ground, so its front is -z.
@@ -110,12 +107,12 @@ impl Writer {
 
     fn banner(&mut self) {
         let logo = [0, 1].map(|half| self.actor_texture(&art::logo(half), Format::Rgba16));
-        let front = board(60.0, 49.0, 75.0);
+        let front = board(BANNER.x / 2.0, BANNER_FOOT, BANNER_FOOT + BANNER.y);
         for (name, cloth, light) in [("banner_front", front, 1.0), ("banner_back", turned_round(front), 0.85)] {
             let mut list = List::default();
             list.pipeline(Blend::FoggedOpaque, &[list::TEXEL_BY_SHADE_COLOUR, list::COMBINED]);
             for (texture, half) in logo.into_iter().zip(halves(cloth)) {
-                list.sync().load(&[texture]);
+                list.load(&[texture]);
                 self.model(&mut list, &quad(half, Vec3::splat(light)), texture.texels(), u8::MAX);
             }
             self.finish(name, &mut list);
@@ -129,13 +126,14 @@ impl Writer {
         list.pipeline(Blend::FoggedOpaque, &[list::TEXEL_BY_SHADE_COLOUR, list::COMBINED]);
         for (word, face) in [("LAKE", front), ("LENS", turned_round(front))] {
             let texture = self.actor_texture(&art::turning_sign(word), Format::Rgba16);
-            list.sync().load(&[texture]);
+            list.load(&[texture]);
             self.model(&mut list, &quad(face, Vec3::ONE), texture.texels(), u8::MAX);
         }
         self.finish("sign", &mut list);
     }
 
-    /// A six-sided crystal with a spark inside. The game sets the crystal's combiner and render mode.
+    /// A six-sided crystal with a spark inside. The game sets the crystal's combiner and render mode, and its texture
+    /// is loaded once for all of them, at the end of the translucent pass.
     fn item_box(&mut self) {
         const GIRDLE: [u32; 3] = [0xFFB428, 0xFF5C78, 0x38E0E0];
         let mut crystal = Mesh::default();
@@ -149,7 +147,9 @@ impl Writer {
         }
         let texture = self.actor_texture(&art::crystal(), Format::Ia16);
         let mut list = List::default();
-        list.sync().load(&[texture]);
+        let load = self.store(&list.load(&[texture]).end());
+        self.name("item_box_texture", load);
+        list.texturing(1);
         self.model(&mut list, &crystal, texture.texels(), u8::MAX);
         self.finish("item_box", &mut list);
 

@@ -12,9 +12,12 @@ const VERTEX_SLOTS: usize = 32;
 
 /// The render modes. Those with fog take two cycles: the first mixes in the fog, and the second blends.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u32)]
 pub(super) enum Blend {
     /// `G_RM_OPA_SURF`.
-    Backdrop = 0x0F0A_4000,
+    Sky = 0x0F0A_4000,
+    /// `G_RM_AA_OPA_SURF`.
+    Skyline = 0x0055_2048,
     /// `G_RM_XLU_SURF`.
     Cloud = 0x0050_4240,
     /// `G_RM_AA_ZB_OPA_SURF`.

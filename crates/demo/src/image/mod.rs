@@ -9,19 +9,19 @@ mod textures;
 
 use std::collections::BTreeMap;
 
-use gfxlens_gbi::other_mode::TEXTURE_LOD;
+use gfxlens_gbi::other_mode::{TEXTURE_LOD, TEXTURE_LUT};
 use gfxlens_gbi::{COMMAND_SIZE, GeometryMode, Vertex};
 use gfxlens_memory::SegmentedAddr;
 use gfxlens_mk64::Direction;
 use gfxlens_mk64::formats::{CourseVertex, PathPoint, SurfaceRecord, write_array};
 use gfxlens_mk64::rom::CourseData;
 use gfxlens_mk64::segments::{GEOMETRY_LISTS, TRACK_DATA, VERTICES};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use self::list::{Blend, List, shorts};
 use self::textures::Format;
 use crate::circuit::{self, Circuit, SECTIONS, START, STATIONS};
-use crate::material::{Material, Surface};
+use crate::material::Surface;
 use crate::mesh::{Mesh, Triangle};
 use crate::visibility::{self, Piece, WIDEST_BEARING};
 use crate::world::{World, backdrop};
@@ -55,7 +55,7 @@ fn views() -> impl Iterator<Item = (u8, Direction)> {
 impl Writer {
     fn new() -> Self {
         let mut restore = List::default();
-        restore.pipeline(Blend::Opaque, &[list::SHADE]).mode(TEXTURE_LOD, 0).texturing(0);
+        restore.pipeline(Blend::Opaque, &[list::SHADE]).mode(TEXTURE_LOD, 0).mode(TEXTURE_LUT, 0).texturing(0);
         restore.geometry(GeometryMode::CULL_BACK, true);
         let data = CourseData { track_data: restore.end(), ..CourseData::default() };
         Self { data, description: include_str!("template.toml").replace('\r', ""), restore: TRACK_DATA.at(0) }
@@ -101,18 +101,17 @@ impl Writer {
         let cloud = self.texture(&art::cloud(), Format::Ia16);
         let (sky, clouds, mountains) = (backdrop::sky(), backdrop::clouds(), backdrop::mountains());
         for direction in Direction::ALL {
-            let is_ahead = |point: glam::Vec3| {
-                point.with_y(0.0).normalize_or_zero().dot(visibility::axis(direction)) > WIDEST_BEARING
-            };
+            let is_ahead =
+                |point: Vec3| point.with_y(0.0).normalize_or_zero().dot(visibility::axis(direction)) > WIDEST_BEARING;
             let mut visible = |mesh: &Mesh, texels| {
                 let triangles = mesh.triangles.iter().filter(|triangle| triangle.positions().into_iter().any(is_ahead));
                 self.geometry(&triangles.copied().collect::<Vec<_>>(), texels)
             };
             let mut list = List::default();
             list.geometry(GeometryMode::ZBUFFER, false);
-            list.pipeline(Blend::Backdrop, &[list::SHADE]).texturing(0).call(visible(&sky, Vec2::ZERO));
+            list.pipeline(Blend::Sky, &[list::SHADE]).texturing(0).call(visible(&sky, Vec2::ZERO));
             list.pipeline(Blend::Cloud, &[list::TEXEL_BY_SHADE]).load(&[cloud]).call(visible(&clouds, cloud.texels()));
-            list.pipeline(Blend::Backdrop, &[list::SHADE]).texturing(0).call(visible(&mountains, Vec2::ZERO));
+            list.pipeline(Blend::Skyline, &[list::SHADE]).texturing(0).call(visible(&mountains, Vec2::ZERO));
             let list = self.store(&list.geometry(GeometryMode::ZBUFFER, true).call(self.restore).end());
             self.name(&format!("backdrop_{direction}"), list);
         }
@@ -127,8 +126,9 @@ impl Writer {
         for piece in pieces {
             let (material, texels) = *materials.entry(piece.material).or_insert_with(|| self.material(piece.material));
             let list = self.geometry(&piece.triangles, texels);
-            if piece.material == Material::Water {
-                self.water(material, list);
+            if piece.material.is_translucent() {
+                let list = self.store(&List::default().call(material).call(list).call(self.restore).end());
+                self.name(&format!("{:?}", piece.material).to_lowercase(), list);
             } else {
                 opaque.push((piece, material, list));
             }
@@ -154,11 +154,6 @@ impl Writer {
         self.name("section_table", table);
         self.name("surface_map", surfaces);
         self.fill("sections", SECTIONS);
-    }
-
-    fn water(&mut self, material: SegmentedAddr, geometry: SegmentedAddr) {
-        let list = self.store(&List::default().call(material).call(geometry).call(self.restore).end());
-        self.name("water", list);
     }
 
     fn driving_line(&mut self, circuit: &Circuit) {

@@ -89,13 +89,15 @@ impl Writer {
         // A scroll moves only one tile, so the water cannot have more.
         let is_mipmapped = material != Material::Water
             && texture.as_ref().is_some_and(|texture| texture.texels.len() <= MOST_MIPMAPPED_TEXELS);
+        let format = if material == Material::Dapple { Format::Ia16 } else { Format::Rgba16 };
         let levels = std::iter::successors(texture, |level| is_mipmapped.then(|| level.halved())).take(MIP_LEVELS);
-        let levels: Vec<_> = levels.map(|level| self.texture(&level, Format::Rgba16)).collect();
+        let levels: Vec<_> = levels.map(|level| self.texture(&level, format)).collect();
 
         let blend = if material.is_cut_out() { Blend::FoggedCutOut } else { Blend::FoggedOpaque };
         let mut list = List::default();
         match levels.len() {
-            // Fog would replace the alpha of its vertices.
+            // Fog would replace the alpha of the vertices of these two.
+            _ if material == Material::Dapple => list.pipeline(Blend::Shadow, &[list::TEXEL_BY_SHADE]),
             _ if material == Material::Water => list.pipeline(Blend::Translucent, &[list::TEXEL_BY_SHADE]),
             0 => list.pipeline(blend, &[list::SHADE, list::COMBINED]),
             1 => list.pipeline(blend, &[list::TEXEL_BY_SHADE_COLOUR, list::COMBINED]),

@@ -65,15 +65,15 @@ pub(crate) fn clouds() -> Mesh {
 struct Range {
     peaks: usize,
     heights: (f32, f32),
-    /// Each pair is the side in the sun and the side in shade.
-    summit: [u32; 2],
+    /// The side in the sun, and the side in shade.
     rock: [u32; 2],
+    snow: Option<[u32; 2]>,
 }
 
 /// From the furthest to the nearest.
 const RANGES: [Range; 2] = [
-    Range { peaks: 17, heights: (0.125, 0.19), summit: [0xFFF4E6, 0xBCB8E4], rock: [0xD8A8B4, 0x8C8CC8] },
-    Range { peaks: 21, heights: (0.075, 0.11), summit: [0xC49CAC, 0x7C80B8], rock: [0xC8A4B0, 0x8C8CBC] },
+    Range { peaks: 25, heights: (0.095, 0.165), rock: [0xBCA4C8, 0x8484C4], snow: Some([0xFFF6EC, 0xC0C0EC]) },
+    Range { peaks: 19, heights: (0.045, 0.07), rock: [0x8894B8, 0x5C74AC], snow: None },
 ];
 
 pub(crate) fn mountains() -> Mesh {
@@ -81,36 +81,35 @@ pub(crate) fn mountains() -> Mesh {
     for range in RANGES {
         // Alternate peaks stand in front of their neighbours.
         for peak in (0..range.peaks).step_by(2).chain((1..range.peaks).step_by(2)) {
-            let bearing = (peak as f32 + dice.roll(-0.25, 0.25)) / range.peaks as f32;
+            let bearing = (peak as f32 + dice.roll(-0.2, 0.2)) / range.peaks as f32;
             let top = vec2(bearing, dice.roll(range.heights.0, range.heights.1));
-            let spread = dice.roll(1.0, 1.3) / range.peaks as f32;
-            // A ridge from the top: a point on the snow line, one on the shoulder, and one at the foot.
-            let mut ridge = |side: f32, snow: f32| {
-                [(0.2, snow), (0.52, 0.45), (1.1, -0.1)].map(|(out, up)| {
-                    let jitter = vec2(dice.roll(-0.09, 0.09), dice.roll(-0.06, 0.06));
-                    vec2(bearing + spread * (side * out + jitter.x), top.y * (up + jitter.y))
-                })
-            };
-            let spine = ridge(0.0, 0.66);
-            for side in [-1.0, 1.0] {
-                let edge = ridge(side, 0.78);
-                let outwards = heading(bearing + side / 4.0) - 0.25 * heading(bearing);
-                let shade = ease(0.3, -0.1, outwards.dot(SUN));
-                let mut facet = |mut points: Vec<Vec2>, [sunny, shady]: [u32; 2]| {
-                    if side < 0.0 {
-                        points.reverse();
-                    }
-                    let colour = rgb(sunny).lerp(rgb(shady), shade);
-                    let corner = |&at: &Vec2| {
-                        Corner::new(on_dome(at), Vec2::ZERO, colour.lerp(rgb(HAZE), ease(0.1, -0.02, at.y)))
-                    };
-                    mesh.face(Material::Glow, &points.iter().map(corner).collect::<Vec<_>>());
-                };
-                facet(vec![top, edge[0], spine[0]], range.summit);
-                facet(vec![spine[0], edge[0], edge[1], spine[1]], range.rock);
-                facet(vec![spine[1], edge[1], edge[2], spine[2]], range.rock);
-            }
+            mountain(&mut mesh, &range, top, &mut dice);
         }
     }
     mesh
+}
+
+/// Two flanks that meet at a crooked spine. Points are a bearing and a height, as `on_dome` takes them.
+fn mountain(mesh: &mut Mesh, range: &Range, top: Vec2, dice: &mut Dice) {
+    let point = |out: f32, up: f32| vec2(top.x + out / range.peaks as f32, top.y * up);
+    let lean = dice.roll(-0.16, 0.16);
+    let (knee, spine_foot) = (point(lean, 0.58), point(-2.0 * lean, -0.2));
+    for side in [-1.0, 1.0] {
+        let shoulder = point(side * dice.roll(0.36, 0.5), dice.roll(0.52, 0.64));
+        let shade = ease(0.2, -0.1, (heading(top.x + side / 4.0) - 0.2 * heading(top.x)).dot(SUN));
+        let mut facet = |mut points: Vec<Vec2>, [sunny, shady]: [u32; 2]| {
+            if side < 0.0 {
+                points[1..].reverse();
+            }
+            let colour = |height| rgb(sunny).lerp(rgb(shady), shade).lerp(rgb(HAZE), 0.8 * ease(0.075, -0.03, height));
+            let corners: Vec<_> =
+                points.into_iter().map(|at| Corner::new(on_dome(at), Vec2::ZERO, colour(at.y))).collect();
+            mesh.face(Material::Glow, &corners);
+        };
+        facet(vec![knee, top, shoulder, point(side * 1.7, -0.2), spine_foot], range.rock);
+        if let Some(snow) = range.snow {
+            let notch = top.lerp(shoulder.midpoint(knee), dice.roll(0.42, 0.58));
+            facet(vec![top, top.lerp(shoulder, dice.roll(0.6, 0.85)), notch, top.lerp(knee, 0.88)], snow);
+        }
+    }
 }

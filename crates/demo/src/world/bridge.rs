@@ -54,7 +54,7 @@ pub(super) fn build(circuit: &Circuit, mesh: &mut Mesh) {
     };
     for [(from, from_foot), (to, to_foot)] in spans() {
         let wall = [(from, from_foot), (to, to_foot), (to, PARAPET), (from, PARAPET)];
-        both_sides(wall.map(|(station, up)| (station, OUTER_EDGE, up)), rgb(0xFFF0DC));
+        both_sides(wall.map(|(station, up)| (station, OUTER_EDGE, up)), rgb(0xFFF8EC) * 1.2);
     }
     for (end, inwards) in [(BRIDGE.start as f32, 1.0), (BRIDGE.end as f32, -1.0)] {
         let mut cap = [(KERB_EDGE, -20.0), (OUTER_EDGE, -20.0), (OUTER_EDGE, PARAPET), (KERB_EDGE, PARAPET)];

@@ -10,20 +10,20 @@ use crate::noise::rgb;
 
 /// Where, the heading in turns, and the colour of the jib.
 const BOATS: [(Vec2, f32, Vec3); 4] = [
-    (vec2(-190.0, 120.0), 0.3, RED),
-    (vec2(-410.0, -400.0), 0.7, GOLD),
+    (vec2(-215.0, 130.0), 0.3, RED),
+    (vec2(-400.0, -330.0), 0.7, GOLD),
     (vec2(-60.0, -380.0), 0.2, TEAL),
-    (vec2(-300.0, -660.0), 0.35, RED),
+    (vec2(-380.0, -1030.0), 0.35, RED),
 ];
 const BALLOONS: [(Vec3, [Vec3; 2]); 2] =
-    [(vec3(40.0, 290.0, -520.0), [RED, GOLD]), (vec3(380.0, 330.0, 820.0), [TEAL, CREAM])];
+    [(vec3(-10.0, 225.0, -760.0), [RED, GOLD]), (vec3(120.0, 260.0, 1000.0), [TEAL, CREAM])];
 
 pub(super) fn build(terrain: &Terrain, world: &mut World) {
     let (islet, hill) = (terrain.ground(ISLET), terrain.ground(MILL_HILL));
     world.claim(islet, 60.0);
     world.claim(hill, 95.0);
     world.mesh.place(islet, Vec3::Z, lighthouse);
-    world.mesh.place(hill, vec3(0.45, 0.0, 1.0), windmill);
+    world.mesh.place(hill, vec3(0.35, 0.0, 1.0), windmill);
     for (at, turns, jib) in BOATS {
         world.mesh.place(vec3(at.x, 0.0, at.y), heading(turns), |mesh| boat(mesh, jib));
     }
@@ -42,12 +42,12 @@ fn lighthouse(mesh: &mut Mesh) {
 }
 
 fn windmill(mesh: &mut Mesh) {
-    const HUB: Vec3 = vec3(0.0, 78.0, 31.0);
-    mesh.lathe(Material::Stone, 8, &[(30.0, -24.0), (27.0, 16.0)], |_, _| Vec3::ONE);
-    mesh.lathe(Material::Paint, 8, &[(27.0, 16.0), (18.0, 72.0)], |_, _| CREAM);
-    mesh.lathe(Material::Tiles, 8, &[(18.0, 72.0), (23.0, 72.0), (16.0, 90.0), (0.0, 101.0)], |_, _| RED);
+    const HUB: Vec3 = vec3(0.0, 106.0, 31.0);
+    mesh.lathe(Material::Stone, 8, &[(33.0, -24.0), (28.0, 30.0)], |_, _| Vec3::ONE);
+    mesh.lathe(Material::Paint, 8, &[(28.0, 30.0), (18.0, 100.0)], |_, _| CREAM);
+    mesh.lathe(Material::Tiles, 8, &[(18.0, 100.0), (23.0, 100.0), (16.0, 118.0), (0.0, 129.0)], |_, _| RED);
     for side in [-3.0, 3.0] {
-        mesh.plain(Material::Cloth, [HUB, vec3(side, 74.0, 16.0), vec3(0.0, 84.0, 16.0)], NAVY);
+        mesh.plain(Material::Cloth, [HUB, vec3(side, 102.0, 16.0), vec3(0.0, 112.0, 16.0)], NAVY);
     }
     for sail in 0..4 {
         let out = heading(0.09 + sail as f32 / 4.0);

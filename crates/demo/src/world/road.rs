@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{Vec3, Vec3Swizzles, vec2, vec3};
 
 use super::terrain::Terrain;
-use super::{CREAM, LAMP, NAVY, World};
+use super::{CREAM, GOLD, LAMP, NAVY, World};
 use crate::circuit::{BRIDGE, Circuit, FINISH_LINE, KERB_EDGE, ROAD_EDGE, STATIONS};
 use crate::material::Material;
 use crate::mesh::{Corner, Mesh, repeats, upright};
@@ -14,20 +14,20 @@ use crate::noise::{hash, rgb};
 const LEFT: f32 = -1.0;
 const RIGHT: f32 = 1.0;
 const FENCES: [(Range<usize>, f32); 7] = [
-    (0..17, RIGHT),
-    (23..29, RIGHT),
-    (23..29, LEFT),
-    (39..47, RIGHT),
-    (65..78, LEFT),
-    (79..92, RIGHT),
-    (96..108, LEFT),
+    (0..15, RIGHT),
+    (27..34, RIGHT),
+    (27..34, LEFT),
+    (42..49, RIGHT),
+    (70..82, LEFT),
+    (84..94, RIGHT),
+    (98..109, LEFT),
 ];
 const FLOWER_BEDS: [(Range<usize>, f32); 5] =
-    [(0..4, LEFT), (18..23, RIGHT), (40..48, LEFT), (66..72, RIGHT), (84..90, LEFT)];
+    [(0..8, LEFT), (20..26, RIGHT), (43..49, LEFT), (71..77, RIGHT), (86..92, LEFT)];
 /// Stations with a board that points into a right-hand bend.
-const CHEVRONS: [f32; 9] = [22.0, 23.5, 25.0, 50.0, 51.5, 74.0, 75.5, 101.0, 103.0];
+const CHEVRONS: [f32; 8] = [23.0, 25.0, 54.0, 55.8, 77.5, 81.0, 102.5, 107.0];
 /// The station and side of each turning sign.
-const SIGNS: [(f32, f32); 4] = [(11.5, LEFT), (44.0, LEFT), (69.0, RIGHT), (94.0, LEFT)];
+const SIGNS: [(f32, f32); 4] = [(21.5, RIGHT), (46.0, LEFT), (73.0, RIGHT), (96.0, RIGHT)];
 
 pub(super) fn build(circuit: &Circuit, terrain: &Terrain, world: &mut World) {
     (0..STATIONS).for_each(|segment| pave(circuit, segment, &mut world.mesh));
@@ -40,7 +40,7 @@ pub(super) fn build(circuit: &Circuit, terrain: &Terrain, world: &mut World) {
         }
     };
     strips(Material::Fence, &FENCES, KERB_EDGE + 7.0, 12.0);
-    strips(Material::Flowers, &FLOWER_BEDS, KERB_EDGE + 10.0, 11.0);
+    strips(Material::Flowers, &FLOWER_BEDS, KERB_EDGE + 7.0, 10.0);
 
     for station in CHEVRONS {
         let (foot, road) = (beside(station, -KERB_EDGE - 26.0), circuit.along(station));
@@ -103,7 +103,7 @@ fn chevron_board(mesh: &mut Mesh) {
 
 /// A street lamp, which gives no light by day.
 pub(super) fn lantern(mesh: &mut Mesh) {
-    mesh.lathe(Material::Paint, 3, &[(2.0, -3.0), (1.2, 30.0)], |_, _| NAVY);
-    mesh.lathe(Material::Glow, 4, &[(0.0, 26.0), (4.2, 36.0)], |_, _| LAMP);
-    mesh.lathe(Material::Paint, 4, &[(5.6, 36.0), (0.0, 41.0)], |_, _| NAVY);
+    mesh.lathe(Material::Paint, 3, &[(2.0, -3.0), (0.0, 34.0)], |_, _| NAVY);
+    mesh.lathe(Material::Glow, 4, &[(0.0, 24.0), (4.2, 32.0)], |_, side| [LAMP, GOLD][side % 2]);
+    mesh.lathe(Material::Paint, 4, &[(5.6, 32.0), (0.0, 37.0)], |_, _| NAVY);
 }

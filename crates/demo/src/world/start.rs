@@ -1,16 +1,16 @@
 //! The start: the towers that hold the banner, a grandstand, and bunting.
 
-use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
+use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
 use super::road::lantern;
 use super::terrain::Terrain;
-use super::{CREAM, GOLD, NAVY, RED, TEAL, World};
+use super::{BANNER, BANNER_FOOT, CREAM, GOLD, NAVY, RED, TEAL, World};
 use crate::circuit::{Circuit, FINISH_LINE, KERB_EDGE};
 use crate::material::Material;
 use crate::mesh::{Mesh, halves, repeats, upright};
 
-const TOWER_OFFSET: f32 = KERB_EDGE + 17.0;
-const STAND_HALF_LENGTH: f32 = 60.0;
+const TOWER_OFFSET: f32 = KERB_EDGE + 14.0;
+const STAND_HALF_LENGTH: f32 = 56.0;
 
 pub(super) fn build(circuit: &Circuit, terrain: &Terrain, world: &mut World) {
     let line = circuit.station(FINISH_LINE);
@@ -18,22 +18,38 @@ pub(super) fn build(circuit: &Circuit, terrain: &Terrain, world: &mut World) {
         world.claim(line.at(side * TOWER_OFFSET, 0.0), 20.0);
         world.mesh.place(line.at(side * TOWER_OFFSET, 0.0), Vec3::Z, tower);
     }
-    for station in [5.6, 7.8].map(|station| circuit.along(station)) {
-        world.claim(station.at(-110.0, 0.0), 75.0);
-        world.mesh.place(station.at(-KERB_EDGE - 22.0, 0.0), station.right, grandstand);
-    }
-    for station in [6.5, 8.5, 10.5, 12.5, 14.5].map(|station| circuit.along(station)) {
+    world.mesh.place(line.centre, Vec3::Z, gantry);
+    // The stand is turned towards the grid, to watch the start.
+    let stand = circuit.station(10);
+    world.claim(stand.at(-165.0, 0.0), 95.0);
+    world.mesh.place(stand.at(-124.0, 5.0), vec3(0.62, 0.0, 0.78), grandstand);
+    for station in [8.0, 11.0, 14.0].map(|station| circuit.along(station)) {
         world.mesh.place(terrain.ground(station.at(KERB_EDGE + 4.0, 0.0).xz()), station.right, lantern);
     }
-    for station in [16.0, 18.0].map(|station| circuit.along(station)) {
+    for station in [16.5, 19.0].map(|station| circuit.along(station)) {
         world.mesh.place(station.centre, station.forward(), bunting);
     }
 }
 
 fn tower(mesh: &mut Mesh) {
-    mesh.walls(Material::Stone, Vec3::Y * -22.0, vec3(14.0, 40.0, 14.0), vec2(14.0, 20.0), Vec3::ONE);
-    let shaft = [(10.0, 18.0), (6.0, 21.0), (5.5, 38.0), (5.5, 54.0), (5.5, 76.0), (9.0, 79.0), (0.0, 94.0)];
-    mesh.lathe(Material::Paint, 6, &shaft, |band, _| [CREAM, CREAM, RED, CREAM, GOLD, TEAL][band]);
+    mesh.walls(Material::Stone, Vec3::Y * -12.0, vec3(10.0, 26.0, 10.0), vec2(18.0, 13.0), Vec3::splat(1.1));
+    let shaft =
+        [(7.0, 14.0), (4.2, 17.0), (4.2, 27.0), (4.2, 37.0), (4.2, 47.0), (4.2, 68.0), (7.0, 70.0), (0.0, 81.0)];
+    mesh.lathe(Material::Paint, 4, &shaft, |band, _| [CREAM, CREAM, RED, CREAM, NAVY, GOLD, TEAL][band] * 1.1);
+}
+
+/// A girder from each tower to the banner, with pennants below.
+fn gantry(mesh: &mut Mesh) {
+    const PENNANTS: usize = 4;
+    let (inner, outer) = (BANNER.x / 2.0, TOWER_OFFSET - 2.0);
+    for side in [-1.0, 1.0] {
+        let foot = |part: f32| vec3(side * inner.lerp(outer, part), BANNER_FOOT + 4.0, 0.0);
+        mesh.mapped(Material::Girder, upright(foot(0.0), foot(1.0), BANNER.y - 8.0), repeats(2.0, 1.0), Vec3::ONE);
+        for pennant in 0..PENNANTS {
+            let [left, middle, right] = [0.0, 0.5, 1.0].map(|step| foot((pennant as f32 + step) / PENNANTS as f32));
+            mesh.plain(Material::Cloth, [left, middle - Vec3::Y * 6.0, right], [RED, GOLD, TEAL][pennant % 3]);
+        }
+    }
 }
 
 /// Its front wall is at z = 0, and the seats rise behind it.
@@ -44,10 +60,10 @@ fn grandstand(mesh: &mut Mesh) {
         let ([a, b], [d, c]) = (across(low), across(high));
         [a, b, c, d]
     };
-    let (foot, rail, top_row, back_foot) = ((-24.0, 0.0), (10.0, 0.0), (42.0, -50.0), (-24.0, -50.0));
-    let (fringe, eaves, ridge) = ((52.0, 2.0), (58.0, 2.0), (72.0, -50.0));
+    let (foot, rail, top_row, back_foot) = ((-24.0, 0.0), (10.0, 0.0), (40.0, -44.0), (-24.0, -44.0));
+    let (fringe, eaves, ridge) = ((42.0, 2.0), (49.0, 2.0), (66.0, -44.0));
     mesh.mapped(Material::Stone, slope(foot, rail), repeats(4.0, 1.0), Vec3::ONE);
-    mesh.mapped(Material::Crowd, slope(rail, top_row), repeats(2.0, 2.0), Vec3::splat(1.35));
+    mesh.mapped(Material::Crowd, slope(rail, top_row), repeats(2.0, 1.0), Vec3::splat(1.45));
     mesh.mapped(Material::Stone, slope(top_row, back_foot), repeats(4.0, 2.0), Vec3::ONE);
     for end in [0, 1] {
         let mut wall = [back_foot, foot, rail, top_row].map(|corner| across(corner)[end]);
@@ -68,12 +84,13 @@ fn grandstand(mesh: &mut Mesh) {
         mesh.plain(Material::Cloth, [at(eaves, 0.0), at(fringe, 0.5), at(eaves, 1.0)], colour);
     }
     // A hoarding that leans back from the roof, so that it reads both from the road and on a map.
-    let hoarding = slope((74.0, -46.0), (96.0, -72.0));
+    let top = (84.0, -60.0);
+    let hoarding = slope(ridge, top);
     for (material, half) in [Material::LogoLeft, Material::LogoRight].into_iter().zip(halves(hoarding)) {
         mesh.mapped(material, half, repeats(1.0, 1.0), Vec3::splat(1.2));
     }
-    mesh.plain(Material::Paint, slope((96.0, -72.0), (74.0, -46.0)), NAVY);
-    mesh.plain(Material::Cloth, slope(top_row, (74.0, -46.0)), TEAL * 0.6);
+    mesh.plain(Material::Paint, slope(top, ridge), NAVY);
+    mesh.plain(Material::Cloth, slope(top_row, ridge), NAVY);
 }
 
 /// A string of pennants across the road.

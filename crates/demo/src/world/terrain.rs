@@ -9,28 +9,35 @@ use crate::material::Material;
 use crate::mesh::{Corner, Mesh, area_normal, heading};
 use crate::noise::{Dice, ease, gradient, rgb, rolling};
 
-pub(super) const ISLET: Vec2 = vec2(-280.0, -130.0);
-pub(super) const MILL_HILL: Vec2 = vec2(-690.0, -470.0);
+pub(super) const ISLET: Vec2 = vec2(-265.0, -90.0);
+pub(super) const MILL_HILL: Vec2 = vec2(-672.0, -490.0);
 
 /// The lake is the union of these circles.
 const LAKE: [(Vec2, f32); 7] = [
-    (vec2(-250.0, -420.0), 310.0),
-    (vec2(-250.0, -60.0), 215.0),
-    (vec2(-190.0, 190.0), 175.0),
+    (vec2(-240.0, -460.0), 300.0),
+    (vec2(-220.0, -60.0), 200.0),
+    (vec2(-215.0, 170.0), 180.0),
+    (vec2(-190.0, 330.0), 130.0),
     (vec2(20.0, -250.0), 270.0),
     (vec2(-370.0, -800.0), 215.0),
     (vec2(-380.0, -1080.0), 235.0),
-    (vec2(-440.0, -230.0), 110.0),
 ];
 /// Centre, radius and height.
 const HILLS: [(Vec2, f32, f32); 7] = [
-    (vec2(520.0, -60.0), 400.0, 250.0),
-    (vec2(830.0, -380.0), 400.0, 190.0),
-    (vec2(170.0, 260.0), 300.0, 110.0),
-    (vec2(-150.0, 760.0), 260.0, 70.0),
-    (vec2(-900.0, 450.0), 480.0, 130.0),
-    (vec2(520.0, 980.0), 420.0, 120.0),
-    (MILL_HILL, 230.0, 75.0),
+    (vec2(520.0, -60.0), 380.0, 190.0),
+    (vec2(830.0, -380.0), 380.0, 150.0),
+    (vec2(170.0, 260.0), 300.0, 60.0),
+    (vec2(-150.0, 760.0), 260.0, 40.0),
+    (vec2(-900.0, 450.0), 480.0, 100.0),
+    (vec2(520.0, 980.0), 420.0, 50.0),
+    (MILL_HILL, 220.0, 150.0),
+];
+/// Wheat and heather: centre, radius and colour.
+const FIELDS: [(Vec2, f32, u32); 4] = [
+    (vec2(480.0, 760.0), 260.0, 0xFFD060),
+    (vec2(-170.0, 860.0), 220.0, 0xF0C458),
+    (vec2(680.0, 370.0), 200.0, 0xB880C8),
+    (vec2(-200.0, 1340.0), 260.0, 0xB880C8),
 ];
 const RIM_POINTS: usize = 44;
 /// A face whose normal has less y than this is bare rock.
@@ -54,17 +61,17 @@ fn height(circuit: &Circuit, point: Vec2) -> f32 {
     let pull: Vec2 = (0..STATIONS).step_by(2).map(pull).sum();
     let hills: f32 = HILLS.iter().map(|&(centre, radius, top)| top * ease(radius, 0.0, centre.distance(point))).sum();
     // The rim dips in the north, to show the mountains from the start.
-    let pass = 0.25.lerp(1.0, ease(150.0, 1000.0, point.distance(vec2(-400.0, -1600.0))));
-    let rim = ease(1100.0, 1620.0, point.length()) * (90.0 + 330.0 * rolling(point, 330.0)) * pass;
+    let pass = 0.1.lerp(1.0, ease(250.0, 1100.0, point.distance(vec2(-400.0, -1600.0))));
+    let rim = ease(1150.0, 1650.0, point.length()) * (40.0 + 230.0 * rolling(point, 330.0)) * pass;
     let wild = pull.x / pull.y + hills + rim + (44.0 + 0.3 * hills) * (rolling(point, 170.0) - 0.45);
 
     let inland = inland(point);
     let shelf = (inland * 0.3).clamp(-36.0, 8.0);
     let islet = 70.0 * ease(105.0, 25.0, point.distance(ISLET));
-    let shaped = shelf.lerp(wild.max(8.0), ease(0.0, 150.0, inland)) + islet;
+    let shaped = shelf.lerp(wild.max(8.0), ease(0.0, 210.0, inland)) + islet;
 
     let road = circuit.nearest_of(point, (0..STATIONS).filter(|&segment| circuit::is_on_ground(segment)));
-    let verge = if shaped < road.height { 90.0 } else { 170.0 };
+    let verge = if shaped < road.height { 80.0 } else { 210.0 };
     road.height.lerp(shaped, ease(KERB_EDGE, KERB_EDGE + verge, road.distance))
 }
 
@@ -110,7 +117,7 @@ fn scatter(circuit: &Circuit, points: &mut Vec<Vec3>) {
     for point in (0..6000).map(|_| dice.point(RADIUS).round()).filter(|point| point.length() < RADIUS - 90.0) {
         let from_road = circuit.nearest(point).distance;
         let from_interest = from_road.min(inland(point).abs() + 110.0).min(point.distance(ISLET));
-        let spacing = 56.0.lerp(150.0, ease(70.0, 380.0, from_interest));
+        let spacing = 54.0.lerp(135.0, ease(70.0, 380.0, from_interest));
         let is_clear = |other: &Vec3| (other.x - point.x).abs() > spacing || other.xz().distance(point) > spacing;
         if from_road > KERB_EDGE + 34.0 && points.iter().all(is_clear) {
             points.push(on_ground(point));
@@ -153,6 +160,24 @@ impl Terrain {
             let centre = face.iter().map(|&index| points[index].xz()).sum::<Vec2>() / 3.0;
             !holes.iter().any(|hole| encloses(hole, centre))
         });
+        // A portal is wider than the road, which leaves a wedge of ground to fill on each side.
+        for (portal, outside) in [(TUNNEL.start, TUNNEL.start - 1), (TUNNEL.end, TUNNEL.end + 1)] {
+            for side in [-1.0, 1.0] {
+                let wedge = [(portal, tunnel::PORTAL_FOOT), (outside, KERB_EDGE), (portal, KERB_EDGE)];
+                let [a, b, c] = wedge.map(|(station, right)| {
+                    let point = circuit.station(station).at(side * right, 0.0).round();
+                    points.iter().position(|&known| known == point).unwrap_or_else(|| {
+                        points.push(point);
+                        points.len() - 1
+                    })
+                });
+                faces.push(if area_normal([a, b, c].map(|index| points[index])).y > 0.0 {
+                    [a, b, c]
+                } else {
+                    [c, b, a]
+                });
+            }
+        }
         Self { points, faces }
     }
 
@@ -181,7 +206,7 @@ impl Terrain {
                 let (position, normal) = (self.points[index], normals[index].normalize());
                 if is_rock {
                     let across = if flat.x.abs() > flat.z.abs() { position.z } else { position.x };
-                    let colour = colours[index].lerp(rgb(0xE8CDB4), ease(0.92, 0.72, normal.y));
+                    let colour = colours[index].lerp(rgb(0xF8E0C0), ease(0.92, 0.72, normal.y));
                     Corner { position, normal, uv: vec2(across, -1.4 * position.y) / ROCK_REPEAT, colour }
                 } else {
                     let colour = colours[index].lerp(rgb(0xCDB698), 0.8 * ease(0.84, 0.66, normal.y));
@@ -195,20 +220,27 @@ impl Terrain {
 }
 
 fn ground_colour(circuit: &Circuit, point: Vec3) -> Vec3 {
-    let meadow = gradient(&[0x3F8A48, 0x69AC42, 0x9CC648, 0xDCC858], 1.7 * rolling(point.xz() + 900.0, 210.0) - 0.35);
+    let meadow = gradient(&[0x3C8850, 0x62A448, 0x92B84C, 0xD4BC5C], 1.7 * rolling(point.xz() + 900.0, 210.0) - 0.35);
     let upland = meadow.lerp(rgb(0xC99A52), 0.7 * ease(190.0, 360.0, point.y));
-    let mown = upland.lerp(rgb(0x8CC84A), 0.6 * ease(130.0, 50.0, circuit.nearest(point.xz()).distance));
+    let sow = |ground: Vec3, &(centre, radius, crop): &(Vec2, f32, u32)| {
+        ground.lerp(rgb(crop), ease(radius, 0.6 * radius, centre.distance(point.xz())))
+    };
+    let mown = FIELDS
+        .iter()
+        .fold(upland, sow)
+        .lerp(rgb(0x80B84C), 0.6 * ease(130.0, 50.0, circuit.nearest(point.xz()).distance));
     let bed = gradient(&[0xFFE6AC, 0x6CCDB4, 0x1F7C9C, 0x174F86], (2.0 - point.y) / 38.0);
-    bed.lerp(mown, ease(3.0, 14.0, point.y))
+    let beach = ease(45.0, 10.0, inland(point.xz())) * ease(60.0, 15.0, point.y);
+    bed.lerp(mown.lerp(rgb(0xFFE0A8), 0.85 * beach), ease(2.0, 8.0, point.y))
 }
 
 /// A level sheet that reaches under the banks.
 fn water(mesh: &mut Mesh) {
-    const CELL: f32 = 170.0;
+    const CELL: f32 = 210.0;
     const REPEAT: f32 = 150.0;
-    for cell in (-8..4).flat_map(|z| (-5..4).map(move |x| vec2(x as f32, z as f32))) {
+    for cell in (-7..3).flat_map(|z| (-5..4).map(move |x| vec2(x as f32, z as f32))) {
         let corners = [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO].map(|corner| (cell + corner) * CELL);
-        if corners.iter().any(|&corner| inland(corner) < 75.0) {
+        if corners.iter().any(|&corner| inland(corner) < 85.0) {
             // Further north the water takes on the colour of the haze, since it is drawn without fog.
             let colour = |at: Vec2| gradient(&[0x4CC4E0, 0x74D2EE, 0xB4E0F4, 0xFFEADC], (250.0 - at.y) / 1600.0);
             mesh.face(Material::Water, &corners.map(|at| Corner::new(vec3(at.x, 0.0, at.y), at / REPEAT, colour(at))));

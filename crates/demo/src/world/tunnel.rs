@@ -21,7 +21,8 @@ const BORE: [(f32, f32); 7] = [
     (KERB_EDGE, 0.0),
 ];
 pub(super) const PORTAL_OUTLINE: [(f32, f32); 7] =
-    [(-92.0, 0.0), (-78.0, 42.0), (-50.0, 72.0), (0.0, 82.0), (50.0, 72.0), (78.0, 42.0), (92.0, 0.0)];
+    [(-PORTAL_FOOT, 0.0), (-78.0, 42.0), (-50.0, 72.0), (0.0, 82.0), (50.0, 72.0), (78.0, 42.0), (PORTAL_FOOT, 0.0)];
+pub(super) const PORTAL_FOOT: f32 = 92.0;
 const STONE_REPEAT: f32 = 40.0;
 
 pub(super) fn build(circuit: &Circuit, world: &mut World) {
@@ -31,7 +32,7 @@ pub(super) fn build(circuit: &Circuit, world: &mut World) {
                 let (station, (right, up)) = (circuit.station(segment + step), BORE[rib]);
                 let position = station.at(right, up);
                 let uv = vec2(2.0 * step as f32, rib as f32 * 0.75);
-                Corner { position, normal: station.at(0.0, 16.0) - position, uv, colour: rgb(0xE8DCD4) }
+                Corner { position, normal: station.at(0.0, 16.0) - position, uv, colour: rgb(0xD8D4E0) }
             };
             let is_wall = BORE[rib].0 == BORE[rib + 1].0;
             let corners = [(0, rib), (1, rib), (1, rib + 1), (0, rib + 1)].map(corner);

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles, vec2, vec3};
 
 use super::terrain::Terrain;
-use super::{CREAM, TEAL, World};
+use super::{CREAM, GOLD, NAVY, TEAL, World};
 use crate::circuit::Circuit;
 use crate::material::Material;
 use crate::mesh::{Mesh, repeats};
@@ -11,35 +11,31 @@ use crate::noise::rgb;
 
 const STOREY: f32 = 24.0;
 /// Foundations reach this far down, for sloping ground.
-const FOOTING: f32 = 30.0;
+const FOOTING: f32 = 24.0;
 const PLASTER: [u32; 5] = [0xFFF4DC, 0xFFD27C, 0xFFB8A0, 0xC4E4E0, 0xFFE6B8];
 const ROOFS: [u32; 3] = [0xF0683C, 0xD8503C, 0x6C84B4];
 /// The station, the distance to the right of the road, and the number of storeys.
-const HOUSES: [(f32, f32, u8); 15] = [
-    (10.4, -112.0, 2),
-    (13.2, -104.0, 1),
-    (15.0, -100.0, 2),
-    (15.6, 100.0, 1),
-    (16.5, -102.0, 2),
-    (17.0, 100.0, 2),
-    (17.9, -100.0, 1),
-    (18.6, 102.0, 1),
-    (19.2, -102.0, 2),
-    (20.4, -106.0, 1),
-    (16.2, 178.0, 2),
-    (18.4, -185.0, 2),
-    (42.5, 125.0, 1),
-    (91.0, -118.0, 1),
-    (92.4, -128.0, 2),
+const HOUSES: [(f32, f32, u8); 11] = [
+    (15.9, 102.0, 1),
+    (17.2, 100.0, 2),
+    (18.4, 102.0, 1),
+    (19.6, 104.0, 2),
+    (15.6, -104.0, 1),
+    (17.8, -100.0, 2),
+    (19.0, -102.0, 1),
+    (20.2, -106.0, 2),
+    (47.5, -120.0, 1),
+    (93.0, -118.0, 1),
+    (94.6, -128.0, 2),
 ];
-const CLOCK_TOWER: (f32, f32) = (14.3, 96.0);
+const CLOCK_TOWER: (f32, f32) = (16.6, 168.0);
 
 pub(super) fn build(circuit: &Circuit, terrain: &Terrain, world: &mut World) {
     let mut build_at = |(station, right): (f32, f32), build: &dyn Fn(&mut Mesh)| {
         let road = circuit.along(station);
         let site = terrain.ground(road.at(right, 0.0).xz());
         world.claim(site, 42.0);
-        world.mesh.place(site + Vec3::Y * 4.0, -road.right * right, build);
+        world.mesh.place(site.with_y(site.y.max(road.centre.y - 4.0) + 4.0), -road.right * right, build);
     };
     for (index, (station, right, storeys)) in HOUSES.into_iter().enumerate() {
         let (plaster, roof) = (rgb(PLASTER[index % PLASTER.len()]), rgb(ROOFS[index % ROOFS.len()]));
@@ -76,9 +72,9 @@ fn clock_tower(mesh: &mut Mesh) {
     for front in [Vec3::Z, Vec3::X, Vec3::NEG_Z, Vec3::NEG_X] {
         mesh.place(Vec3::Y * 85.0, front, |mesh| {
             let dial = [(0.0, -9.0), (8.0, -4.0), (8.0, 4.0), (0.0, 9.0), (-8.0, 4.0), (-8.0, -4.0)];
-            mesh.plain(Material::Paint, dial.map(|(x, y)| vec3(x, y, 17.0)), super::NAVY);
+            mesh.plain(Material::Paint, dial.map(|(x, y)| vec3(x, y, 17.0)), NAVY);
             let hands = [(-1.0, -1.0), (5.0, -1.0), (1.0, 1.0), (-1.0, 7.0)];
-            mesh.plain(Material::Glow, hands.map(|(x, y)| vec3(x, y, 19.0)), super::GOLD);
+            mesh.plain(Material::Glow, hands.map(|(x, y)| vec3(x, y, 19.0)), GOLD);
         });
     }
 }
