@@ -18,6 +18,8 @@ const EIGHTHS_LOG: u32 = 3;
 const QUARTER_FRACTION_BITS: u32 = 14;
 /// The console's x has 12 whole bits.
 const X_BITS: u32 = 28;
+/// The RSP writes 16 bits of each y, and the console's RDP reads only these.
+const Y_BITS: u32 = 14;
 
 pub(crate) fn sign_extend(value: i32, bits: u32) -> i32 {
     value << (32 - bits) >> (32 - bits)
@@ -70,17 +72,19 @@ pub(crate) struct EdgeWalker {
 
 impl EdgeWalker {
     pub(crate) fn new(triangle: &Triangle, gradients: &Attributes<Gradient>, clip: Clip) -> Self {
-        let first_sub_row = triangle.y_top & !3;
+        let [y_top, y_middle, y_bottom] = [triangle.y_top, triangle.y_middle, triangle.y_bottom]
+            .map(|y| if clip.is_native { sign_extend(y, Y_BITS) } else { y });
+        let first_sub_row = y_top & !3;
         let line = |edge: Edge, y| match clip.is_native {
             true => Line { x: edge.x & !1, y, slope: edge.slope & !7 },
             false => Line { x: edge.x, y, slope: edge.slope },
         };
         // Quirk: the walker changes edge when it steps onto the middle, so never if that lies above its start.
-        let middle = if triangle.y_middle < first_sub_row { i32::MAX } else { triangle.y_middle };
+        let middle = if y_middle < first_sub_row { i32::MAX } else { y_middle };
         let leans_out = clip.is_native && (triangle.major.slope < 0) == triangle.left_major;
         let three_quarters = |change: i32| (change & !0x1FF).wrapping_sub((change & !0x1FF) >> 2);
         Self {
-            sub_rows: triangle.y_top.max(clip.scissor.top)..triangle.y_bottom.min(clip.scissor.bottom),
+            sub_rows: y_top.max(clip.scissor.top)..y_bottom.min(clip.scissor.bottom),
             clip,
             left_major: triangle.left_major,
             major: line(triangle.major, first_sub_row),
@@ -206,5 +210,23 @@ impl EdgeWalker {
         let edge_pixel = if copies { 0 } else { start_x - self.skipped_pixels(row, start_x) * self.direction() };
         let at_edge_pixel = self.at_edge_pixel(row);
         from_fn(|index| at_edge_pixel[index].wrapping_sub(self.step[index].wrapping_mul(edge_pixel)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A triangle comes from the RSP without passing through words, so nothing else cuts its heights down.
+    #[test]
+    fn heights_wrap_only_at_the_consoles_size() {
+        let triangle = Triangle { y_bottom: (1 << Y_BITS) + 10 * SUBPIXELS, ..Triangle::default() };
+        let scissor = Bounds { bottom: 240 * SUBPIXELS, ..Bounds::default() };
+        let rows = |is_native| {
+            let clip = Clip { scissor, field: None, cycle_type: 0, is_native };
+            EdgeWalker::new(&triangle, &Attributes::default(), clip).rows()
+        };
+        assert_eq!(rows(true), 0..10);
+        assert_eq!(rows(false), 0..240);
     }
 }
