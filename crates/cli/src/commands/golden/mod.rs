@@ -1,14 +1,85 @@
 //! Golden tests and comparisons.
 
-use clap::Subcommand;
+mod diff;
+mod test;
 
-use crate::Status;
+use std::io;
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use gfxlens_golden::{Outcome, Program, Watch};
+
+use crate::{Status, print};
 
 #[derive(Subcommand)]
-pub(crate) enum Command {}
+pub(crate) enum Command {
+    Test(test::Test),
+    Diff(Box<diff::Diff>),
+}
 
 impl Command {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
-        match self {}
+        match self {
+            Self::Test(command) => command.run(),
+            Self::Diff(command) => command.run(),
+        }
     }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+struct OutputOptions {
+    /// Writes DIR/index.html, a page with the pictures and their causes
+    #[arg(long, value_name = "DIR")]
+    report: Option<PathBuf>,
+    /// Writes JUnit XML, with a test case for each view
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Prints JSON
+    #[arg(long)]
+    json: bool,
+    /// Prints every view and cause, however many
+    #[arg(short, long, conflicts_with = "json")]
+    verbose: bool,
+}
+
+impl OutputOptions {
+    /// Runs a job of this many views with a progress bar.
+    fn watch<T>(&self, views: usize, run: impl FnOnce(Watch) -> T) -> T {
+        let bar = print::progress_bar(views);
+        let result = run(Watch { report: self.report.as_deref(), progress: Some(&|| bar.inc(1)) });
+        bar.finish_and_clear();
+        result
+    }
+
+    fn tell(&self, outcome: &Outcome) -> anyhow::Result<Status> {
+        if let Some(path) = &self.junit {
+            gfxlens::write_atomically(path, outcome.junit().as_bytes())?;
+        }
+        outcome.notes.iter().for_each(|note| print::remark("note", note));
+        let text = match (self.json, self.verbose) {
+            (true, _) => serde_json::to_string_pretty(outcome)?,
+            (_, true) => format!("{outcome:#}"),
+            _ => outcome.to_string(),
+        };
+        // A reader such as `head` must not turn a failure into a success.
+        print::line(text)
+            .or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })?;
+        if let Some(folder) = &self.report {
+            print::remark("report", folder.join("index.html").display());
+        }
+        Ok(match (outcome.count(gfxlens_golden::Status::Error), outcome.is_success()) {
+            (1.., _) => Status::BadInput,
+            (0, false) => Status::Findings,
+            (0, true) => Status::Success,
+        })
+    }
+}
+
+fn program(
+    entry: Option<gfxlens::SegmentedAddr>,
+    ucode: Option<gfxlens::Microcode>,
+    rdp: Option<&PathBuf>,
+) -> Option<Program> {
+    entry.map(|entry| Program::List(entry, ucode.unwrap_or_default())).or_else(|| rdp.cloned().map(Program::Rdp))
 }

@@ -1,0 +1,83 @@
+//! `gfxlens diff`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{bail, ensure};
+use clap::Args;
+use gfxlens::{Size, Video, View};
+use gfxlens_golden::{Comparison, Selection, Source, compare_pngs, is_png};
+
+use super::{OutputOptions, program};
+use crate::Status;
+use crate::options::{DeviceOptions, ViewOptions};
+
+const EXAMPLES: &str = "\
+With no --track, it compares every track; with no camera, every section and direction.
+
+Examples:
+  gfxlens diff mk64 mk64-edited --report report
+  gfxlens diff original.z64 hack.z64 --track royal-raceway
+  gfxlens diff mk64.z64 path/to/mk64 --rom mk64.z64
+  gfxlens diff before.png after.png";
+
+/// Compares two inputs view by view and names the edits, or compares two PNGs
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Diff {
+    /// The earlier input or PNG
+    #[arg(value_name = "A")]
+    expected: PathBuf,
+    /// The later one
+    #[arg(value_name = "B")]
+    actual: PathBuf,
+    /// Takes the textures and shared models of either checkout from this ROM
+    #[arg(long, value_name = "FILE")]
+    rom: Option<PathBuf>,
+    /// Up to 4096x4096 [default: the frame's own size]
+    #[arg(long, value_name = "WxH")]
+    size: Option<Size>,
+    /// The video interface's filters [default: on for a track, off for a memory image]
+    #[arg(long, value_parser = ["on", "off"])]
+    vi: Option<String>,
+    #[command(flatten)]
+    device: DeviceOptions,
+    #[command(flatten)]
+    output: OutputOptions,
+    #[command(flatten)]
+    view: ViewOptions,
+}
+
+impl Diff {
+    pub(crate) fn run(self) -> anyhow::Result<Status> {
+        let (expected, actual) = (&self.expected, &self.actual);
+        let outcome = match (is_png(expected), is_png(actual)) {
+            (false, false) => {
+                let has_checkout = expected.is_dir() || actual.is_dir();
+                ensure!(self.rom.is_none() || has_checkout, gfxlens::Error::NeedlessTextureRom);
+                let comparison = Comparison::new(&self.source(expected), &self.source(actual), &self.selection())?;
+                let renderer = self.device.renderer(comparison.pixels())?;
+                self.output.watch(comparison.views(), |watch| comparison.run(&renderer, watch))?
+            }
+            _ if expected.is_dir() || actual.is_dir() => bail!("a PNG can be compared only with another PNG"),
+            _ => compare_pngs(expected, actual, self.output.report.as_deref())?,
+        };
+        self.output.tell(&outcome)
+    }
+
+    fn source(&self, path: &Path) -> Source {
+        Source { path: path.to_owned(), rom: self.rom.clone().filter(|_| path.is_dir()) }
+    }
+
+    fn selection(&self) -> Selection {
+        let view = self.view.view(None);
+        Selection {
+            track: self.view.track.clone(),
+            camera: Some(view.camera).filter(|&camera| camera != View::default().camera),
+            mirror: self.view.mirror,
+            tick: view.tick,
+            size: self.size,
+            video: self.vi.as_deref().map(|switch| if switch == "on" { Video::On } else { Video::Off }),
+            program: program(self.view.entry, self.view.ucode, self.view.rdp.as_ref()),
+        }
+    }
+}

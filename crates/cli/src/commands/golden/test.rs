@@ -1,0 +1,110 @@
+//! `gfxlens test`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use gfxlens::{Microcode, SegmentedAddr};
+use gfxlens_golden::{Options, Source, Store, Suite};
+
+use super::{OutputOptions, program};
+use crate::options::DeviceOptions;
+use crate::{Status, print};
+
+const EXAMPLES: &str = "\
+Examples:
+  gfxlens test --init path/to/mk64       writes gfxlens.toml, which covers every view
+  gfxlens test --update                  accepts the pictures as they are now
+  gfxlens test --report report           checks them, and writes report/index.html
+  gfxlens test -f royal_raceway/07       checks four views";
+
+/// Checks a suite's views against their goldens, and says what changed and why
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Test {
+    /// The suite's file, or the folder with its gfxlens.toml
+    #[arg(default_value = Suite::DEFAULT_FILE)]
+    suite: PathBuf,
+    /// Only the views whose names contain this; may be repeated
+    #[arg(short, long, value_name = "TEXT")]
+    filter: Vec<String>,
+    /// Writes the goldens that are missing or whose pixels changed
+    #[arg(short, long)]
+    update: bool,
+    /// Removes the goldens that this suite wrote and no view uses
+    #[arg(long, conflicts_with = "filter")]
+    prune: bool,
+    /// Prints the views' names, and draws nothing
+    #[arg(long, conflicts_with_all = ["update", "prune", "report", "junit"])]
+    list: bool,
+    #[command(flatten)]
+    device: DeviceOptions,
+    #[command(flatten)]
+    output: OutputOptions,
+    #[command(flatten)]
+    init: InitOptions,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "A new suite")]
+struct InitOptions {
+    /// Writes a suite that covers every view of this input; with --update, its goldens too
+    #[arg(long, value_name = "INPUT")]
+    init: Option<PathBuf>,
+    /// Keeps hashes in place of pictures
+    #[arg(long, requires = "init")]
+    hashes: bool,
+    /// Takes a checkout's textures and shared models from this ROM
+    #[arg(long, value_name = "FILE", requires = "init")]
+    rom: Option<PathBuf>,
+    /// For a memory image: the complete display list to run
+    #[arg(long, value_name = "ADDR", requires = "init")]
+    entry: Option<SegmentedAddr>,
+    /// The microcode that --entry's list is written for [default: f3dex-0.95]
+    #[arg(long, value_name = "NAME", requires = "entry")]
+    ucode: Option<Microcode>,
+    /// For a memory image: the file of RDP commands to run
+    #[arg(long, value_name = "FILE", requires = "init", conflicts_with = "entry")]
+    rdp: Option<PathBuf>,
+}
+
+impl Test {
+    pub(crate) fn run(self) -> anyhow::Result<Status> {
+        let InitOptions { init, hashes, rom, entry, ucode, rdp } = &self.init;
+        let suite = match init {
+            None => Suite::load(&self.suite)?,
+            Some(input) => {
+                let source = Source { path: input.clone(), rom: rom.clone() };
+                let store = if *hashes { Store::Hashes } else { Store::Png };
+                let suite = Suite::init(&self.suite, &source, program(*entry, *ucode, rdp.as_ref()).as_ref(), store)?;
+                print::remark("wrote", suite.title());
+                if !self.update && !self.list {
+                    print::remark("help", "run `gfxlens test --update` on it to store the goldens");
+                    return Ok(Status::Success);
+                }
+                suite
+            }
+        };
+        let plan = suite.plan(&self.filter)?;
+        if self.list {
+            let names: Vec<_> = plan.names().collect();
+            if self.output.json {
+                print::json(&names)?
+            } else {
+                print::line(names.join("\n"))?
+            }
+            return Ok(Status::Success);
+        }
+        let renderer = self.device.renderer(plan.pixels())?;
+        let run = |watch: gfxlens_golden::Watch| {
+            plan.run(&renderer, Options { update: self.update, prune: self.prune, watch })
+        };
+        let outcome = self.output.watch(plan.names().len(), run)?;
+        let status = self.output.tell(&outcome)?;
+        if status == Status::Findings {
+            print::remark("help", "--report DIR shows the pictures, and --update accepts them");
+        } else if !self.prune && !outcome.orphans.is_empty() {
+            print::remark("help", "--prune removes the orphans");
+        }
+        Ok(status)
+    }
+}

@@ -1,0 +1,223 @@
+//! What a run found. Serialised, it is the `--json` output.
+
+use std::fmt;
+
+use gfxlens::{SegmentedAddr, SourceLine};
+use serde::{Serialize, Serializer};
+
+use crate::Difference;
+
+/// The result of a test run or a comparison. It [displays](fmt::Display) as a summary; `{:#}` leaves nothing out.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The suite, or the two inputs.
+    pub title: String,
+    /// Every view that was run, in the suite's order.
+    pub views: Vec<ViewOutcome>,
+    /// The causes of the changed views, the likeliest first.
+    pub findings: Vec<Finding>,
+    /// Goldens that no view uses. A filtered run cannot tell, and lists none.
+    pub orphans: Vec<Orphan>,
+    /// What the user should hear once.
+    pub notes: Vec<String>,
+}
+
+/// How one view fared.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ViewOutcome {
+    /// Such as `royal_raceway/07-n`.
+    pub name: String,
+    /// The verdict.
+    pub status: Status,
+    /// For a changed view whose expected picture is at hand.
+    pub difference: Option<Difference>,
+    /// The cause of an error, or what is missing.
+    pub message: Option<String>,
+    /// Indices into [`Outcome::findings`], in ascending order.
+    pub findings: Vec<usize>,
+    /// Whether a report has its expected picture, and its actual one.
+    #[serde(skip)]
+    pub(crate) pictured: (bool, bool),
+}
+
+/// The verdict on a view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// Every pixel is as expected.
+    Passed,
+    /// Some pixel is not.
+    Changed,
+    /// It has no golden; in a comparison, only one input has it.
+    Missing,
+    /// It had no golden, and now has one.
+    Created,
+    /// It changed, and its golden was replaced.
+    Updated,
+    /// It cannot be drawn, or its golden cannot be read or written.
+    Error,
+}
+
+/// One edit, with all the views that it spoils.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What kind of thing changed.
+    pub cause: Cause,
+    /// A sentence that names the first of the lists.
+    pub summary: String,
+    /// The lists responsible, the one with the most changed pixels first. A texture may have many.
+    pub lists: Vec<Place>,
+    /// The edit, as closely as it is known.
+    pub excerpts: Vec<Excerpt>,
+    /// The changed views that run it.
+    pub views: Vec<String>,
+    /// Changed pixels that were drawn with it. With a hash for a golden, all pixels that were drawn with it.
+    pub traced_pixels: u64,
+}
+
+/// What kind of thing changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    /// A list no longer calls another.
+    CallDropped,
+    /// A list calls one that it did not.
+    CallAdded,
+    /// A list makes the same calls in another order, or between other commands.
+    CallsReordered,
+    /// A list's own commands.
+    Commands,
+    /// Vertices that a list loads.
+    Vertices,
+    /// A texture or palette that a list loads.
+    Texels,
+    /// A matrix, light or viewport that a list loads.
+    Data,
+    /// What the game puts around the track's lists: camera, sky and actors.
+    Frame,
+    /// Nothing that is known.
+    Unknown,
+}
+
+/// An address, and the source behind it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Place {
+    /// As a list would write it; for ready RDP commands, the offset in their file.
+    #[serde(serialize_with = "as_text")]
+    pub address: SegmentedAddr,
+    /// If the input is source.
+    pub source: Option<SourceLine>,
+}
+
+/// A command, a vertex or a texture, as one side has it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Excerpt {
+    /// Which side.
+    pub side: Side,
+    /// Where it is on that side.
+    pub place: Place,
+    /// What is there.
+    pub text: String,
+}
+
+/// One of the two things compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    /// The golden, or the first input.
+    Expected,
+    /// The input as it is now, or the second one.
+    Actual,
+}
+
+/// A golden that this suite wrote, and that no view uses.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Orphan {
+    /// Its name in the hash file.
+    pub name: String,
+    /// Whether this run removed it.
+    pub removed: bool,
+}
+
+fn as_text<S: Serializer>(address: &SegmentedAddr, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(address)
+}
+
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+impl Outcome {
+    pub(crate) fn new(title: String, views: Vec<ViewOutcome>, findings: Vec<Finding>, notes: Vec<String>) -> Self {
+        Self { title, views, findings, orphans: Vec::new(), notes }
+    }
+
+    /// How many views have a status.
+    pub fn count(&self, status: Status) -> usize {
+        self.views.iter().filter(|view| view.status == status).count()
+    }
+
+    /// Whether every view matches its golden now. Orphans do not count.
+    pub fn is_success(&self) -> bool {
+        !self.views.iter().any(|view| view.status.is_failure())
+    }
+}
+
+impl ViewOutcome {
+    pub(crate) fn new(name: &str, status: Status) -> Self {
+        let name = name.to_owned();
+        Self { name, status, difference: None, message: None, findings: Vec::new(), pictured: (false, false) }
+    }
+
+    pub(crate) fn with_message(self, message: impl ToString) -> Self {
+        Self { message: Some(message.to_string()), ..self }
+    }
+
+    /// What happened to it, in a phrase.
+    pub(crate) fn detail(&self) -> String {
+        match (&self.message, self.difference, self.status) {
+            (Some(message), ..) => message.clone(),
+            (_, Some(difference), _) => difference.to_string(),
+            (.., Status::Changed | Status::Updated) => "the hash of its pixels changed".to_owned(),
+            (.., status) => status.to_string(),
+        }
+    }
+}
+
+impl Status {
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Passed, Self::Changed, Self::Missing, Self::Created, Self::Updated, Self::Error];
+
+    pub(crate) fn is_failure(self) -> bool {
+        matches!(self, Self::Changed | Self::Missing | Self::Error)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["passed", "changed", "missing", "created", "updated", "error"][*self as usize])
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.source {
+            Some(source) => source.fmt(f),
+            None => self.address.fmt(f),
+        }
+    }
+}
+
+/// As a line of a patch.
+impl fmt::Display for Excerpt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.side == Side::Expected { "- " } else { "+ " })?;
+        match &self.place.source {
+            Some(SourceLine { file, line, .. }) => write!(f, "{}:{line}: {}", file.display(), self.text),
+            None => write!(f, "{}: {}", self.place.address, self.text),
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! An outcome as JUnit XML, which CI systems show test by test.
+
+use super::escaped;
+use crate::{Outcome, Status, ViewOutcome};
+
+/// A view that runs a rebuilt track could name hundreds.
+const FINDINGS_PER_VIEW: usize = 5;
+const LISTS_PER_FINDING: usize = 4;
+
+impl Outcome {
+    /// JUnit XML with a test case for each view. A failure holds its causes.
+    pub fn junit(&self) -> String {
+        let (title, tests) = (escaped(&self.title), self.views.len());
+        let (failures, errors) = (self.count(Status::Changed) + self.count(Status::Missing), self.count(Status::Error));
+        let counts = format!(r#"name="{title}" tests="{tests}" failures="{failures}" errors="{errors}""#);
+        let cases: String = self.views.iter().map(|view| self.test_case(&title, view)).collect();
+        format!(
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n<testsuite {counts}>\n{cases}\
+             </testsuite>\n</testsuites>\n"
+        )
+    }
+
+    fn test_case(&self, title: &str, view: &ViewOutcome) -> String {
+        let start = format!(r#"<testcase classname="{title}" name="{}""#, escaped(&view.name));
+        if !view.status.is_failure() {
+            return start + "/>\n";
+        }
+        let detail = view.detail();
+        let mut lines = vec![detail.clone()];
+        for finding in view.findings.iter().take(FINDINGS_PER_VIEW).map(|&index| &self.findings[index]) {
+            lines.push(finding.summary.clone());
+            lines.extend(finding.details(LISTS_PER_FINDING).iter().map(|line| format!("  {line}")));
+        }
+        let element = if view.status == Status::Error { "error" } else { "failure" };
+        let (message, body) = (escaped(detail.lines().next().unwrap_or_default()), escaped(&lines.join("\n")));
+        format!("{start}><{element} type=\"{}\" message=\"{message}\">{body}</{element}></testcase>\n", view.status)
+    }
+}

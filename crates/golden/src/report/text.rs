@@ -1,0 +1,99 @@
+//! An outcome for the terminal.
+
+use std::fmt;
+
+use crate::outcome::counted;
+use crate::{Finding, Outcome, Status};
+
+/// How much of each long list is shown, unless all is asked for.
+#[derive(Clone, Copy)]
+struct Limits {
+    views: usize,
+    findings: usize,
+    names: usize,
+}
+
+const BRIEF: Limits = Limits { views: 40, findings: 10, names: 4 };
+const FULL: Limits = Limits { views: usize::MAX, findings: usize::MAX, names: usize::MAX };
+
+fn some_of<T: ToString>(items: &[T], limit: usize) -> String {
+    let shown = items.iter().take(limit).map(T::to_string).collect::<Vec<_>>().join(", ");
+    if items.len() > limit { format!("{shown} and {} more", items.len() - limit) } else { shown }
+}
+
+/// Any lines after the first are indented.
+fn indented(text: &str) -> String {
+    text.replace('\n', "\n  ")
+}
+
+impl Finding {
+    /// The lines below the summary, but for the views.
+    pub(super) fn details(&self, names: usize) -> Vec<String> {
+        let others = self.lists.get(1..).filter(|others| !others.is_empty());
+        let others = others.map(|others| format!("also loaded by {}", some_of(others, names)));
+        self.excerpts.iter().map(ToString::to_string).chain(others).collect()
+    }
+}
+
+impl Outcome {
+    /// Such as `64 views: 60 passed, 4 changed`.
+    pub(super) fn tally(&self) -> String {
+        let part = |(status, count)| match status {
+            Status::Error => counted(count, "error"),
+            _ => format!("{count} {status}"),
+        };
+        let counts = Status::ALL.map(|status| (status, self.count(status))).into_iter().filter(|&(_, count)| count > 0);
+        format!("{}: {}", counted(self.views.len(), "view"), counts.map(part).collect::<Vec<_>>().join(", "))
+    }
+
+    /// Each error once, with the views that have it.
+    pub(super) fn errors(&self) -> Vec<(&str, Vec<&str>)> {
+        let mut errors: Vec<(&str, Vec<&str>)> = Vec::new();
+        for view in self.views.iter().filter(|view| view.status == Status::Error) {
+            let message = view.message.as_deref().unwrap_or_default();
+            match errors.iter_mut().find(|(known, _)| *known == message) {
+                Some((_, views)) => views.push(&view.name),
+                None => errors.push((message, vec![&view.name])),
+            }
+        }
+        errors
+    }
+}
+
+/// Writes the first `limit` items, and then how many more there are.
+fn lines<T>(
+    f: &mut fmt::Formatter<'_>,
+    items: &[T],
+    limit: usize,
+    mut write: impl FnMut(&mut fmt::Formatter<'_>, usize, &T) -> fmt::Result,
+) -> fmt::Result {
+    items.iter().take(limit).enumerate().try_for_each(|(index, item)| write(f, index, item))?;
+    if items.len() > limit {
+        writeln!(f, "... and {} more", items.len() - limit)?;
+    }
+    if items.is_empty() { Ok(()) } else { writeln!(f) }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let limits = if f.alternate() { FULL } else { BRIEF };
+        let is_told = |status| matches!(status, Status::Changed | Status::Missing | Status::Updated);
+        let mut views: Vec<_> = self.views.iter().filter(|view| is_told(view.status)).collect();
+        views.sort_by_key(|view| view.status == Status::Missing);
+        lines(f, &views, limits.views, |f, _, view| writeln!(f, "{} {}: {}", view.status, view.name, view.detail()))?;
+
+        lines(f, &self.findings, limits.findings, |f, index, finding| {
+            writeln!(f, "cause {}: {}", index + 1, finding.summary)?;
+            finding.details(limits.names).iter().try_for_each(|line| writeln!(f, "  {line}"))?;
+            writeln!(f, "  in {}: {}", counted(finding.views.len(), "view"), some_of(&finding.views, limits.names))
+        })?;
+        lines(f, &self.errors(), limits.findings, |f, _, (message, views)| {
+            writeln!(f, "error in {}:\n  {}", some_of(views, limits.names), indented(message))
+        })?;
+        lines(f, &self.orphans, limits.views, |f, _, orphan| match orphan.removed {
+            true => writeln!(f, "pruned {}", orphan.name),
+            false => writeln!(f, "orphan {}: no view uses it", orphan.name),
+        })?;
+        f.write_str(&self.tally())
+    }
+}

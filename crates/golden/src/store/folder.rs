@@ -1,0 +1,223 @@
+//! A suite's goldens on disk, and the rules that keep an update from destroying anything else.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use gfxlens::RgbaImage;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::hashes::{self, Hashes, Png, Record};
+use super::manifest::{self, Manifest};
+use super::{read_bytes, relative_path, write_text};
+use crate::key::Key;
+use crate::pixels::{PixelHash, decode_png};
+use crate::suite::Case;
+use crate::{Error, Orphan, Store, Suite};
+
+pub(crate) struct Goldens<'a> {
+    suite: &'a Suite,
+    hashes: Hashes,
+    /// Read only when something needs it. If it cannot be, it is empty, and comes with the reason.
+    manifest: OnceLock<(Manifest, Option<Error>)>,
+    /// The PNGs that other suites keep in this folder, with their hash files. Only known when writing.
+    claimed: HashMap<Key, PathBuf>,
+    /// Makes other writers wait, where the system can lock a folder.
+    _lock: Option<File>,
+}
+
+/// A view's golden, set against its actual pixels.
+pub(crate) enum Expected {
+    /// With its line of the hash file as that should be.
+    Same(Record),
+    Missing,
+    Different(PixelHash, Option<RgbaImage>),
+}
+
+fn file_of(suite: &Suite, extension: &str) -> PathBuf {
+    suite.folder.join(format!("{}.{extension}", suite.stem))
+}
+
+/// The suite file that a hash file names, if it is still there. If not, it has been moved or given up.
+fn living_owner(hashes: &Hashes, folder: &Path) -> Option<PathBuf> {
+    folder.join(hashes.owner.as_ref()?).canonicalize().ok()
+}
+
+impl<'a> Goldens<'a> {
+    pub(crate) fn open(suite: &'a Suite, writes: bool) -> Result<Self, Error> {
+        let (folder, path) = (&suite.folder, file_of(suite, hashes::EXTENSION));
+        if writes {
+            fs::create_dir_all(folder).map_err(|cause| Error::write(folder, cause))?;
+        }
+        let lock = writes.then(|| File::open(folder).ok().filter(|folder| folder.lock().is_ok())).flatten();
+        let hashes = Hashes::load(&path)?;
+        let own_file = suite.path.as_ref().and_then(|path| path.canonicalize().ok());
+        if let Some(owner) = living_owner(&hashes, folder).filter(|owner| Some(owner) != own_file.as_ref()) {
+            return Err(Error::OtherSuite { path, owner });
+        }
+        let mut goldens = Self { suite, hashes, manifest: OnceLock::new(), claimed: HashMap::new(), _lock: lock };
+        if writes {
+            goldens.hashes.owner = suite.path.as_ref().map(|path| relative_path(path, folder));
+            goldens.find_claims(&path)?;
+            let (manifest, problem) = goldens.read_manifest();
+            if let Some(newer @ Error::NewerFormat { .. }) = problem {
+                return Err(newer);
+            }
+            goldens.manifest = (manifest, problem).into();
+        }
+        Ok(goldens)
+    }
+
+    fn find_claims(&mut self, own: &Path) -> Result<(), Error> {
+        let folder = &self.suite.folder;
+        let paths = fs::read_dir(folder).map_err(|cause| Error::write(folder, cause))?.flatten().map(|it| it.path());
+        for path in paths.filter(|path| path != own && path.extension().is_some_and(|it| it == hashes::EXTENSION)) {
+            // A file that cannot be read claims nothing; its PNGs are still safe, as they are not in our own.
+            let Ok(other) = Hashes::load(&path) else { continue };
+            if other.owner.is_none() || living_owner(&other, folder).is_some() {
+                let pngs = other.records.into_iter().filter(|(_, record)| record.png != Png::Absent);
+                self.claimed.extend(pngs.map(|(key, _)| (key, path.clone())));
+            }
+        }
+        Ok(())
+    }
+
+    fn read_manifest(&self) -> (Manifest, Option<Error>) {
+        match Manifest::load(&file_of(self.suite, manifest::EXTENSION)) {
+            Ok(manifest) => (manifest, None),
+            Err(problem) => (Manifest::default(), Some(problem)),
+        }
+    }
+
+    pub(crate) fn manifest(&self) -> &Manifest {
+        &self.manifest.get_or_init(|| self.read_manifest()).0
+    }
+
+    /// Why the manifest was of no use, if it was needed.
+    pub(crate) fn manifest_problem(&self) -> Option<&Error> {
+        self.manifest.get()?.1.as_ref()
+    }
+
+    fn record(&self, key: &Key) -> Record {
+        self.hashes.records.get(key).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn expect(&self, case: &Case, actual: PixelHash) -> Result<Expected, Error> {
+        let record = self.record(&case.key);
+        if case.store == Store::Hashes {
+            return Ok(match record.pixels {
+                None => Expected::Missing,
+                Some(pixels) if pixels == actual => Expected::Same(record),
+                Some(pixels) => Expected::Different(pixels, None),
+            });
+        }
+        let path = case.key.png_in(&self.suite.folder);
+        let Some(bytes) = read_bytes(&path)? else { return Ok(Expected::Missing) };
+        let matching = Record { pixels: Some(actual), png: Png::Written(xxh3_64(&bytes)) };
+        if record == matching {
+            return Ok(Expected::Same(matching));
+        }
+        let image = decode_png(&path, &bytes)?;
+        let pixels = PixelHash::of(&image);
+        Ok(if pixels == actual { Expected::Same(matching) } else { Expected::Different(pixels, Some(image)) })
+    }
+
+    /// Notes which PNGs an update will create before it does, so that they are still ours if it is cut off.
+    pub(crate) fn reserve(&mut self, cases: &[Case]) -> Result<(), Error> {
+        let mut reserved = false;
+        for case in cases.iter().filter(|case| case.store == Store::Png && !case.is_broken()) {
+            let is_free = self.record(&case.key).png == Png::Absent && !self.claimed.contains_key(&case.key);
+            if is_free && case.key.png_in(&self.suite.folder).symlink_metadata().is_err() {
+                self.hashes.records.entry(case.key.clone()).or_default().png = Png::Reserved;
+                reserved = true;
+            }
+        }
+        if reserved { self.save_hashes() } else { Ok(()) }
+    }
+
+    /// Refuses a view whose PNG another suite keeps.
+    pub(crate) fn ensure_unclaimed(&self, case: &Case) -> Result<(), Error> {
+        match self.claimed.get(&case.key).filter(|_| case.store == Store::Png) {
+            Some(other) => Err(Error::InView(format!(
+                "the suite of {} keeps a PNG of this name; give the view a `name`, or the suite its own `goldens` folder",
+                other.display()
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// Writes a view's PNG if it keeps one, and gives its line for the hash file.
+    pub(crate) fn accept(&self, case: &Case, image: &RgbaImage, pixels: PixelHash) -> Result<Record, Error> {
+        let mut png = self.record(&case.key).png;
+        if case.store == Store::Png {
+            let path = case.key.png_in(&self.suite.folder);
+            if png == Png::Absent {
+                let problem =
+                    format!("this suite did not write {}, and will not replace it; move it away", path.display());
+                return Err(Error::InView(problem));
+            }
+            let bytes = gfxlens::encode_png(image);
+            gfxlens::write_atomically(&path, &bytes)?;
+            png = Png::Written(xxh3_64(&bytes));
+        }
+        Ok(Record { pixels: Some(pixels), png })
+    }
+
+    /// Takes in the lines of an update, and gives up the reservations that came to nothing.
+    pub(crate) fn record_all(&mut self, records: impl Iterator<Item = (Key, Record)>) {
+        self.hashes.records.extend(records);
+        self.hashes.records.retain(|key, record| {
+            if record.png == Png::Reserved && !key.png_in(&self.suite.folder).exists() {
+                record.png = Png::Absent;
+            }
+            *record != Record::default()
+        });
+    }
+
+    /// Finds the goldens that none of the suite's views uses, and with `prune` removes those that are safe to remove.
+    pub(crate) fn orphans(&mut self, cases: &[Case], prune: bool, notes: &mut Vec<String>) -> Vec<Orphan> {
+        let stores: HashMap<_, _> = cases.iter().map(|case| (&case.key, case.store)).collect();
+        let mut orphans = Vec::new();
+        for (key, record) in self.hashes.records.clone() {
+            let (is_used, has_png) = (stores.contains_key(&key), record.png != Png::Absent);
+            if is_used && (!has_png || stores[&key] == Store::Png) {
+                continue;
+            }
+            let removed = prune && (!has_png || self.remove_png(&key, record).map_err(|it| notes.push(it)).is_ok());
+            orphans.push(Orphan { name: format!("{key}{}", if has_png { ".png" } else { "" }), removed });
+            match (removed, is_used) {
+                (true, true) => drop(self.hashes.records.insert(key, Record { png: Png::Absent, ..record })),
+                (true, false) => drop(self.hashes.records.remove(&key)),
+                (false, _) => {}
+            }
+        }
+        orphans
+    }
+
+    fn remove_png(&self, key: &Key, record: Record) -> Result<(), String> {
+        let path = key.png_in(&self.suite.folder);
+        let bytes = read_bytes(&path).map_err(|error| error.to_string())?;
+        let Some(bytes) = bytes.filter(|_| !self.claimed.contains_key(key)) else { return Ok(()) };
+        let has_our_pixels =
+            || decode_png(&path, &bytes).is_ok_and(|image| record.pixels == Some(PixelHash::of(&image)));
+        if record.png != Png::Written(xxh3_64(&bytes)) && !has_our_pixels() {
+            return Err(format!("{} is not the picture that this suite recorded, so it stays", path.display()));
+        }
+        fs::remove_file(&path).map_err(|cause| format!("cannot remove {}: {cause}", path.display()))?;
+        // This fails, as it should, at the first folder that holds anything else.
+        let _ = path.ancestors().skip(1).take_while(|&folder| folder != self.suite.folder).try_for_each(fs::remove_dir);
+        Ok(())
+    }
+
+    fn save_hashes(&self) -> Result<(), Error> {
+        write_text(&file_of(self.suite, hashes::EXTENSION), &self.hashes.to_string())
+    }
+
+    /// Writes the hash file, and the part of `manifest` that is about its views.
+    pub(crate) fn save(&self, mut manifest: Manifest) -> Result<(), Error> {
+        self.save_hashes()?;
+        manifest.retain(|key| self.hashes.records.contains_key(key));
+        write_text(&file_of(self.suite, manifest::EXTENSION), &manifest.to_string())
+    }
+}

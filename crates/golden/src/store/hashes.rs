@@ -1,0 +1,108 @@
+//! The hash file: a line for each golden that a suite wrote.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+
+use super::{FORMAT_VERSION, body, hex, read_text};
+use crate::Error;
+use crate::key::Key;
+use crate::pixels::PixelHash;
+
+pub(super) const EXTENSION: &str = "hashes";
+const MAGIC: &str = "gfxlens-hashes";
+/// No key has a colon.
+const OWNER: &str = "suite:";
+const NOT_YET: &str = "-";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Hashes {
+    /// The suite file, from the golden folder.
+    pub(super) owner: Option<String>,
+    pub(super) records: BTreeMap<Key, Record>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Record {
+    /// `None` while the first update of this view is under way, or if that was cut off.
+    pub(super) pixels: Option<PixelHash>,
+    pub(super) png: Png,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Png {
+    /// The suite has written none.
+    #[default]
+    Absent,
+    /// The suite is about to write one, where there was no file.
+    Reserved,
+    /// The suite's own, with the XXH3-64 of the file. While that matches, the file need not be decoded.
+    Written(u64),
+}
+
+impl Hashes {
+    /// A file that is not there is an empty one.
+    pub(super) fn load(path: &Path) -> Result<Self, Error> {
+        let mut hashes = Self::default();
+        let Some(text) = read_text(path)? else { return Ok(hashes) };
+        for (number, line) in body(path, &text, MAGIC)? {
+            if let Some(owner) = line.strip_prefix(OWNER) {
+                hashes.owner = Some(owner.trim().to_owned());
+                continue;
+            }
+            let (key, record) = parse_line(line).ok_or_else(|| Error::in_file(path, number, complaint(line)))?;
+            if hashes.records.insert(key.clone(), record).is_some_and(|earlier| earlier != record) {
+                return Err(Error::in_file(
+                    path,
+                    number,
+                    format!("`{key}` has another hash above; keep one of the two"),
+                ));
+            }
+        }
+        Ok(hashes)
+    }
+}
+
+fn complaint(line: &str) -> &'static str {
+    match line.starts_with("<<<<<<<") {
+        true => "a merge conflict starts here; keep either side, and then run with --update",
+        false => "expected a name and 32 hexadecimal digits; restore the line, or delete it and run with --update",
+    }
+}
+
+fn parse_line(line: &str) -> Option<(Key, Record)> {
+    let mut words = line.split_whitespace();
+    let key = Key::parse(words.next()?)?;
+    let pixels = match words.next()? {
+        NOT_YET => None,
+        digits => Some(PixelHash(hex(digits, 32)?)),
+    };
+    let png = match words.next().map(|word| word.strip_prefix("png:")) {
+        None => Png::Absent,
+        Some(Some(NOT_YET)) => Png::Reserved,
+        Some(digits) => Png::Written(hex(digits?, 16)?),
+    };
+    words.next().is_none().then_some((key, Record { pixels, png }))
+}
+
+impl fmt::Display for Hashes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{MAGIC} {FORMAT_VERSION}")?;
+        writeln!(f, "# Each view's name, and the hash of its pixels. `gfxlens test --update` writes this file.")?;
+        if let Some(owner) = &self.owner {
+            writeln!(f, "{OWNER} {owner}")?;
+        }
+        for (key, record) in &self.records {
+            match record.pixels {
+                Some(PixelHash(hash)) => write!(f, "{key} {hash:032x}")?,
+                None => write!(f, "{key} {NOT_YET}")?,
+            }
+            match record.png {
+                Png::Absent => writeln!(f)?,
+                Png::Reserved => writeln!(f, " png:{NOT_YET}")?,
+                Png::Written(hash) => writeln!(f, " png:{hash:016x}")?,
+            }
+        }
+        Ok(())
+    }
+}

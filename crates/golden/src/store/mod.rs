@@ -1,0 +1,79 @@
+//! The files in a golden folder. `docs/golden-tests.md` defines their formats, which every later release must read.
+
+mod folder;
+mod hashes;
+mod manifest;
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+pub(crate) use folder::{Expected, Goldens};
+pub(crate) use hashes::Record;
+pub(crate) use manifest::Pool;
+
+use crate::Error;
+
+/// Of the suite file, the hash file and the manifest.
+pub(crate) const FORMAT_VERSION: u64 = 1;
+
+/// A whole file, or `None` if there is none.
+pub(crate) fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    match gfxlens::layers::read_file(path) {
+        Err(gfxlens::Error::Read { cause, .. }) if cause.kind() == ErrorKind::NotFound => Ok(None),
+        bytes => Ok(Some(bytes?)),
+    }
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<Option<String>, Error> {
+    Ok(read_bytes(path)?.map(|bytes| String::from_utf8_lossy(&bytes).trim_start_matches('\u{FEFF}').to_owned()))
+}
+
+/// Leaves a file alone that says the same already, whatever line ends git gave it.
+fn write_text(path: &Path, text: &str) -> Result<(), Error> {
+    if read_text(path)?.is_none_or(|old| !old.lines().eq(text.lines())) {
+        gfxlens::write_atomically(path, text.as_bytes())?;
+    }
+    Ok(())
+}
+
+pub(crate) fn check_version(path: &Path, line: usize, found: u64) -> Result<(), Error> {
+    match found {
+        0 => Err(Error::in_file(path, line, "format versions start at 1")),
+        1..=FORMAT_VERSION => Ok(()),
+        _ => Err(Error::NewerFormat { path: path.to_owned(), found }),
+    }
+}
+
+/// Checks the first line, `MAGIC VERSION`, and gives the others with their numbers, less blanks and comments.
+fn body<'a>(
+    path: &Path,
+    text: &'a str,
+    magic: &str,
+) -> Result<impl Iterator<Item = (usize, &'a str)> + use<'a>, Error> {
+    let mut lines =
+        (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+    let (number, first) = lines.next().unwrap_or((1, ""));
+    let version = first.strip_prefix(magic).and_then(|version| version.trim().parse().ok());
+    let foreign = || Error::in_file(path, number, format!("expected `{magic} {FORMAT_VERSION}`, as gfxlens writes it"));
+    check_version(path, number, version.ok_or_else(foreign)?)?;
+    Ok(lines)
+}
+
+/// A number of exactly this many hexadecimal digits, so that a line that was cut short is noticed.
+fn hex<T: TryFrom<u128>>(text: &str, digits: usize) -> Option<T> {
+    let is_whole = text.len() == digits && !text.starts_with('+');
+    u128::from_str_radix(text, 16).ok().filter(|_| is_whole)?.try_into().ok()
+}
+
+/// The way from a folder to a file, with forward slashes.
+pub(crate) fn relative_path(target: &Path, folder: &Path) -> String {
+    let real = |path: &Path| Path::new(".").join(path).canonicalize().unwrap_or_else(|_| path.to_owned());
+    // Only the folders are resolved: a link's own name is what its owner wants to see.
+    let target = match (target.parent(), target.file_name()) {
+        (Some(parent), Some(name)) => real(parent).join(name),
+        _ => real(target),
+    };
+    let relative = pathdiff::diff_paths(&target, real(folder)).unwrap_or(target);
+    let text = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    if text.is_empty() { ".".to_owned() } else { text }
+}

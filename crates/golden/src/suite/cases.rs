@@ -1,0 +1,277 @@
+//! Opens the inputs, and spells out every view that the entries stand for.
+
+use std::collections::hash_map::{Entry as Slot, HashMap};
+use std::path::Path;
+
+use gfxlens::{Camera, Course, Direction, Input, RenderOptions, Scene, Size, Video, View, layers};
+use rayon::prelude::*;
+
+use super::{Cameras, Choice, Entry, Program, Source, Store, Subject, Tracks};
+use crate::Error;
+use crate::key::Key;
+
+/// One view, ready to draw.
+pub(crate) struct Case {
+    pub(crate) name: String,
+    pub(crate) key: Key,
+    /// Names the address space, so that the same address in two tracks is not taken for one list.
+    pub(crate) scope: String,
+    pub(crate) store: Store,
+    pub(crate) size: Size,
+    video: Option<Video>,
+    content: Content,
+}
+
+enum Content {
+    View(Course, View),
+    Scene(Box<Scene>),
+    /// Stands for all the views of a track that does not load.
+    Broken(String),
+}
+
+impl Case {
+    pub(crate) fn scene(&self) -> Result<Scene, Error> {
+        match &self.content {
+            Content::View(course, view) => Ok(course.scene(view)?),
+            Content::Scene(scene) => Ok(Scene::clone(scene)),
+            Content::Broken(message) => Err(Error::InView(message.clone())),
+        }
+    }
+
+    pub(crate) fn options(&self) -> RenderOptions {
+        RenderOptions { video: self.video, ..RenderOptions::default() }
+    }
+
+    pub(crate) fn is_broken(&self) -> bool {
+        matches!(self.content, Content::Broken(_))
+    }
+}
+
+/// Parts of names, of which a view's must contain one. Case does not matter, and `_` is like `-`.
+struct Filters(Vec<String>);
+
+fn folded(text: &str) -> String {
+    text.to_lowercase().replace('_', "-")
+}
+
+impl Filters {
+    fn accept(&self, name: &str) -> bool {
+        let name = folded(name);
+        self.0.is_empty() || self.0.iter().any(|filter| name.contains(filter))
+    }
+
+    /// A filter with a slash rules out most tracks before they are loaded.
+    fn may_accept_in(&self, folder: &str) -> bool {
+        let folder = folded(folder) + "/";
+        let may_match = |filter: &String| filter.rfind('/').is_none_or(|slash| folder.contains(&filter[..=slash]));
+        self.0.is_empty() || self.0.iter().any(may_match)
+    }
+}
+
+/// The views of some entries.
+pub(crate) struct Cases {
+    pub(crate) cases: Vec<Case>,
+    pub(crate) notices: Vec<String>,
+}
+
+/// A track to load: its input, its id, and whether it is mirrored.
+type Wanted<'a> = (&'a Source, u8, bool);
+
+impl Cases {
+    /// `file` is where the entries were written.
+    pub(crate) fn of(entries: &[Entry], filters: &[String], file: Option<&Path>) -> Result<Self, Error> {
+        let blame = |entry: &Entry, problem: String| match file {
+            Some(file) => Error::in_file(file, entry.line, problem),
+            None => Error::InView(problem),
+        };
+        let chosen = Filters(filters.iter().map(|filter| folded(filter)).collect());
+        let (mut inputs, mut tracks_of) = (HashMap::new(), Vec::new());
+        for entry in entries {
+            let tracks = entry.open(&mut inputs).and_then(|()| entry.tracks(&inputs, &chosen));
+            tracks_of.push(tracks.map_err(|error| blame(entry, error.to_string()))?);
+        }
+        let mut wanted: Vec<Wanted> = Vec::new();
+        for &(track, _) in tracks_of.iter().flatten() {
+            wanted.extend((!wanted.contains(&track)).then_some(track));
+        }
+        let load = |&(source, id, mirror): &Wanted| inputs[source].game()?.course(Some(&id.to_string()), mirror);
+        let loaded: Vec<_> = wanted.par_iter().with_max_len(1).map(load).collect();
+        let courses: HashMap<_, _> = wanted.iter().zip(&loaded).collect();
+
+        let mut cases: Vec<Case> = Vec::new();
+        let mut known: HashMap<Key, (usize, &Entry)> = HashMap::new();
+        for (entry, tracks) in entries.iter().zip(&tracks_of) {
+            let tracks = tracks.iter().map(|(track, folder)| (folder.as_str(), courses[track]));
+            for (name, scope, content) in entry.views(&inputs, tracks).map_err(|it| blame(entry, it.to_string()))? {
+                let key = Key::of_name(&name).map_err(|problem| blame(entry, problem))?;
+                let (size, video, store) = (entry.size.unwrap_or(Size::CONSOLE), entry.video, entry.store);
+                let case = Case { name, key, scope, store, size, video, content };
+                match known.entry(case.key.clone()) {
+                    Slot::Vacant(slot) => {
+                        slot.insert((cases.len(), entry));
+                        cases.push(case);
+                    }
+                    Slot::Occupied(slot) => {
+                        let (first, other) = (&mut cases[slot.get().0], slot.get().1);
+                        if !case.is_broken() && (first.name != case.name || !entry.names_views_like(other)) {
+                            return Err(blame(entry, collision(&case.name, &first.name, other.line)));
+                        }
+                        first.store = first.store.max(store);
+                    }
+                }
+            }
+        }
+        // Whether a filter would match a view of a broken track cannot be known.
+        cases.retain(|case| case.is_broken() || chosen.accept(&case.name));
+        let is_unused = |filter: &&String| {
+            let alone = Filters(vec![folded(filter)]);
+            !cases.iter().any(|case| case.is_broken() || alone.accept(&case.name))
+        };
+        if let Some(filter) = filters.iter().find(is_unused) {
+            return Err(Error::NoMatch(filter.clone()));
+        }
+        Ok(Self { cases, notices: gfxlens::notices(&loaded.into_iter().flatten().collect::<Vec<_>>()) })
+    }
+}
+
+fn collision(name: &str, other: &str, line: usize) -> String {
+    let place = if line == 0 { String::new() } else { format!(" on line {line}") };
+    let reason = if name == other { "" } else { ", on a file system that ignores case" };
+    format!("the view `{name}` would share its golden with `{other}`{place}{reason}; give one of them another `name`")
+}
+
+type Inputs<'a> = HashMap<&'a Source, Input>;
+
+impl Entry {
+    fn open<'a>(&'a self, inputs: &mut Inputs<'a>) -> Result<(), Error> {
+        if let Subject::Tracks(source, _) | Subject::Memory(source, _) = &self.subject
+            && let Slot::Vacant(slot) = inputs.entry(source)
+        {
+            slot.insert(source.open()?);
+        }
+        Ok(())
+    }
+
+    /// The `name`, if it names one view. Otherwise it is a folder for many.
+    fn own_name(&self) -> Option<&str> {
+        let is_single = match &self.subject {
+            Subject::Tracks(_, Tracks { tracks, cameras: Cameras::Chase(sections, facings), .. }) => {
+                tracks.is_single() && sections.is_single() && facings.is_single()
+            }
+            Subject::Tracks(_, Tracks { tracks, .. }) => tracks.is_single(),
+            Subject::Memory(..) | Subject::Scene(_) => true,
+        };
+        self.name.as_deref().filter(|_| is_single)
+    }
+
+    /// Whether views of the two that have the same name are the same view.
+    fn names_views_like(&self, other: &Self) -> bool {
+        fn spelt_out(entry: &Entry) -> Option<&Source> {
+            match &entry.subject {
+                Subject::Tracks(source, Tracks { cameras: Cameras::Chase(..), .. }) => Some(source),
+                _ => None,
+            }
+            .filter(|_| entry.own_name().is_none())
+        }
+        spelt_out(self).is_some() && spelt_out(self) == spelt_out(other)
+    }
+
+    /// The tracks that the filters may want, each with the folder of its views.
+    fn tracks(&self, inputs: &Inputs, filters: &Filters) -> Result<Vec<(Wanted<'_>, String)>, Error> {
+        let Subject::Tracks(source, Tracks { tracks, mirror, .. }) = &self.subject else { return Ok(Vec::new()) };
+        let needs_program = |error| Error::InView(format!("{error}; say what to run in it with `entry` or `rdp`"));
+        let game = layers::game(inputs[source].game().map_err(needs_program)?);
+        let tracks: Vec<_> = match tracks {
+            Choice::All => game.tracks().collect(),
+            Choice::These(names) if names.is_empty() => game.tracks().take(1).collect(),
+            Choice::These(names) => {
+                let found = names.iter().map(|name| game.find_track(name));
+                found.collect::<Result<_, _>>().map_err(gfxlens::Error::from)?
+            }
+        };
+        let folder = |dir: &str| {
+            let dir = if dir.is_empty() { "course" } else { dir };
+            self.name.as_ref().map_or_else(|| dir.to_owned(), |name| format!("{name}/{dir}"))
+        };
+        let is_wanted =
+            |folder: &str| self.own_name().map_or(filters.may_accept_in(folder), |name| filters.accept(name));
+        let tracks = tracks.into_iter().map(|track| ((source, track.id, *mirror), folder(&track.dir)));
+        Ok(tracks.filter(|(_, folder)| is_wanted(folder)).collect())
+    }
+
+    /// Each view's name, scope and content.
+    fn views<'a>(
+        &self,
+        inputs: &Inputs,
+        courses: impl Iterator<Item = (&'a str, &'a Result<Course, gfxlens::Error>)>,
+    ) -> Result<Vec<(String, String, Content)>, Error> {
+        let named = |default: String| self.own_name().map_or_else(|| default + &self.suffix(), str::to_owned);
+        let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let alone = |name: String, scope: String, scene: Scene| {
+            vec![(name, scope, Content::Scene(Box::new(self.size.into_iter().fold(scene, Scene::with_size))))]
+        };
+        Ok(match &self.subject {
+            Subject::Scene(scene) => alone(named(String::new()), named(String::new()), Scene::clone(scene)),
+            Subject::Memory(source, Program::List(entry, microcode)) => {
+                let scene = inputs[source].memory()?.list(*entry, *microcode);
+                alone(named(stem(&source.path)), source.path.display().to_string(), scene)
+            }
+            Subject::Memory(source, Program::Rdp(file)) => {
+                alone(named(stem(file)), file.display().to_string(), inputs[source].memory()?.commands_in(file)?)
+            }
+            Subject::Tracks(source, tracks) => {
+                let views_of = |(folder, course): (&str, &Result<Course, gfxlens::Error>)| match course {
+                    Err(error) => vec![(named(folder.to_owned()), String::new(), Content::Broken(error.to_string()))],
+                    Ok(course) => {
+                        let scope = format!("{} {}", source.path.display(), course.id());
+                        let name = |view: &View| named(format!("{folder}/{}", view.name()));
+                        let views = tracks.views_of(course, self.size).into_iter();
+                        views.map(|view| (name(&view), scope.clone(), Content::View(course.clone(), view))).collect()
+                    }
+                };
+                courses.flat_map(views_of).collect()
+            }
+        })
+    }
+
+    /// What sets the entry's views apart from the plain ones, such as `+mirror+tick30`.
+    fn suffix(&self) -> String {
+        let (mirror, tick, own_size, own_video) = match &self.subject {
+            Subject::Tracks(_, tracks) => (tracks.mirror, tracks.tick, Some(Size::CONSOLE), Video::On),
+            _ => (false, 0, None, Video::Off),
+        };
+        let video = self.video.filter(|&video| video != own_video);
+        let parts = [
+            mirror.then(|| "+mirror".to_owned()),
+            (tick != 0).then(|| format!("+tick{tick}")),
+            self.size.filter(|&size| Some(size) != own_size).map(|size| format!("+{size}")),
+            video.map(|video| if video == Video::On { "+vi-on" } else { "+vi-off" }.to_owned()),
+        ];
+        parts.into_iter().flatten().collect()
+    }
+}
+
+impl Tracks {
+    fn views_of(&self, course: &Course, size: Option<Size>) -> Vec<View> {
+        let common = View { tick: self.tick, ..View::default() };
+        let view = |camera| View { camera, size: size.unwrap_or(common.size), ..common };
+        let (sections, facings) = match &self.cameras {
+            Cameras::One(camera) => return vec![view(*camera)],
+            Cameras::Chase(sections, facings) => (sections, facings),
+        };
+        let sections = match sections {
+            Choice::All if course.sections() == 0 => vec![None],
+            Choice::All => (1..=course.sections()).map(Some).collect(),
+            Choice::These(sections) => sections.clone(),
+        };
+        let facings = match facings {
+            Choice::All => Direction::ALL.map(Some).into(),
+            Choice::These(facings) => facings.clone(),
+        };
+        let camera = |section: Option<u32>, facing| {
+            section.map_or(Camera::Start { facing }, |section| Camera::Section { section, facing })
+        };
+        let pairs = sections.into_iter().flat_map(|section| facings.iter().map(move |&facing| (section, facing)));
+        pairs.map(|(section, facing)| view(camera(section, facing))).collect()
+    }
+}

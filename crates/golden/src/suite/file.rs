@@ -1,0 +1,280 @@
+//! Reads `gfxlens.toml`.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use gfxlens::{Camera, Direction, Microcode, SegmentedAddr, Size, Video};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::{Spanned, Value};
+
+use super::{Cameras, Choice, Entry, Program, Source, Store, Subject, Suite, Tracks, file_stem};
+use crate::Error;
+use crate::store::{check_version, read_text};
+
+const DEFAULT_FOLDER: &str = "goldens";
+/// The input that is no path.
+pub(super) const DEMO: &str = "demo";
+
+/// Read first, because a newer file may have keys that this version does not know.
+#[derive(Deserialize)]
+struct Versioned {
+    version: Option<Spanned<u64>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(rename = "version")]
+    _version: Option<u64>,
+    input: Option<String>,
+    rom: Option<String>,
+    goldens: Option<String>,
+    #[serde(default)]
+    store: Store,
+    #[serde(default)]
+    views: Vec<Spanned<View>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table such as { section = 3, facing = \"n\" }")]
+struct View {
+    name: Option<String>,
+    input: Option<String>,
+    rom: Option<String>,
+    store: Option<Store>,
+    track: Option<Many<TrackName>>,
+    section: Option<Many<Sections>>,
+    facing: Option<Many<Direction>>,
+    eye: Option<Point>,
+    look_at: Option<Point>,
+    mirror: Option<bool>,
+    tick: Option<u64>,
+    size: Option<Parsed<Size>>,
+    vi: Option<Switch>,
+    entry: Option<Address>,
+    ucode: Option<Parsed<Microcode>>,
+    rdp: Option<String>,
+}
+
+type TrackName = String;
+
+/// A string or a whole number, spelt as on the command line.
+#[derive(Deserialize)]
+#[serde(try_from = "Value", bound = "T: FromStr<Err: Display>")]
+struct Parsed<T>(T);
+
+impl<T: FromStr<Err: Display>> TryFrom<Value> for Parsed<T> {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        let text = match value {
+            Value::String(text) => text,
+            Value::Integer(number) => number.to_string(),
+            other => return Err(format!("expected a string or a whole number, and found {other}")),
+        };
+        text.trim().parse().map(Self).map_err(|error: T::Err| error.to_string())
+    }
+}
+
+/// `"all"`, one value, or an array of them.
+#[derive(Deserialize)]
+#[serde(try_from = "Value", bound = "T: FromStr<Err: Display>")]
+struct Many<T>(Choice<T>);
+
+impl<T: FromStr<Err: Display>> TryFrom<Value> for Many<T> {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        let values = match value {
+            Value::String(text) if text.trim().eq_ignore_ascii_case("all") => return Ok(Self(Choice::All)),
+            Value::Array(values) if values.is_empty() => return Err("an empty array chooses no view".to_owned()),
+            Value::Array(values) => values,
+            one => vec![one],
+        };
+        let parsed = values.into_iter().map(|value| Ok(Parsed::try_from(value)?.0));
+        Ok(Self(Choice::These(parsed.collect::<Result<_, String>>()?)))
+    }
+}
+
+/// `7`, `"3-9"` or `"start"`.
+struct Sections(Vec<Option<u32>>);
+
+impl FromStr for Sections {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if text.eq_ignore_ascii_case("start") {
+            return Ok(Self(vec![None]));
+        }
+        let (first, last) = text.split_once('-').unwrap_or((text, text));
+        match [first, last].map(|number| number.trim().parse::<u8>()) {
+            [Ok(first), Ok(last)] if (1..=last).contains(&first) => {
+                Ok(Self((first..=last).map(|section| Some(section.into())).collect()))
+            }
+            _ => Err(format!("`{text}` is not a section; use 1 to 255, a range such as \"3-9\", \"start\" or \"all\"")),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "Vec<f32>")]
+struct Point([f32; 3]);
+
+impl TryFrom<Vec<f32>> for Point {
+    type Error = &'static str;
+
+    fn try_from(numbers: Vec<f32>) -> Result<Self, Self::Error> {
+        numbers.try_into().map(Self).map_err(|_| "a point is three numbers: [120, 35.5, -800]")
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "Value")]
+struct Switch(Video);
+
+impl TryFrom<Value> for Switch {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        match (value.as_bool(), value.as_str()) {
+            (Some(true), _) | (_, Some("on")) => Ok(Self(Video::On)),
+            (Some(false), _) | (_, Some("off")) => Ok(Self(Video::Off)),
+            _ => Err("`vi` is \"on\" or \"off\""),
+        }
+    }
+}
+
+/// A number as TOML reads it, or a string as the command line does.
+#[derive(Deserialize)]
+#[serde(try_from = "Value")]
+struct Address(SegmentedAddr);
+
+impl TryFrom<Value> for Address {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        match value.as_integer().map(u32::try_from) {
+            Some(Ok(address)) => Ok(Self(SegmentedAddr(address))),
+            Some(Err(_)) => Err("an address is 0 to 0xFFFFFFFF".to_owned()),
+            None => Ok(Self(Parsed::try_from(value)?.0)),
+        }
+    }
+}
+
+struct Text<'a> {
+    path: &'a Path,
+    text: String,
+    line_breaks: Vec<usize>,
+}
+
+impl Text<'_> {
+    fn line_at(&self, offset: usize) -> usize {
+        1 + self.line_breaks.partition_point(|&at| at < offset)
+    }
+
+    fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        toml::from_str(&self.text).map_err(|error| {
+            Error::in_file(self.path, self.line_at(error.span().map_or(0, |span| span.start)), error.message().trim())
+        })
+    }
+}
+
+pub(super) fn load(path: &Path) -> Result<Suite, Error> {
+    let text = read_text(path)?.ok_or_else(|| Error::NoSuite(path.to_owned()))?;
+    let text = Text { path, line_breaks: text.match_indices('\n').map(|(at, _)| at).collect(), text };
+    if let Some(version) = text.parse::<Versioned>()?.version {
+        check_version(path, text.line_at(version.span().start), version.into_inner())?;
+    }
+    let mut file: File = text.parse()?;
+    let (views, base) = (std::mem::take(&mut file.views), path.parent().unwrap_or(path));
+    if views.is_empty() {
+        let example = r#"views = [{ track = "all", section = "all", facing = "all" }]"#;
+        return Err(Error::in_file(path, 1, format!("the suite has no views; add a line such as {example}")));
+    }
+    let entry = |view: Spanned<View>| {
+        let line = text.line_at(view.span().start);
+        view.into_inner().into_entry(line, &file, base).map_err(|problem| Error::in_file(path, line, problem))
+    };
+    Ok(Suite {
+        entries: views.into_iter().map(entry).collect::<Result<_, _>>()?,
+        path: Some(path.to_owned()),
+        stem: file_stem(&path.file_stem().unwrap_or_default().to_string_lossy()),
+        folder: within(base, file.goldens.as_deref().unwrap_or(DEFAULT_FOLDER)),
+    })
+}
+
+/// A suite is shared between systems, so either slash parts folders.
+fn within(base: &Path, path: &str) -> PathBuf {
+    base.join(path.replace('\\', "/"))
+}
+
+impl View {
+    fn into_entry(self, line: usize, file: &File, base: &Path) -> Result<Entry, &'static str> {
+        // The suite's ROM goes with the suite's input.
+        let (input, rom) = match &self.input {
+            Some(input) => (input, self.rom.as_ref()),
+            None => {
+                let input = file.input.as_ref().ok_or("this view has no `input`; give one here or atop the file")?;
+                (input, self.rom.as_ref().or(file.rom.as_ref()))
+            }
+        };
+        let path = if input == DEMO { DEMO.into() } else { within(base, input) };
+        let source = Source { path, rom: rom.map(|rom| within(base, rom)) };
+        Ok(Entry {
+            line,
+            name: self.name.clone(),
+            size: self.size.as_ref().map(|size| size.0),
+            video: self.vi.as_ref().map(|switch| switch.0),
+            store: self.store.unwrap_or(file.store),
+            subject: match self.program(base)? {
+                Some(program) => Subject::Memory(source, program),
+                None => Subject::Tracks(source, self.into_tracks()?),
+            },
+        })
+    }
+
+    fn program(&self, base: &Path) -> Result<Option<Program>, &'static str> {
+        let program = match (&self.entry, &self.ucode, &self.rdp) {
+            (None, None, None) => return Ok(None),
+            (Some(entry), ucode, None) => Program::List(entry.0, ucode.as_ref().map(|it| it.0).unwrap_or_default()),
+            (None, None, Some(commands)) => Program::Rdp(within(base, commands)),
+            (Some(_), _, Some(_)) => return Err("give `entry` or `rdp`, and not both"),
+            (None, Some(_), _) => return Err("`ucode` goes with `entry`"),
+        };
+        let has_camera =
+            self.section.is_some() || self.facing.is_some() || self.eye.is_some() || self.look_at.is_some();
+        if has_camera || self.track.is_some() || self.mirror.is_some() || self.tick.is_some() {
+            return Err("`entry` and `rdp` are for a memory image, which has no track, camera, `mirror` or `tick`");
+        }
+        Ok(Some(program))
+    }
+
+    fn into_tracks(self) -> Result<Tracks, &'static str> {
+        let sections = match self.section.map(|many| many.0) {
+            None => Choice::These(vec![None]),
+            Some(Choice::All) => Choice::All,
+            Some(Choice::These(ranges)) => Choice::These(ranges.into_iter().flat_map(|range| range.0).collect()),
+        };
+        let cameras = match (self.eye, self.look_at, self.facing.map(|many| many.0)) {
+            (None, None, None) => Cameras::Chase(sections, Choice::These(vec![None])),
+            (None, None, Some(Choice::All)) => Cameras::Chase(sections, Choice::All),
+            (None, None, Some(Choice::These(facings))) => {
+                Cameras::Chase(sections, Choice::These(facings.into_iter().map(Some).collect()))
+            }
+            (Some(Point(eye)), Some(Point(look_at)), None) => match sections {
+                Choice::These(one) if one.len() == 1 => Cameras::One(Camera::Free { eye, look_at, section: one[0] }),
+                _ => return Err("a free camera takes one `section` at most"),
+            },
+            (Some(_), Some(_), Some(_)) => return Err("a free camera faces `look_at`, so it takes no `facing`"),
+            _ => return Err("`eye` and `look_at` go together"),
+        };
+        Ok(Tracks {
+            tracks: self.track.map_or(Choice::These(Vec::new()), |many| many.0),
+            cameras,
+            mirror: self.mirror.unwrap_or(false),
+            tick: self.tick.unwrap_or(0),
+        })
+    }
+}

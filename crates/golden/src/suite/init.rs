@@ -1,0 +1,62 @@
+//! Writes a first suite.
+
+use std::path::Path;
+
+use gfxlens::Input;
+use toml::Value;
+
+use super::file::DEMO;
+use super::{Program, Source, Store, Suite, file_at};
+use crate::Error;
+use crate::store::{FORMAT_VERSION, relative_path};
+
+const EVERY_VIEW: &str = r#"  { track = "all", section = "all", facing = "all" },
+  # A view also takes mirror, tick, size and vi, or a free camera:
+  # { section = "1-3", facing = "n", mirror = true, size = "640x480" },
+  # { name = "overview", eye = [0, 900, 900], look_at = [0, 0, 0] },"#;
+
+impl Suite {
+    /// Writes a suite that covers every view of an input, and loads it. A memory image needs a `program`.
+    /// It never replaces a file.
+    pub fn init(path: &Path, source: &Source, program: Option<&Program>, store: Store) -> Result<Self, Error> {
+        let path = file_at(path);
+        if path.symlink_metadata().is_ok() {
+            return Err(Error::SuiteExists(path));
+        }
+        let input = source.open()?;
+        match (&input, program) {
+            (Input::Memory(_), None) => {
+                let problem =
+                    format!("{}; say what to run in it with --entry ADDR or --rdp FILE", gfxlens::Error::NotAGame);
+                return Err(Error::InView(problem));
+            }
+            (_, Some(_)) => drop(input.memory()?),
+            (_, None) => {}
+        }
+        let base = path.parent().unwrap_or(&path);
+        std::fs::create_dir_all(base).map_err(|cause| Error::write(base, cause))?;
+        let quoted = |target: &Path| match relative_path(target, base) {
+            relative if relative == DEMO => Value::from(format!("./{DEMO}")),
+            relative => Value::from(relative),
+        };
+
+        let input = if source.path.as_os_str() == DEMO { Value::from(DEMO) } else { quoted(&source.path) };
+        let rom = source.rom.as_ref().map(|rom| format!("rom = {}\n", quoted(rom))).unwrap_or_default();
+        let store = match store {
+            Store::Png => r#""png" # or "hashes", if you may not commit pictures of the game"#,
+            Store::Hashes => r#""hashes" # or "png", to see which pixels change"#,
+        };
+        let views = match program {
+            None => EVERY_VIEW.to_owned(),
+            Some(Program::List(entry, microcode)) => format!("  {{ entry = {entry}, ucode = \"{microcode}\" }},"),
+            Some(Program::Rdp(commands)) => format!("  {{ rdp = {} }},", quoted(commands)),
+        };
+        let text = format!(
+            "# `gfxlens test` checks these views, and `gfxlens test --update` accepts them. Paths start at this file.\n\
+             version = {FORMAT_VERSION}\ninput = {input}\n{rom}goldens = \"goldens\"\nstore = {store}\n\n\
+             views = [\n{views}\n]\n"
+        );
+        gfxlens::write_atomically(&path, text.as_bytes())?;
+        Self::load(path)
+    }
+}

@@ -1,0 +1,142 @@
+//! Which views to test, and where their goldens are.
+
+mod cases;
+mod file;
+mod init;
+
+use std::path::{Path, PathBuf};
+
+use gfxlens::{Camera, Direction, Input, Microcode, Scene, SegmentedAddr, Size, Video};
+use serde::Deserialize;
+
+pub(crate) use cases::{Case, Cases};
+
+use crate::Error;
+
+/// Views, and the folder with their goldens.
+#[derive(Clone, Debug)]
+pub struct Suite {
+    /// The file that describes it, unless code does.
+    pub(crate) path: Option<PathBuf>,
+    /// What the hash file and the manifest are named after.
+    pub(crate) stem: String,
+    pub(crate) folder: PathBuf,
+    pub(crate) entries: Vec<Entry>,
+}
+
+/// What is kept of an expected picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Store {
+    /// A hash of its pixels, for those who may not commit pictures.
+    Hashes,
+    /// The picture too, so that a failure can show which pixels changed.
+    #[default]
+    Png,
+}
+
+/// An input, as [`Input::open_with_textures`] takes it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Source {
+    /// The input.
+    pub path: PathBuf,
+    /// The ROM that a checkout takes its textures from.
+    pub rom: Option<PathBuf>,
+}
+
+/// What to run in a memory image.
+#[derive(Clone, Debug)]
+pub enum Program {
+    /// The complete display list at an address.
+    List(SegmentedAddr, Microcode),
+    /// The RDP commands in a file.
+    Rdp(PathBuf),
+}
+
+/// One element of `views`, which may stand for many.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub(crate) line: usize,
+    pub(crate) name: Option<String>,
+    pub(crate) subject: Subject,
+    pub(crate) size: Option<Size>,
+    pub(crate) video: Option<Video>,
+    pub(crate) store: Store,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Subject {
+    Tracks(Source, Tracks),
+    Memory(Source, Program),
+    Scene(Box<Scene>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tracks {
+    /// By id or name. Without any, the first.
+    pub(crate) tracks: Choice<String>,
+    pub(crate) cameras: Cameras,
+    pub(crate) mirror: bool,
+    pub(crate) tick: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Cameras {
+    /// Every pair of a section and a direction. `None` is the start, and along the driving line.
+    Chase(Choice<Option<u32>>, Choice<Option<Direction>>),
+    One(Camera),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Choice<T> {
+    All,
+    These(Vec<T>),
+}
+
+impl<T> Choice<T> {
+    fn is_single(&self) -> bool {
+        matches!(self, Self::These(these) if these.len() <= 1)
+    }
+}
+
+impl Source {
+    fn open(&self) -> Result<Input, gfxlens::Error> {
+        Input::open_with_textures(&self.path, self.rom.as_deref())
+    }
+}
+
+impl Suite {
+    /// The name of a suite file, unless another is given.
+    pub const DEFAULT_FILE: &str = "gfxlens.toml";
+
+    /// Reads a suite file, or the `gfxlens.toml` in a folder. Its inputs are not opened yet.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        file::load(&file_at(path.as_ref()))
+    }
+
+    /// A suite for scenes that code makes, with no file. `name` sets it apart from others that keep goldens in `folder`.
+    pub fn new(name: &str, folder: impl Into<PathBuf>) -> Self {
+        Self { path: None, stem: file_stem(name), folder: folder.into(), entries: Vec::new() }
+    }
+
+    /// Adds a scene, with a PNG for its golden.
+    #[must_use]
+    pub fn with_scene(mut self, name: &str, scene: Scene) -> Self {
+        let (name, subject) = (Some(name.to_owned()), Subject::Scene(Box::new(scene)));
+        self.entries.push(Entry { line: 0, name, subject, size: None, video: None, store: Store::Png });
+        self
+    }
+
+    /// The suite's file, or else its name.
+    pub fn title(&self) -> String {
+        self.path.as_ref().map_or_else(|| self.stem.clone(), |path| path.display().to_string())
+    }
+}
+
+fn file_at(path: &Path) -> PathBuf {
+    if path.is_dir() { path.join(Suite::DEFAULT_FILE) } else { path.to_owned() }
+}
+
+fn file_stem(name: &str) -> String {
+    name.to_lowercase().replace(|character: char| !character.is_alphanumeric() && character != '-', "_")
+}
