@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use gfxlens_memory::Segment;
-use gfxlens_mk64::{self as mk64, Camera, Direction};
+use gfxlens_mk64::{self as mk64, Camera};
 
 use crate::{Error, Scene, Size};
 
@@ -71,11 +71,7 @@ impl Course {
 
     /// A camera for every section and direction; on an arena, for the four directions from the start.
     pub fn every_camera(&self) -> Vec<Camera> {
-        let facings = Direction::ALL.map(Some);
-        match self.sections() {
-            0 => facings.map(|facing| Camera::Start { facing }).into(),
-            last => (1..=last).flat_map(|section| facings.map(|facing| Camera::Section { section, facing })).collect(),
-        }
+        self.0.cameras()
     }
 
     /// Builds the frame that the game would draw for a view.
