@@ -72,7 +72,7 @@ pub struct Finding {
     pub lists: Vec<Place>,
     /// The edit, as closely as it is known.
     pub excerpts: Vec<Excerpt>,
-    /// The changed views that run it.
+    /// The changed views that it may be behind.
     pub views: Vec<String>,
     /// Changed pixels that were drawn with it. With a hash for a golden, all pixels that were drawn with it.
     pub traced_pixels: u64,

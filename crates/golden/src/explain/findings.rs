@@ -75,6 +75,7 @@ impl Alibis {
 
 /// The findings, the likeliest first. It enters them in `views`, to which `clues` is parallel.
 pub(crate) fn findings(views: &mut [ViewOutcome], clues: Vec<Vec<Clue>>, alibis: &Alibis) -> Vec<Finding> {
+    let is_accounted_for: Vec<_> = clues.iter().map(|clues| clues.iter().any(|clue| clue.traced > 0)).collect();
     let with_view = |(view, clues): (usize, Vec<Clue>)| clues.into_iter().map(move |clue| (view, clue));
     let mut clues: Vec<_> = clues.into_iter().enumerate().flat_map(with_view).collect();
     clues.sort_by(|(_, Clue { identity: a, .. }), (_, Clue { identity: b, .. })| {
@@ -92,6 +93,14 @@ pub(crate) fn findings(views: &mut [ViewOutcome], clues: Vec<Vec<Clue>>, alibis:
             }
             _ => groups.push((clue.identity.clone(), vec![(view, clue)])),
         }
+    }
+
+    // A view that another edit accounts for is no evidence against a load that drew none of its changed pixels.
+    let is_bystander = |(view, clue): &(usize, Clue)| {
+        clue.traced == 0 && is_accounted_for[*view] && matches!(clue.identity.cause, Cause::Vertices | Cause::Texels)
+    };
+    for (_, members) in groups.iter_mut().filter(|(_, members)| !members.iter().all(is_bystander)) {
+        members.retain(|member| !is_bystander(member));
     }
 
     let mut ranked: Vec<_> = groups.into_iter().map(|(_, members)| conclude(members, alibis)).collect();

@@ -5,10 +5,10 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use gfxlens::layers::gbi::rdp::{self, Image, Item, decode_stream};
+use gfxlens::layers::gbi::rdp::{self, Image, Item, Tile, decode_stream};
 use gfxlens::layers::gbi::{COMMAND_SIZE, Command, Light, Matrix, Vertex, Viewport};
 use gfxlens::layers::memory::{Rdram, SegmentTable};
-use gfxlens::layers::rdp::loaded_rows;
+use gfxlens::layers::rdp as processor;
 use gfxlens::layers::rsp::{self, Observer, Origin, Task, Visit, VisitId};
 use gfxlens::{PhysicalAddr, Scene, SegmentedAddr, layers};
 use xxhash_rust::xxh3::xxh3_64;
@@ -96,17 +96,14 @@ pub(super) struct Load {
 
 enum Extent {
     Bytes(usize),
-    Texels(rdp::Command, Image),
+    Texels(processor::Load),
 }
 
 impl Load {
     fn rows(&self) -> Vec<Range<u32>> {
-        match self.extent {
-            Extent::Bytes(len) => std::iter::once(self.start.get()..self.start.get() + len as u32).collect(),
-            Extent::Texels(command, image) => {
-                let image = Image { address: SegmentedAddr(self.start.get()), ..image };
-                loaded_rows(command, image).into_iter().flatten().collect()
-            }
+        match &self.extent {
+            &Extent::Bytes(len) => std::iter::once(self.start.get()..self.start.get() + len as u32).collect(),
+            Extent::Texels(load) => load.rows().collect(),
         }
     }
 
@@ -242,7 +239,7 @@ impl Builder<'_> {
     }
 
     fn step(&mut self, at: SegmentedAddr, word: u64, command: &Command) {
-        use rdp::Command::{LoadBlock, LoadPalette, LoadTile, SetColorImage, SetDepthImage, SetTextureImage};
+        use rdp::Command::{SetColorImage, SetDepthImage, SetTextureImage};
         self.last_command = at;
         let Some(open) = self.stack.last_mut() else { return };
         let pointer = Step { at, word, plain: word & ALL_BUT_ADDRESS };
@@ -265,10 +262,11 @@ impl Builder<'_> {
             Command::Light { address, .. } | Command::LookAt { address, .. } => {
                 reading(LoadKind::Data, address, Light::SIZE)
             }
-            Command::Rdp(command @ (LoadBlock { .. } | LoadTile { .. } | LoadPalette { .. })) => {
-                let load = self.texture.map(|(pointer, image, start)| {
-                    let extent = Extent::Texels(command, image);
-                    (LoadKind::Texels, Load { at, pointer, address: image.address, start, extent })
+            Command::Rdp(command) if let Some((kind, region)) = processor::LoadKind::of(command) => {
+                let load = self.texture.and_then(|(pointer, image, start)| {
+                    let resolved = Image { address: SegmentedAddr(start.get()), ..image };
+                    let extent = Extent::Texels(processor::Load::new(kind, region, resolved, Tile::default()).ok()?);
+                    Some((LoadKind::Texels, Load { at, pointer, address: image.address, start, extent }))
                 });
                 (whole, load)
             }
