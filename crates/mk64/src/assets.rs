@@ -36,6 +36,21 @@ pub trait Symbols: Send + Sync {
     fn find(&self, name: &str) -> Option<Object>;
     /// Where the byte at `address` was written.
     fn locate(&self, address: SegmentedAddr) -> Option<SourceLocation>;
+    /// The texture or palette that holds the byte at `address`, if it comes from outside the C source.
+    fn texture_at(&self, _address: SegmentedAddr) -> Option<&TextureAsset> {
+        None
+    }
+}
+
+/// A texture that the source refers to, and does not spell out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TextureAsset {
+    /// Its symbol; empty if the checkout does not list it.
+    pub name: String,
+    /// Where it is loaded.
+    pub place: Object,
+    /// Whether its texels are made up, from its name and from how the track uses it.
+    pub is_stand_in: bool,
 }
 
 /// A named array or structure.

@@ -180,6 +180,11 @@ impl Course {
         self.symbols.as_ref()?.locate(address)
     }
 
+    /// The texture behind an address, if the input is source that takes it from elsewhere.
+    pub fn texture_at(&self, address: SegmentedAddr) -> Option<&crate::assets::TextureAsset> {
+        self.symbols.as_ref()?.texture_at(address)
+    }
+
     /// Sections that every table has a row for.
     pub(crate) fn sections(&self) -> u8 {
         self.tables.iter().map(|table| table.rows.len() as u8).min().unwrap_or(0)

@@ -115,10 +115,11 @@ impl Checkout {
             .entry(OFFSETS)
             .and_modify(|bytes| bytes.resize(bytes.len().next_multiple_of(compile::ROM_ALIGNMENT), 0));
         let stored_vertices = program.segment(STORED_GEOMETRY).to_vec();
-        let symbols = SourceMap::new(program);
+        let mut symbols = SourceMap::new(program);
 
         let plan = textures::Plan::new(self.catalogue()?, track, listed, symbols.program());
-        let textures = plan.fill(&mut segments, rom, &stand_in::Painter::new(track, &symbols))?;
+        let (textures, placed) = plan.fill(&mut segments, rom, &stand_in::Painter::new(track, &symbols))?;
+        symbols.textures = placed;
         let note = "Textures that are not in the checkout are drawn as stand-ins; give a ROM to see the real ones.";
         let assets = Assets {
             stored_vertices,

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use gfxlens_memory::SegmentedAddr;
 use gfxlens_source::{Program, Symbol};
 
-use crate::assets::{Object, SourceLocation, Symbols};
+use crate::assets::{Object, SourceLocation, Symbols, TextureAsset};
 use crate::formats::CourseVertex;
 use crate::segments::{STORED_GEOMETRY, VERTICES};
 
@@ -16,6 +16,7 @@ const EXPANDED: u32 = CourseVertex::EXPANDED_SIZE as u32;
 pub(super) struct SourceMap {
     program: Program,
     objects: HashMap<String, Object>,
+    pub(super) textures: Vec<TextureAsset>,
 }
 
 fn as_loaded(Symbol { address, size, .. }: Symbol) -> Object {
@@ -33,7 +34,7 @@ pub(super) fn as_stored(address: SegmentedAddr) -> SegmentedAddr {
 impl SourceMap {
     pub(super) fn new(program: Program) -> Self {
         let objects = program.symbols().map(|symbol| (symbol.name.to_owned(), as_loaded(symbol))).collect();
-        Self { program, objects }
+        Self { program, objects, textures: Vec::new() }
     }
 
     pub(super) fn program(&self) -> &Program {
@@ -44,6 +45,10 @@ impl SourceMap {
 impl Symbols for SourceMap {
     fn find(&self, name: &str) -> Option<Object> {
         self.objects.get(name).copied()
+    }
+
+    fn texture_at(&self, address: SegmentedAddr) -> Option<&TextureAsset> {
+        self.textures.iter().find(|texture| address.0.wrapping_sub(texture.place.address.0) < texture.place.size)
     }
 
     fn locate(&self, address: SegmentedAddr) -> Option<SourceLocation> {

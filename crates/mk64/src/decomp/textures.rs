@@ -12,6 +12,7 @@ use super::catalogue::{Catalogue, Origin, Texture, open_optional};
 use super::stand_in::{self, Painter};
 use super::texels::{Format, Pixel};
 use super::{DecompError, TextureCounts};
+use crate::assets::{Object, TextureAsset};
 use crate::description::Track;
 use crate::rom::Rom;
 use crate::segments::{ACTOR_TEXTURES, SHARED};
@@ -116,11 +117,13 @@ impl<'a> Plan<'a> {
         segments: &mut Segments,
         rom: Option<&Rom>,
         painter: &Painter,
-    ) -> Result<TextureCounts, DecompError> {
+    ) -> Result<(TextureCounts, Vec<TextureAsset>), DecompError> {
         segments.extend(rom.and_then(|rom| rom.shared_data().ok()?).map(|models| (SHARED, models)));
         let mut rom = rom.map(|rom| RomTextures { rom, blocks: BTreeMap::new() });
         let mut counts = TextureCounts::default();
+        let mut placed = Vec::new();
         for slot in &self.slots {
+            let stand_ins = counts.stand_in;
             let bytes = match rom.as_mut().and_then(|rom| rom.read(slot)) {
                 Some(bytes) => {
                     counts.rom += 1;
@@ -129,8 +132,14 @@ impl<'a> Plan<'a> {
                 None => self.convert(slot, segments, painter, &mut counts)?,
             };
             slot.bytes_in(segments).iter_mut().zip(bytes).for_each(|(place, byte)| *place = byte);
+            let place = Object { address: slot.address, size: slot.size };
+            placed.push(TextureAsset {
+                name: slot.texture.name.clone(),
+                place,
+                is_stand_in: counts.stand_in > stand_ins,
+            });
         }
-        Ok(counts)
+        Ok((counts, placed))
     }
 
     /// The texels of the slot's PNG, or of its stand-in.
