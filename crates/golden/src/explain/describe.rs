@@ -18,8 +18,9 @@ use crate::{Cause, Excerpt, Place, Side};
 const MAX_EXCERPTS: usize = 4;
 /// A change with no pixel to its name may yet act through what it no longer sets or covers.
 const LEAST_SHARE: f64 = 0.1;
-/// The game's own list follows from the rest: an edited floor moves the camera, and with that the actors in range.
-const FRAME_SHARE: f64 = 0.001;
+/// Some things follow from the rest. An edited floor moves the camera, and with that the actors in range. A stand-in
+/// texture has holes only where the render mode cuts them out.
+const SIDE_EFFECT_SHARE: f64 = 1e-6;
 
 pub(super) struct Sides<'a> {
     /// Unless a manifest is all there is.
@@ -75,7 +76,7 @@ impl Sides<'_> {
             excerpts: Vec::new(),
             traced: 0,
             // What a call draws, or hides, has no one author.
-            share: if is_root { FRAME_SHARE } else { 1.0 },
+            share: if is_root { SIDE_EFFECT_SHARE } else { 1.0 },
             old_id: old.id,
         };
         let clue = match what {
@@ -112,6 +113,7 @@ impl Sides<'_> {
             }
             What::Load(then, now) => {
                 let (old_load, load) = (old.found.loads.get(then), &new.found.loads[now]);
+                let mut is_stand_in = false;
                 let clue = match new.loads[now].0 {
                     LoadKind::Vertices => self.vertices(
                         old_load,
@@ -123,17 +125,33 @@ impl Sides<'_> {
                         self.bytes(old_load, load, about(Cause::Data, "", summary))
                     }
                     LoadKind::Texels => {
-                        let clue = about(Cause::Texels, "", format!("a texture of {subject} changed"));
+                        let (summary, stand_in) = self.texture(old_load, load, &subject);
+                        is_stand_in = stand_in;
                         // Tracks have their own copies of a texture, so it goes by its content.
                         let tag = format!("{} {}", old.loads[then].1, new.loads[now].1);
                         let identity = Identity { cause: Cause::Texels, scope: String::new(), tag, span: 0..1 };
-                        Clue { identity, ..self.bytes(old_load, load, clue) }
+                        Clue { identity, ..self.bytes(old_load, load, about(Cause::Texels, "", summary)) }
                     }
                 };
-                self.weigh(clue, |trace| old_load.map_or(0, |it| trace.of_command(it.at)), |it| it.of_command(load.at))
+                let then = |trace: &Trace| old_load.map_or(0, |load| trace.of_command(load.at));
+                let clue = self.weigh(clue, then, |trace| trace.of_command(load.at));
+                if is_stand_in { Clue { share: SIDE_EFFECT_SHARE, ..clue } } else { clue }
             }
         };
         vec![clue]
+    }
+
+    /// A sentence about a changed texture, and whether either side has a stand-in for it.
+    fn texture(&self, old: Option<&Load>, new: &Load, list: &str) -> (String, bool) {
+        let live = self.present.0;
+        let old_asset = self.past.as_ref().zip(old).and_then(|((past, _), old)| past.texture_at(old.address));
+        let asset = live.texture_at(new.address);
+        let is_stand_in = asset.iter().chain(&old_asset).any(|asset| asset.is_stand_in);
+        let name = asset.or(old_asset).map(|asset| asset.name.clone()).filter(|name| !name.is_empty());
+        let name = name.or_else(|| Some(live.place(new.address).source?.symbol));
+        let name = name.unwrap_or_else(|| format!("at {}", new.address));
+        let kind = if is_stand_in { "stand-in texture" } else { "texture" };
+        (format!("{list} loads other texels, from the {kind} {name}"), is_stand_in)
     }
 
     fn weigh(&self, clue: Clue, then: impl Fn(&Trace) -> u64, now: impl Fn(&Trace) -> u64) -> Clue {

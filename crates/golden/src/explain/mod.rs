@@ -10,7 +10,7 @@ mod findings;
 mod outline;
 mod trace;
 
-use gfxlens::layers::{self, memory::Rdram};
+use gfxlens::layers::{self, memory::Rdram, mk64::assets::TextureAsset};
 use gfxlens::{Microcode, RenderOptions, Renderer, RgbaImage, Scene, SegmentedAddr};
 
 pub(crate) use findings::{Alibis, Clue, findings};
@@ -34,6 +34,10 @@ impl<'a> Live<'a> {
 
     fn place(&self, address: SegmentedAddr) -> Place {
         Place { address, source: layers::source_line(self.scene, address) }
+    }
+
+    fn texture_at(&self, address: SegmentedAddr) -> Option<&TextureAsset> {
+        layers::course(self.case.course()?).texture_at(address)
     }
 
     fn rdram(&self) -> &Rdram {
