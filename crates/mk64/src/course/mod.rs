@@ -190,6 +190,11 @@ impl Course {
         self.tables.iter().map(|table| table.rows.len() as u8).min().unwrap_or(0)
     }
 
+    /// The names and source lines, if the input is source.
+    pub fn symbols(&self) -> Option<&dyn Symbols> {
+        self.symbols.as_deref()
+    }
+
     /// Figures for a summary.
     pub fn facts(&self) -> Facts {
         let actors: usize = self.scenery.groups.iter().map(|group| group.actors.len()).sum();
