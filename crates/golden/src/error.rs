@@ -16,6 +16,11 @@ pub enum Error {
     NoSuite(PathBuf),
     #[error("{} exists already; edit it, or name another file", .0.display())]
     SuiteExists(PathBuf),
+    #[error(
+        "{}; say what to run in it with `entry` or `rdp` (on the command line, --entry or --rdp)",
+        gfxlens::Error::NotAGame
+    )]
+    NoProgram,
     #[error("{}:{line}: {problem}", path.display())]
     InFile { path: PathBuf, line: usize, problem: String },
     /// A view that no file describes.

@@ -75,7 +75,9 @@ impl Alibis {
 
 /// The findings, the likeliest first. It enters them in `views`, to which `clues` is parallel.
 pub(crate) fn findings(views: &mut [ViewOutcome], clues: Vec<Vec<Clue>>, alibis: &Alibis) -> Vec<Finding> {
-    let is_accounted_for: Vec<_> = clues.iter().map(|clues| clues.iter().any(|clue| clue.traced > 0)).collect();
+    let accounts =
+        |clue: &Clue| clue.traced > 0 || matches!(clue.identity.cause, Cause::CallDropped | Cause::CallAdded);
+    let is_accounted_for: Vec<_> = clues.iter().map(|clues| clues.iter().any(accounts)).collect();
     let with_view = |(view, clues): (usize, Vec<Clue>)| clues.into_iter().map(move |clue| (view, clue));
     let mut clues: Vec<_> = clues.into_iter().enumerate().flat_map(with_view).collect();
     clues.sort_by(|(_, Clue { identity: a, .. }), (_, Clue { identity: b, .. })| {

@@ -183,8 +183,7 @@ impl Entry {
     /// The tracks that the filters may want, each with the folder of its views.
     fn tracks(&self, inputs: &Inputs, filters: &Filters) -> Result<Vec<(Wanted<'_>, String)>, Error> {
         let Subject::Tracks(source, Tracks { tracks, mirror, .. }) = &self.subject else { return Ok(Vec::new()) };
-        let needs_program = |error| Error::InView(format!("{error}; say what to run in it with `entry` or `rdp`"));
-        let game = layers::game(inputs[source].game().map_err(needs_program)?);
+        let game = layers::game(inputs[source].game().map_err(|_| Error::NoProgram)?);
         let tracks: Vec<_> = match tracks {
             Choice::All => game.tracks().collect(),
             Choice::These(names) if names.is_empty() => game.tracks().take(1).collect(),

@@ -25,11 +25,7 @@ impl Suite {
         }
         let input = source.open()?;
         match (&input, program) {
-            (Input::Memory(_), None) => {
-                let problem =
-                    format!("{}; say what to run in it with --entry ADDR or --rdp FILE", gfxlens::Error::NotAGame);
-                return Err(Error::InView(problem));
-            }
+            (Input::Memory(_), None) => return Err(Error::NoProgram),
             (_, Some(_)) => drop(input.memory()?),
             (_, None) => {}
         }

@@ -1,0 +1,99 @@
+//! What a suite file stands for, and what it may not say.
+
+use gfxlens::{Camera, Direction, Input, RenderOptions, Renderer, Size, Video, View};
+use gfxlens_golden::{Options, Suite};
+use gfxlens_testkit::Trial;
+
+use crate::fixture::Project;
+
+pub(crate) fn trials() -> Vec<Trial> {
+    crate::trials![entries_spell_out_to_names, each_key_reaches_the_picture, mistakes_are_told_with_their_line]
+}
+
+fn names(views: &str, filters: &[&str]) -> Result<String, String> {
+    let project = Project::new("");
+    project.write("gfxlens.toml", format!("input = 'demo'\nviews = [{views}]"));
+    let filters: Vec<_> = filters.iter().map(|&filter| filter.to_owned()).collect();
+    let suite = Suite::load(project.path("")).unwrap();
+    let plan = suite.plan(&filters).map_err(|error| error.to_string())?;
+    Ok(plan.names().collect::<Vec<_>>().join(" "))
+}
+
+fn entries_spell_out_to_names() {
+    let cases = [
+        ("{}", "demo/start"),
+        ("{ section = ['start', '1-2', 2], facing = 'West' }", "demo/start-w demo/01-w demo/02-w"),
+        ("{ mirror = true, tick = 9, size = '64x48', vi = false }", "demo/start+mirror+tick9+64x48+vi-off"),
+        ("{}, { mirror = false, size = '320x240', vi = 'on' }", "demo/start"),
+        ("{ name = 'Top', eye = [0, 9.5, 0], look_at = [1, 0, 0] }", "Top"),
+        ("{ name = 'a', facing = ['n', 's'] }", "a/demo/start-n a/demo/start-s"),
+    ];
+    for (views, expected) in cases {
+        assert_eq!(names(views, &[]).as_deref(), Ok(expected));
+    }
+    let every = "{ track = 'all', section = 'all', facing = 'all' }";
+    let sections = Input::demo().unwrap().game().unwrap().course(None, false).unwrap().sections();
+    assert_eq!(names(every, &[]).unwrap().split(' ').count(), 4 * sections as usize);
+    assert_eq!(names(every, &["MO/01_N", "02-s"]).as_deref(), Ok("demo/01-n demo/02-s"));
+    assert!(names(every, &["01", "other/"]).unwrap_err().contains("no view's name contains `other/`"));
+}
+
+fn each_key_reaches_the_picture() {
+    let project = Project::accepted(
+        "{ name = 'a', input = 'demo', section = 2, facing = 'e', mirror = true, tick = 77, size = '99x50', vi = 'off' },
+        { name = 'b', input = 'demo', section = 3, eye = [9, 400, 800], look_at = [0, 0, 0] }",
+    );
+    let chase = Camera::Section { section: 2, facing: Some(Direction::East) };
+    let free = Camera::Free { eye: [9.0, 400.0, 800.0], look_at: [0.0; 3], section: Some(3) };
+    let mut views = [View::default(); 2];
+    (views[0].camera, views[0].tick, views[0].size, views[1].camera) = (chase, 77, Size::new(99, 50).unwrap(), free);
+    for (name, mirror, video, view) in [("a", true, Some(Video::Off), views[0]), ("b", false, None, views[1])] {
+        let scene = Input::demo().unwrap().game().unwrap().course(None, mirror).unwrap().scene(&view).unwrap();
+        let image = Renderer::cpu().render(&scene, RenderOptions { video, ..RenderOptions::default() }).unwrap().image;
+        assert!(image == image::open(project.path(&format!("goldens/{name}.png"))).unwrap().into_rgba8());
+    }
+}
+
+fn mistakes_are_told_with_their_line() {
+    let project = Project::new("");
+    project.write("dump.rdram", [0; 8]);
+    let cases = [
+        ("{ sektion = 3 }", "unknown field `sektion`, expected one of"),
+        ("{ section = 0 }", "`0` is not a section"),
+        ("{ section = '9-3' }", "`9-3` is not a section"),
+        ("{ section = [] }", "an empty array"),
+        ("{ facing = 'up' }", "`up` is not a direction"),
+        ("{ size = '0x0' }", "a size is WIDTHxHEIGHT"),
+        ("{ store = 'jpeg' }", "expected `hashes` or `png`"),
+        ("{ vi = 'maybe' }", "`vi` is"),
+        ("{ eye = [1, 2, 3] }", "`eye` and `look_at` go together"),
+        ("{ eye = [1, 2, 3, 4] }", "a point is three numbers"),
+        ("{ track = 'blok fort' }", "did you mean Block Fort"),
+        ("{ input = 'nowhere' }", "cannot read"),
+        ("{ input = 'dump.rdram' }", "with `entry` or `rdp`"),
+        ("{ entry = 0 }", "with a memory image"),
+        ("{ entry = -1 }", "an address is"),
+        ("{ entry = 0, tick = 1 }", "has no track, camera"),
+        ("{ entry = 0, ucode = 'f3d9' }", "is not a microcode"),
+        ("{ track = 15, name = '' }", "cannot name a view"),
+        ("{ track = 15, name = 'FIRST' }", "with `first` on line 3, on a file system that ignores case"),
+        ("{ track = 15, name = 'first', tick = 1 }", "would share its golden"),
+        ("'all'", "a table such as"),
+    ];
+    for (view, expected) in cases {
+        project.write_suite(&format!("{{ track = 15, name = 'first' }},\n{view}"));
+        let refusal = project.refusal(Options::default());
+        assert!(refusal.contains("gfxlens.toml:4: ") && refusal.contains(expected), "{view}: {refusal}");
+    }
+    let files = [
+        ("version = 2\nnew_key = 1", "has format version 2"),
+        ("input = 'demo'", "has no views"),
+        ("input = 'demo'\n[[view]]", "toml:2: unknown field `view`"),
+        ("\n[[views]]\ntick = 1", "toml:2: this view has no `input`"),
+    ];
+    for (text, expected) in files {
+        project.write("gfxlens.toml", text);
+        let refusal = project.refusal(Options::default());
+        assert!(refusal.contains(expected), "{refusal}");
+    }
+}
