@@ -22,6 +22,16 @@ pub fn source_line(scene: &Scene, address: memory::SegmentedAddr) -> Option<crat
     scene.locator().course?.source_line(address)
 }
 
+/// A course that the game layer has loaded.
+pub fn course_from(course: mk64::Course) -> Course {
+    Course::new(course)
+}
+
+/// A scene's course, unless it is of a memory image.
+pub fn course_of(scene: &Scene) -> Option<&Course> {
+    scene.locator().course
+}
+
 /// The device behind a renderer.
 pub fn device(renderer: &Renderer) -> &dyn render::Device {
     renderer.device()
