@@ -10,6 +10,7 @@ use anyhow::{Context, ensure};
 use gfxlens::layers::mk64::decomp::Checkout;
 use gfxlens::layers::mk64::rom::retail_image_of;
 use gfxlens::{Course, Input, RenderOptions, Renderer, Scene, SimdLevel, Size, View, encode_png};
+use gfxlens_golden::{Options, Source, Store, Suite};
 
 const ROUNDS: usize = 5;
 /// Picture sizes, and how many of an input's views to draw at each.
@@ -57,7 +58,28 @@ pub(crate) fn run() -> anyhow::Result<()> {
     for (name, path) in &inputs {
         println!("  {name:<48} {:>9.2} ms", milliseconds(best_of(|| first_png(path))?));
     }
+
+    println!("\nA passing golden suite of every view, loading included, on {threads} threads");
+    for (name, path) in &inputs {
+        for store in [Store::Hashes, Store::Png] {
+            let (views, time) = passing_suite(path, store)?;
+            println!("  {:<48} {:>9.0} ms", format!("{name}, {views} views, {store:?}"), milliseconds(time));
+        }
+    }
     Ok(())
+}
+
+fn passing_suite(input: &Path, store: Store) -> anyhow::Result<(usize, Duration)> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("gfxlens.toml");
+    Suite::init(&path, &Source { path: input.to_owned(), rom: None }, None, store)?;
+    let run = |update| {
+        let suite = Suite::load(&path)?;
+        let plan = suite.plan(&[])?;
+        ensure!(plan.run(&Renderer::cpu(), Options { update, ..Options::default() })?.is_success(), "the suite failed");
+        Ok(plan.names().len())
+    };
+    Ok((run(true)?, best_of(|| run(false))?))
 }
 
 /// About `count` views, evenly spread over all that the courses have.

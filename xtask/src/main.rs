@@ -2,6 +2,7 @@
 
 mod bench;
 mod demo;
+mod goldens;
 
 use std::path::{Path, PathBuf};
 
@@ -12,6 +13,8 @@ use clap::Parser;
 enum Task {
     /// Regenerates the demo course from crates/demo, and the README's picture of it
     Demo,
+    /// Accepts the demo's pictures as goldens; see first what changed, with `gfxlens test testdata/golden/gfxlens.toml`
+    Goldens,
     /// Times frames on every device, on the demo and on the checkout in MK64_DECOMP
     Bench,
 }
@@ -25,6 +28,7 @@ fn in_repository(path: &str) -> PathBuf {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Demo => demo::regenerate(),
+        Task::Goldens => goldens::update(),
         Task::Bench => bench::run(),
     }
 }
