@@ -11,25 +11,29 @@ use crate::{Course, Error, InputKind};
 pub struct Game {
     pub(crate) inner: mk64::Game,
     pub(crate) kind: InputKind,
+    /// The track that is meant when none is named, if the input's path points at one.
+    pub(crate) implied_track: Option<String>,
 }
 
 impl Game {
     pub(crate) fn new(inner: mk64::Game, kind: InputKind) -> Self {
-        Self { inner, kind }
+        Self { inner, kind, implied_track: None }
     }
 
-    /// Loads a track, given by id (`10`, `0x0A`) or by name in any case and punctuation. The default is the first.
+    /// Loads a track, given by id (`10`, `0x0A`) or by name in any case and punctuation.
+    ///
+    /// The default is the track whose folder was opened, or else the first.
     pub fn course(&self, track: Option<&str>, mirror: bool) -> Result<Course, Error> {
-        let track = match (track, self.inner.tracks().next()) {
+        let track = match (track.or(self.implied_track.as_deref()), self.inner.tracks().next()) {
             (None, Some(first)) => first,
             (name, _) => self.inner.find_track(name.unwrap_or_default())?,
         };
         Ok(Course::new(self.inner.load(track, mirror)?))
     }
 
-    /// Loads one track if it is given, and else all of them, in the order of their ids.
+    /// Loads one track if it is given or its folder was opened, and else all of them, in the order of their ids.
     pub fn courses(&self, track: Option<&str>, mirror: bool) -> Result<Vec<Course>, Error> {
-        if track.is_some() {
+        if track.is_some() || self.implied_track.is_some() {
             return Ok(vec![self.course(track, mirror)?]);
         }
         let tracks: Vec<_> = self.inner.tracks().collect();

@@ -38,11 +38,12 @@ impl Input {
     /// Like [`open`](Self::open), with a ROM from which a checkout takes its textures and shared models.
     pub fn open_with_textures(path: &Path, texture_rom: Option<&Path>) -> Result<Self, Error> {
         let is_demo = path.as_os_str() == "demo";
-        if !is_demo && path.is_dir() {
+        if !is_demo && (path.is_dir() || is_track_source(path)) {
             let checkout = Checkout::containing(path).ok_or_else(|| Error::NotACheckout(path.to_owned()))?;
+            let implied_track = checkout.track_at(path).map(|id| id.to_string());
             let open_rom = |path| Rom::open(read_file(path)?).map_err(|cause| cannot_open(path, cause.into()));
             let game = mk64::Game::from_checkout(checkout, texture_rom.map(open_rom).transpose()?);
-            return Ok(Self::Game(Game::new(game, InputKind::Checkout)));
+            return Ok(Self::Game(Game { implied_track, ..Game::new(game, InputKind::Checkout) }));
         }
         let input = if is_demo { Self::demo() } else { Self::open_file(path) }?;
         if texture_rom.is_some() { Err(Error::NeedlessTextureRom) } else { Ok(input) }
@@ -72,6 +73,11 @@ impl Input {
             Self::Memory(memory) => Ok(memory),
         }
     }
+}
+
+fn is_track_source(path: &Path) -> bool {
+    let is_in_track = Checkout::containing(path).is_some_and(|checkout| checkout.track_at(path).is_some());
+    is_in_track && read_file(path).is_ok_and(|bytes| !bytes.contains(&0))
 }
 
 fn cannot_open(path: &Path, cause: LoadError) -> Error {

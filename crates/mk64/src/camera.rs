@@ -301,7 +301,7 @@ fn nearest<T>(items: impl Iterator<Item = T>, to: Vec3, position: impl Fn(&T) ->
 fn longest_run(path: &[PathPoint], section: u8) -> std::ops::Range<usize> {
     let (mut longest, mut start) = (0..0, 0);
     for run in path.chunk_by(|a, b| a.section == b.section) {
-        if run[0].section == section.into() && run.len() > longest.len() {
+        if run[0].section == u16::from(section) && run.len() > longest.len() {
             longest = start..start + run.len();
         }
         start += run.len();

@@ -208,7 +208,10 @@ fn patches_and_ticks_change_the_frame_but_not_the_segments() {
 fn an_actor_without_data_is_left_out_and_reported() {
     let course = course(false);
     let [banner] = course.left_out() else { panic!("{:?}", course.left_out()) };
-    assert_eq!((banner.what, &*banner.cause), ("the banner", "0x0D000000 is in segment 0xD, which is not loaded"));
+    assert_eq!(
+        (banner.what, &*banner.cause),
+        ("the banner", "this image lacks the game's shared models, which go in segment 0x0D")
+    );
     assert_eq!((course.facts().actors, course.facts().surface_triangles), (4, 6));
 }
 

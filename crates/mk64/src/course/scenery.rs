@@ -189,10 +189,12 @@ impl Loader<'_> {
 
     fn model(&mut self, place: Option<&Place>) -> Result<SegmentedAddr, String> {
         let list = self.named(place)?;
-        let needs_a_rom = list.segment() == SHARED && self.binder.0.is_some();
-        self.walker.check_model(&self.segments, list).map_err(|error| match needs_a_rom {
-            true => "the source lacks the model; give a ROM of the game".to_owned(),
-            false => error.to_string(),
+        let is_blank = self.segments.read(list, 1).ok().is_none_or(|opcode| opcode == [0]);
+        let is_absent = is_blank && list.segment() == SHARED;
+        self.walker.check_model(&self.segments, list).map_err(|error| match (is_absent, self.binder.0) {
+            (true, Some(_)) => "only the game's ROM has their models; add --rom FILE to draw them".to_owned(),
+            (true, None) => "this image lacks the game's shared models, which go in segment 0x0D".to_owned(),
+            (false, _) => error.to_string(),
         })?;
         Ok(list)
     }

@@ -153,7 +153,7 @@ fn read_optional(path: &Path) -> Result<Option<String>, DecompError> {
 }
 
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, DecompError> {
-    let parsed = json5::from_str(read_optional(path)?.as_deref().unwrap_or("{}"));
+    let parsed = serde_json::from_str(read_optional(path)?.as_deref().unwrap_or("{}"));
     parsed.map_err(|cause| DecompError::AssetList { path: path.to_owned(), cause })
 }
 

@@ -64,7 +64,7 @@ pub enum DecompError {
     #[error("cannot read {}: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: std::io::Error },
     #[error("{} is not a valid list of assets: {cause}", path.display())]
-    AssetList { path: PathBuf, cause: json5::Error },
+    AssetList { path: PathBuf, cause: serde_json::Error },
     #[error("{} is not a usable PNG: {cause}; save it again, or delete it to get a stand-in", path.display())]
     Png { path: PathBuf, cause: image::ImageError },
     #[error(
@@ -105,6 +105,14 @@ impl Checkout {
         &self.root
     }
 
+    /// The id of the track whose folder `path` is, or lies in.
+    pub fn track_at(&self, path: &Path) -> Option<u8> {
+        let courses = self.root.join(COURSES).canonicalize().ok()?;
+        let path = path.canonicalize().ok()?;
+        let folder = path.strip_prefix(courses).ok()?.iter().next()?;
+        built_in_folders().position(|dir| folder == dir).map(|id| id as u8)
+    }
+
     /// Compiles a track. Each texture comes from `rom`, else from its PNG in the checkout, else it is a stand-in.
     pub fn load(&self, track: &Track, rom: Option<&Rom>) -> Result<Linked, DecompError> {
         let (program, listed) = compile::track(self, track)?;
@@ -120,7 +128,7 @@ impl Checkout {
         let plan = textures::Plan::new(self.catalogue()?, track, listed, symbols.program());
         let (textures, placed) = plan.fill(&mut segments, rom, &stand_in::Painter::new(track, &symbols))?;
         symbols.textures = placed;
-        let note = "Textures that are not in the checkout are drawn as stand-ins; give a ROM to see the real ones.";
+        let note = "Textures that are not in the checkout are drawn as stand-ins; add --rom FILE for the real ones.";
         let assets = Assets {
             stored_vertices,
             segments,
