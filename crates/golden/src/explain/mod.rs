@@ -37,7 +37,7 @@ impl<'a> Live<'a> {
     }
 
     fn texture_at(&self, address: SegmentedAddr) -> Option<&TextureAsset> {
-        layers::course(self.case.course()?).texture_at(address)
+        layers::course(layers::course_of(self.scene)?).texture_at(address)
     }
 
     fn rdram(&self) -> &Rdram {

@@ -53,7 +53,7 @@ impl<'a> Goldens<'a> {
         let lock = writes.then(|| File::open(folder).ok().filter(|folder| folder.lock().is_ok())).flatten();
         let hashes = Hashes::load(&path)?;
         let own_file = suite.path.as_ref().and_then(|path| path.canonicalize().ok());
-        if let Some(owner) = living_owner(&hashes, folder).filter(|owner| Some(owner) != own_file.as_ref()) {
+        if let Some(owner) = living_owner(&hashes, folder).filter(|owner| writes && Some(owner) != own_file.as_ref()) {
             return Err(Error::OtherSuite { path, owner });
         }
         let mut goldens = Self { suite, hashes, manifest: OnceLock::new(), claimed: HashMap::new(), _lock: lock };

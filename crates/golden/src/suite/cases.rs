@@ -42,10 +42,6 @@ impl Case {
         RenderOptions { video: self.video, ..RenderOptions::default() }
     }
 
-    pub(crate) fn course(&self) -> Option<&Course> {
-        if let Content::View(course, _) = &self.content { Some(course) } else { None }
-    }
-
     pub(crate) fn is_broken(&self) -> bool {
         matches!(self.content, Content::Broken(_))
     }

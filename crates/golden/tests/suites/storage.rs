@@ -169,6 +169,7 @@ fn suites_share_a_folder_without_harm() {
     // The same file name would mean the same hash file.
     project.write("sub/gfxlens.toml", "input = '../other'\ngoldens = '../goldens'\nviews = [{ track = 15 }]");
     assert!(project.run("sub", &[], updating()).unwrap_err().to_string().contains("belongs to the suite"));
+    assert!(project.run("sub", &[], Options::default()).is_ok());
     assert!(before.iter().all(|file| project.files("goldens").contains(file)));
 
     // A suite that has moved finds its goldens again.
