@@ -9,7 +9,7 @@ const hostile = "\x3cscript>document.title='hit'\x3c/script>\"&";
 
 expect('names are text', each('.views b').map(name => name.textContent).join() === `${hostile},../../x,hashed`);
 expect('nothing ran', document.title.startsWith('4 views: 1 passed, 3 changed') && !find('.causes img'));
-expect('both causes show', each('.causes li').length === 2 && find('.causes').textContent.includes('no longer calls north'));
+expect('both causes show', each('.causes li').length === 2 && find('.causes').textContent.includes('no longer calls \x3cscript>../north'));
 
 await choose('.views button');
 expect('the name is text', find('#name').textContent === hostile);
@@ -44,4 +44,4 @@ expect('a cause filters the views', each('.views li:not([hidden]) b').map(name =
 const junit = new DOMParser().parseFromString(xml, 'application/xml');
 expect('the XML is well formed', !junit.querySelector('parsererror'));
 expect('it has every view', junit.querySelectorAll('testcase').length === 4 && junit.querySelector('testcase').getAttribute('name') === hostile);
-expect('failures have causes', junit.querySelectorAll('failure').length === 3 && junit.querySelector('failure').textContent.includes('calls north'));
+expect('failures have causes', junit.querySelectorAll('failure').length === 3 && junit.querySelector('failure').textContent.includes('calls \x3cscript>../north'));

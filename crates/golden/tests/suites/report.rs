@@ -3,7 +3,7 @@
 use gfxlens_golden::{Error, Options, Outcome, Watch};
 use gfxlens_testkit::{Trial, browser};
 
-use crate::fixture::{COURSE, Project, edited};
+use crate::fixture::{COURSE, MANIFEST, Project, edited};
 
 const VIEWS: &str = r#"{ track = 15, facing = "n", name = "<script>document.title='hit'</script>\"&" },
     { track = 15, facing = "e", name = "../../x" },
@@ -28,6 +28,8 @@ fn report(project: &Project) -> Result<Outcome, Error> {
 
 fn failed() -> (Project, Outcome) {
     let project = Project::accepted(VIEWS);
+    // C allows no such symbol, but a manifest may have one.
+    project.write(MANIFEST, project.text(MANIFEST).replace(" north ", " <script>../north "));
     // The path reaches the page through the findings' source lines.
     let folder = if cfg!(windows) { "&lt" } else { "<img src=x>" };
     project.write_course(folder, &edited(&[("gsSPDisplayList(north),", ""), ("250, 250)", "250, 50)")]));
