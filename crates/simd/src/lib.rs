@@ -81,12 +81,14 @@ macro_rules! kernel {
             $crate::with_avx2! {
                 fn avx2($($argument: $type),*) {
                     use $crate::avx2 as lanes;
+                    $crate::align_stack!();
                     $body
                 }
             }
             $crate::with_avx512! {
                 fn avx512($($argument: $type),*) {
                     use $crate::avx512 as lanes;
+                    $crate::align_stack!();
                     $body
                 }
             }
@@ -125,4 +127,17 @@ macro_rules! with_avx512 {
         #[inline]
         $function
     )*};
+}
+
+/// Makes the compiler align the function's stack frame to a cache line. Left alone, it spills vectors wherever the stack
+/// happens to be, so that each one straddles two lines and some straddle two pages.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! align_stack {
+    () => {
+        #[repr(align(64))]
+        struct CacheLine(u8);
+        let line = CacheLine(std::hint::black_box(0));
+        std::hint::black_box(&line);
+    };
 }
