@@ -136,8 +136,8 @@ pub fn inputs(mode: u64) -> [[Input; 8]; 2] {
 /// The name after `G_CC_` of the SDK's mode with one cycle's inputs.
 pub(crate) fn mode_name(cycle: &[Input; 8]) -> Option<&'static str> {
     static NAMED: LazyLock<Vec<([u8; 8], String)>> = LazyLock::new(|| {
-        // The modes that fade are additions of the decompilation projects.
-        let of_sdk = modes().filter(|(name, _)| !name.contains("FADE"));
+        // The modes that fade are additions of the decompilation projects, and headers disagree about those that add.
+        let of_sdk = modes().filter(|(name, _)| !name.contains("FADE") && !name.starts_with("ADD"));
         let selectors = |formulas: [&str; 2]| {
             let mut names = formulas.into_iter().flat_map(|formula| formula.split(','));
             let mut next = |place| selector(names.next()?.as_bytes(), place);

@@ -64,6 +64,28 @@ pub(crate) fn matrix_flags(family: Family) -> [(u32, [&'static str; 2]); 3] {
     ]
 }
 
+/// The name and the offset of each light's colour, and of its copy, for `G_MW_LIGHTCOL`.
+pub(crate) fn light_color_offsets(microcode: Microcode) -> impl Iterator<Item = (String, u32)> {
+    let places = (0..=MOST_LIGHTS as u16).flat_map(|index| [(index, false), (index, true)]);
+    places.filter_map(move |(index, copy)| {
+        let word = microcode.encode(&Command::LightColor { index, copy, color: [0; 4] }).ok()?;
+        let (_, offset, _) = moved_word(microcode, word)?;
+        Some((format!("G_MWO_{}LIGHT_{}", if copy { 'b' } else { 'a' }, index + 1), offset.into()))
+    })
+}
+
+/// The target, the offset and the value of a `G_MOVEWORD`.
+pub(crate) fn moved_word(microcode: Microcode, word: u64) -> Option<(u32, u16, u32)> {
+    let target = Family::of(microcode).move_word_target();
+    let Command::InsertMatrix { offset, value } = microcode.decode(target.set(word, 0)) else { return None };
+    Some((target.get(word), offset, value))
+}
+
+/// The one target of `G_MOVEWORD` whose meaning depends on the microcode.
+pub(crate) fn own_move_target(family: Family) -> (&'static str, u32) {
+    (if family == Family::F3dex2 { "G_MW_FORCEMTX" } else { "G_MW_POINTS" }, 12)
+}
+
 /// The name of the four bytes at `offset` in a matrix: the whole or the fractional parts of two elements.
 pub(crate) fn matrix_offset_name(offset: u32) -> Option<String> {
     (offset < 64 && offset.is_multiple_of(4)).then(|| {
@@ -96,8 +118,11 @@ pub(crate) const OTHER_MODES: &[(Field, &str, &str, Values)] = &[
     (mode::ATOMIC_PRIMITIVE, "PIPELINE", "G_PM_", &[("NPRIMITIVE", 0), ("1PRIMITIVE", 1)]),
 ];
 
+/// The flag for point lights in the later builds of F3DEX2.
+const POINT_LIGHTS: GeometryMode = GeometryMode(0x40_0000);
+
 /// The geometry-mode flags after `G_`, in a microcode's own numbers. A flag that it lacks is zero.
-pub(crate) fn geometry_modes(microcode: Microcode) -> [(&'static str, u32); 13] {
+pub(crate) fn geometry_modes(microcode: Microcode) -> [(&'static str, u32); 14] {
     let unless = |family, flags| if Family::of(microcode) == family { GeometryMode::NONE } else { flags };
     [
         ("ZBUFFER", GeometryMode::ZBUFFER),
@@ -112,6 +137,10 @@ pub(crate) fn geometry_modes(microcode: Microcode) -> [(&'static str, u32); 13] 
         ("TEXTURE_GEN_LINEAR", GeometryMode::TEXTURE_GEN_LINEAR),
         ("LOD", GeometryMode::LOD),
         ("SHADING_SMOOTH", GeometryMode::SHADING_SMOOTH),
+        (
+            "LIGHTING_POSITIONAL",
+            if Family::of(microcode) == Family::F3dex2 { POINT_LIGHTS } else { GeometryMode::NONE },
+        ),
         ("CLIPPING", unless(Family::Fast3d, GeometryMode::CLIPPING)),
     ]
     .map(|(name, flags)| (name, microcode.geometry_bits(flags)))
@@ -157,6 +186,8 @@ pub fn constants(microcode: Microcode, define: &mut dyn FnMut(&str, u32)) {
         define(&[clear], 0);
         define(&[set], flag);
     }
+    light_color_offsets(microcode).for_each(|(name, offset)| define(&[&name], offset));
+    define(&[own_move_target(family).0], own_move_target(family).1);
     (0..64).for_each(|offset| matrix_offset_name(offset).into_iter().for_each(|name| define(&[&name], offset)));
     define(&["G_SETOTHERMODE_H"], other_mode_opcode(microcode, ModeHalf::High));
     define(&["G_SETOTHERMODE_L"], other_mode_opcode(microcode, ModeHalf::Low));

@@ -217,7 +217,11 @@ impl List {
     pub(super) fn geometry_mode(&mut self, clear: Option<i64>, set: Option<i64>) {
         if self.family() != Family::F3dex2 {
             clear.into_iter().for_each(|bits| self.put(Command::clear_geometry_mode(GeometryMode(bits as u32))));
-            return set.into_iter().for_each(|bits| self.put(Command::set_geometry_mode(GeometryMode(bits as u32))));
+            // Setting no flag means the same as clearing none, so the opcode is taken from setting all.
+            let opcode = self.microcode.encode(&Command::set_geometry_mode(GeometryMode(u32::MAX)));
+            let opcode = opcode.expect("every microcode sets flags") >> 32 << 32;
+            let words = set.map(|bits| Encoded { word: opcode | u64::from(bits as u32), holds_address: false });
+            return self.commands.extend(words);
         }
         let flags = |bits: i64| {
             let single_flags = (0..u32::BITS).map(|bit| 1 << bit);

@@ -26,6 +26,7 @@ pub(super) enum Style {
     Wrapping,
     MatrixFlags,
     MatrixOffset,
+    LightColorOffset,
     GeometryMode,
     /// The position of a field of the other modes.
     ModeShift(ModeHalf),
@@ -122,6 +123,10 @@ impl Argument {
             }
             Style::MatrixOffset => match constants::matrix_offset_name(bits) {
                 Some(name) => text.push_str(&name),
+                None => text.hexadecimal(bits, 4),
+            },
+            Style::LightColorOffset => match constants::light_color_offsets(microcode).find(|known| known.1 == bits) {
+                Some((name, _)) => text.push_str(&name),
                 None => text.hexadecimal(bits, 4),
             },
             Style::GeometryMode => modes::write_geometry_mode(microcode, bits, text),

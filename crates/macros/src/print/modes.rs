@@ -3,7 +3,7 @@
 use gfxlens_gbi::rdp::{ImageFormat, TexelSize};
 use gfxlens_gbi::{Field, GeometryMode, Microcode, ModeHalf, other_mode as mode};
 
-use super::argument::{Text, named};
+use super::argument::{Argument, Style, Text, named};
 use crate::combiner;
 use crate::constants::{BLENDER_A, BLENDER_B, BLENDER_COLORS, FORMATS, Names, OTHER_MODES, geometry_modes};
 use crate::render_modes::{FLAGS, blender_fields, modes_in};
@@ -11,6 +11,12 @@ use crate::textures::size_name;
 
 /// The bits of the blender's inputs in each cycle.
 pub(super) const BLENDER: [u32; 2] = [0xCCCC_0000, 0x3333_0000];
+
+/// All of a half by name. The flags of a render mode are left to its name, if it has one.
+pub(super) fn whole_half(half: ModeHalf, bits: u32) -> Argument {
+    let flags = if half == ModeHalf::Low { mode::RENDER_MODE.mask() as u32 & !BLENDER[0] & !BLENDER[1] } else { 0 };
+    Style::Modes(half, !flags).of(bits)
+}
 
 /// The terms of an expression that ORs them together.
 struct Terms<'a> {
@@ -58,7 +64,7 @@ pub(super) fn fields_of(half: ModeHalf) -> impl Iterator<Item = (Field, &'static
     in_half.map(|&(field, name, prefix, values)| (Field { shift: field.shift % 32, ..field }, name, (prefix, values)))
 }
 
-/// Names every field that is not zero, and those that `wanted` touches. If that has the blender of just one cycle, the
+/// Names every field that is not zero, and those that `wanted` touches. If that is just the blender of one cycle, the
 /// other's is left out.
 pub(super) fn write_other_modes(half: ModeHalf, bits: u32, wanted: u32, text: &mut String) {
     let mut terms = Terms::new(text);
@@ -79,7 +85,7 @@ pub(super) fn write_other_modes(half: ModeHalf, bits: u32, wanted: u32, text: &m
             let set = FLAGS.iter().filter(|&&(_, flag, field)| u64::from(bits) & field == flag);
             set.for_each(|(name, ..)| terms.next().push_str(name));
         }
-        let cycles = if wanted & (BLENDER[0] | BLENDER[1]) == 0 { bits } else { wanted };
+        let cycles = if BLENDER.contains(&wanted) { wanted } else { wanted | bits };
         for cycle in (0..2).filter(|&cycle| cycles & BLENDER[cycle] != 0) {
             match render_modes[cycle] {
                 Some((name, _)) => terms.next().push_str(name),

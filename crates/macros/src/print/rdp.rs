@@ -1,9 +1,10 @@
 //! Proposes macros for the RDP's commands.
 
 use gfxlens_gbi::rdp::{Command, Image, Rectangle, TextureRectangle, TileRegion};
-use gfxlens_gbi::{self as gbi, ModeHalf, other_mode};
+use gfxlens_gbi::{self as gbi, ModeHalf};
 
 use super::argument::{Argument, Style, decimal, fixed, named, pointer, word};
+use super::modes::whole_half;
 use super::textures::{axis, tile_number};
 use super::{Pointee, Printed, Search};
 use crate::commands::*;
@@ -11,6 +12,11 @@ use crate::{CommandMacro, combiner, constants};
 
 fn byte(value: u8) -> Argument {
     Style::Hexadecimal(2).of(value)
+}
+
+/// The SDK calls the twelve bits signed.
+fn key_width(bits: u16) -> Argument {
+    fixed(bits.cast_signed() << 4 >> 4)
 }
 
 fn corners(Rectangle { left, top, right, bottom }: Rectangle) -> [u16; 4] {
@@ -42,10 +48,10 @@ impl Search<'_, '_> {
             }
 
             Command::SetKeyRed { width, center, scale } => {
-                self.offer(gsDPSetKeyR, &[word(center.into()), byte(scale), fixed(width)])
+                self.offer(gsDPSetKeyR, &[word(center.into()), byte(scale), key_width(width)])
             }
             Command::SetKeyGreenBlue { width, center, scale } => {
-                let channels = [0, 1].map(|at| [word(center[at].into()), byte(scale[at]), fixed(width[at])]);
+                let channels = [0, 1].map(|at| [word(center[at].into()), byte(scale[at]), key_width(width[at])]);
                 self.offer(gsDPSetKeyGB, channels.as_flattened())
             }
             Command::SetConvert { k } => self.offer(gsDPSetConvert, &k.map(|k| named(&constants::CONVERSIONS, k))),
@@ -63,9 +69,8 @@ impl Search<'_, '_> {
                 self.offer(gsDPSetPrimColor, &[level, fraction, red, green, blue, alpha])
             }
             Command::SetOtherMode { mode } => {
-                let all_but_flags = !(other_mode::RENDER_MODE.mask() as u16 as u32);
-                let high = Style::Modes(ModeHalf::High, u32::MAX).of((mode >> 32) as u32);
-                self.offer(gsDPSetOtherMode, &[high, Style::Modes(ModeHalf::Low, all_but_flags).of(mode as u32)])
+                let halves = [whole_half(ModeHalf::High, (mode >> 32) as u32), whole_half(ModeHalf::Low, mode as u32)];
+                self.offer(gsDPSetOtherMode, &halves)
             }
             Command::SetCombine { mode } => self
                 .combine(mode)

@@ -4,7 +4,7 @@ use gfxlens_gbi::{Command, GeometryMode, LookAtAxis, Microcode, ModeHalf};
 use gfxlens_memory::SegmentedAddr;
 
 use super::argument::{Argument, Style, decimal, fixed, named, pointer, word};
-use super::modes::BLENDER;
+use super::modes::{BLENDER, whole_half};
 use super::{Pointee, Printed, Search};
 use crate::commands::*;
 use crate::constants::{self, MATRIX_LOAD_FLAG, other_mode_opcode};
@@ -78,7 +78,7 @@ impl Search<'_, '_> {
             Command::Viewport { address } => self.offer(gsSPViewport, &[other(address)]),
             Command::PerspectiveNormalize { scale } => self.offer(gsSPPerspNormalize, &[fixed(scale)]),
             Command::ClipRatio { ratio, .. } => {
-                self.offer(gsSPClipRatio, &[Style::Numbered("FRUSTRATIO_", 6).of(ratio)])
+                self.offer(gsSPClipRatio, &[Style::Numbered("FRUSTRATIO_", 6).of(ratio.cast_unsigned())])
             }
 
             Command::Light { index, address } => {
@@ -180,22 +180,26 @@ impl Search<'_, '_> {
             .or_else(|| ONE_FIELD_SETTERS.iter().find_map(|command| self.offer(command, &[setting])))
             .or_else(|| {
                 let opcode = opcode.of(other_mode_opcode(self.printer.microcode, half));
-                self.offer(gsSPSetOtherMode, &[opcode, Style::ModeShift(half).of(shift), decimal(width), setting])
+                self.offer(
+                    gsSPSetOtherMode,
+                    &[opcode, Style::ModeShift(half).of(shift), decimal(width), whole_half(half, data)],
+                )
             })
     }
 
     /// Any `G_MOVEWORD` that no other macro makes.
     fn move_word(&mut self) -> Printed {
-        let (whole, field) = (self.words[0], self.printer.list.family().move_word_target());
-        let Command::InsertMatrix { offset, value } = self.printer.microcode.decode(field.set(whole, 0)) else {
-            return None;
-        };
-        let offset = match self.ahead(0)? {
+        let (target, offset, value) = constants::moved_word(self.printer.microcode, self.words[0])?;
+        let offset_style = match self.ahead(0)? {
             Command::InsertMatrix { .. } => Style::MatrixOffset,
+            Command::LightColor { .. } => Style::LightColorOffset,
             Command::ClipRatio { side: 0..4, .. } => Style::Named(&constants::CLIP_SIDES),
             _ => Style::Hexadecimal(4),
-        }
-        .of(offset);
-        self.offer(gsMoveWd, &[named(&constants::MOVE_TARGETS, field.get(whole)), offset, word(value)])
+        };
+        let target_style = match constants::own_move_target(self.printer.list.family()) {
+            (name, own) if own == target => Style::Spelled(name),
+            _ => Style::Named(&constants::MOVE_TARGETS),
+        };
+        self.offer(gsMoveWd, &[target_style.of(target), offset_style.of(offset), word(value)])
     }
 }
