@@ -1,0 +1,110 @@
+//! Notes each tile that a primitive samples, with the loads behind it.
+
+use std::collections::HashSet;
+
+use gfxlens::SegmentedAddr;
+use gfxlens::layers::gbi::other_mode::{PALETTE, TEXTURE_LUT};
+use gfxlens::layers::gbi::rdp::{Command, Tile, TileAxis};
+use gfxlens_trace::{Cause, Follower, Loaded, Primitive, Register, Sampled, State, TEXTURE_MEMORY_WORDS};
+
+/// A rectangle's coordinates end before 1024.
+const LONGEST_SIDE: u32 = 1023;
+/// Garbage can sample another tile with every word. Past this many textures, the rest are passed over.
+const MOST_TEXTURES: usize = 4096;
+
+/// How to draw a texture again.
+pub(crate) struct Recipe {
+    /// The commands that put its texels and its palette in texture memory, in their order.
+    pub(crate) loads: Vec<Command>,
+    /// It neither wraps nor shifts.
+    pub(crate) tile: Tile,
+    pub(crate) size: [u32; 2],
+    /// The other modes' `G_MDSFT_TEXTLUT`.
+    pub(crate) palette_mode: u32,
+    /// The frame's `G_SETCONVERT`, for YUV.
+    pub(crate) convert: Option<Command>,
+    pub(crate) address: SegmentedAddr,
+    pub(crate) palette: Option<SegmentedAddr>,
+}
+
+/// What makes two recipes the same.
+pub(crate) type Identity = (Vec<u64>, Tile, [u32; 2], u32);
+
+pub(crate) struct Finder<'a> {
+    pub(crate) recipes: Vec<Recipe>,
+    seen: &'a mut HashSet<Identity>,
+    last_drawn: Option<(Primitive, u32)>,
+}
+
+impl<'a> Finder<'a> {
+    pub(crate) fn new(seen: &'a mut HashSet<Identity>) -> Self {
+        Self { recipes: Vec::new(), seen, last_drawn: None }
+    }
+}
+
+impl Follower for Finder<'_> {
+    fn draw(&mut self, _: Cause, primitive: Primitive, state: &State) {
+        if self.last_drawn.replace((primitive, state.version)) == Some((primitive, state.version)) {
+            return;
+        }
+        let tiles = state.tiles_sampled(primitive).filter_map(|index| state.textures.sampled(index));
+        for recipe in tiles.filter_map(|sampled| Recipe::of(&sampled, state)) {
+            let loads = recipe.loads.iter().map(Command::encode).collect();
+            if self.seen.len() < MOST_TEXTURES
+                && self.seen.insert((loads, recipe.tile, recipe.size, recipe.palette_mode))
+            {
+                self.recipes.push(recipe);
+            }
+        }
+    }
+}
+
+/// The address as the list has it, before the RSP resolves its segment.
+fn address_of(load: &Loaded) -> SegmentedAddr {
+    SegmentedAddr(load.image.by.word as u32)
+}
+
+impl Recipe {
+    fn of(sampled: &Sampled, state: &State) -> Option<Self> {
+        let (memory, tile) = (&state.textures, sampled.tile.value);
+        let (first, line) = (u32::from(tile.address), u32::from(tile.line));
+        let texels = memory.owner(first)?;
+        // A tile may reach further than its rows, or than what was loaded for it. That part is no picture.
+        let filled = (first..TEXTURE_MEMORY_WORDS).take_while(|&word| {
+            memory.owner(word).is_some_and(|owner| owner.kind == texels.kind && owner.order >= texels.order)
+        });
+        let filled = filled.count() as u32;
+        let [width, height] = sampled.size?;
+        let (row_words, rows) = if line == 0 { (filled, 1) } else { (line, filled.div_ceil(line)) };
+        let size =
+            [width.min(row_words * sampled.texels_per_word()), height.min(rows)].map(|side| side.min(LONGEST_SIDE));
+
+        let palette = if state.has(PALETTE) { sampled.palette() } else { 0..0 };
+        let words = (first..first + filled.min(row_words * size[1])).chain(palette.clone());
+        let mut owners: Vec<&Loaded> = Vec::new();
+        for owner in words.filter_map(|word| memory.owner(word)) {
+            if owners.last().is_none_or(|last| last.order != owner.order) {
+                owners.push(owner);
+            }
+        }
+        owners.sort_by_key(|owner| owner.order);
+        owners.dedup_by_key(|owner| owner.order);
+        let loads = owners.iter().flat_map(|load| {
+            let (image, command) = (load.image.value, load.command.value);
+            [
+                Command::SetTextureImage { image },
+                Command::SetTile { index: load.tile_index, tile: load.tile.value },
+                command,
+            ]
+        });
+        Some(Self {
+            loads: loads.collect(),
+            tile: Tile { s: TileAxis::default(), t: TileAxis::default(), ..tile },
+            size,
+            palette_mode: if state.has(PALETTE) { state.mode(TEXTURE_LUT) } else { 0 },
+            convert: state.register(Register::Convert).map(|set| set.value),
+            address: address_of(texels),
+            palette: palette.take(1).find_map(|word| memory.owner(word)).map(address_of),
+        })
+    }
+}
