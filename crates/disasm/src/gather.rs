@@ -1,0 +1,192 @@
+//! Finds the lists to print, and where each ends.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use gfxlens::layers::gbi::{COMMAND_SIZE, Command, rdp};
+use gfxlens::layers::mk64::MICROCODE;
+use gfxlens::layers::mk64::segments::{GEOMETRY_LISTS, TRACK_DATA};
+use gfxlens::layers::rsp::{self, Location, Observer, Task, Visit, VisitId};
+use gfxlens::{Course, Microcode, PhysicalAddr, Scene, Segment, SegmentedAddr, View, layers};
+
+use crate::{Error, List, Listing};
+
+const STEP: u32 = COMMAND_SIZE as u32;
+
+fn is_last(command: Command) -> bool {
+    matches!(command, Command::End | Command::Branch { .. })
+}
+
+fn words(bytes: &[u8]) -> impl Iterator<Item = u64> {
+    bytes.as_chunks().0.iter().map(|&word| u64::from_be_bytes(word))
+}
+
+/// The start of each list that a run visits, in the order of the first visits.
+#[derive(Default)]
+struct Visited {
+    lists: Vec<Location>,
+    known: HashSet<PhysicalAddr>,
+}
+
+impl Observer for Visited {
+    fn enter(&mut self, _: VisitId, visit: &Visit) {
+        if self.known.insert(visit.list.physical) {
+            self.lists.push(visit.list);
+        }
+    }
+}
+
+impl Listing {
+    /// Big-endian commands from end to end. A new list begins after each end or branch.
+    pub fn of_bytes(bytes: &[u8], microcode: Microcode) -> Result<Self, Error> {
+        let (commands, excess) = (bytes.len() / COMMAND_SIZE, bytes.len() % COMMAND_SIZE);
+        if excess != 0 {
+            return Err(Error::PartOfACommand { commands, excess });
+        }
+        let (words, mut next): (Vec<_>, _) = (words(bytes).collect(), SegmentedAddr(0));
+        let lists = words.split_inclusive(|&word| is_last(microcode.decode(word))).map(|words| {
+            let address = next;
+            next = SegmentedAddr(address.0.wrapping_add(words.len() as u32 * STEP));
+            List { address, words: words.to_vec() }
+        });
+        Ok(Self { microcode, lists: lists.collect(), course: None })
+    }
+
+    /// The frame's own list and every list that it reaches, as they are in its memory: with the game's patches.
+    pub fn of_scene(scene: &Scene) -> Result<Self, Error> {
+        let task =
+            Task { scale: None, keep_going: true, cull_lists: false, ..layers::task(scene)?.ok_or(Error::NotAList)? };
+        let (rdram, mut visited) = (layers::rdram(scene), Visited::default());
+        rsp::run_observed(rdram, &task, &mut visited);
+        let read = |start: &Location| {
+            let mut words = Vec::new();
+            // A list that runs into another stops there, so that no word is printed twice.
+            let places = (0..).map(|index| start.physical.plus(index * STEP));
+            for at in places.take_while(|at| *at == start.physical || !visited.known.contains(at)) {
+                let Ok(word) = rdram.read_array(at).map(u64::from_be_bytes) else { break };
+                words.push(word);
+                if is_last(task.microcode.decode(word)) {
+                    break;
+                }
+            }
+            List { address: start.segmented, words }
+        };
+        let lists: Vec<_> = visited.lists.iter().map(read).filter(|list| !list.words.is_empty()).collect();
+        if lists.is_empty() {
+            return Err(Error::NoList(task.entry));
+        }
+        Ok(Self { microcode: task.microcode, lists, course: layers::course_of(scene).cloned() })
+    }
+
+    /// One list of a track as it is loaded, and then by address all that it calls.
+    pub fn of_list(course: &Course, address: SegmentedAddr) -> Result<Self, Error> {
+        let mut gatherer = Gatherer::new(course);
+        gatherer.reach([address]);
+        let mut listing = gatherer.finish();
+        let holds_it =
+            |list: &List| (list.address.0..list.address.0 + list.words.len() as u32 * STEP).contains(&address.0);
+        let index = listing.lists.iter().position(holds_it).ok_or(Error::NoList(address))?;
+        listing.lists[..=index].rotate_right(1);
+        Ok(listing)
+    }
+
+    /// Every list of a track as it is loaded, by address: those that its views call, and those that nothing calls.
+    pub fn of_course(course: &Course) -> Result<Self, Error> {
+        let mut gatherer = Gatherer::new(course);
+        for camera in course.every_camera() {
+            gatherer.reach(
+                layers::roots(&gfxlens_trace::scene_of(course, &View { camera, ..View::default() })?)
+                    .iter()
+                    .map(|root| root.list),
+            );
+        }
+        let segments = layers::course(course).segments().filter(|(it, _)| [TRACK_DATA, GEOMETRY_LISTS].contains(it));
+        segments.for_each(|(segment, bytes)| gatherer.sweep(segment, bytes));
+        Ok(gatherer.finish())
+    }
+}
+
+/// Whether a word is a command as a macro would write it, and not one that other data often looks like.
+fn is_plain(word: u64, command: Command) -> bool {
+    use Command::*;
+    !matches!(command, NoOp | Unknown { .. } | Ignored { .. } | OtherMove { .. } | Rdp(rdp::Command::Other { .. }))
+        && MICROCODE.encode(&command) == Ok(word)
+}
+
+/// Collects the commands of a track's lists, each once.
+struct Gatherer<'a> {
+    course: &'a Course,
+    words: BTreeMap<u32, u64>,
+    starts: BTreeSet<u32>,
+}
+
+impl<'a> Gatherer<'a> {
+    fn new(course: &'a Course) -> Self {
+        Self { course, words: BTreeMap::new(), starts: BTreeSet::new() }
+    }
+
+    /// The address and the size of the source's array that holds an address.
+    fn object_at(&self, address: SegmentedAddr) -> Option<(SegmentedAddr, u32)> {
+        let symbols = layers::course(self.course).symbols()?;
+        symbols.find(&symbols.locate(address)?.symbol).map(|object| (object.address, object.size))
+    }
+
+    /// Adds lists and all that they call. In source, a list is its whole array.
+    fn reach(&mut self, lists: impl IntoIterator<Item = SegmentedAddr>) {
+        let mut pending: Vec<_> = lists.into_iter().collect();
+        while let Some(called) = pending.pop() {
+            if self.starts.contains(&called.0) || !called.0.is_multiple_of(STEP) {
+                continue;
+            }
+            let object = self.object_at(called).filter(|(start, size)| (start.0 | size).is_multiple_of(STEP));
+            let (start, count) = object.map_or((called, usize::MAX), |(start, size)| (start, (size / STEP) as usize));
+            let bytes =
+                self.course.segment(start.segment()).ok().and_then(|bytes| bytes.get(start.offset() as usize..));
+            self.starts.insert(start.0);
+            for (at, word) in
+                (0..).map(|index| start.plus(index * STEP)).zip(words(bytes.unwrap_or_default())).take(count)
+            {
+                if self.words.insert(at.0, word).is_some() {
+                    break;
+                }
+                let command = MICROCODE.decode(word);
+                if let Command::Call { address } | Command::Branch { address } = command {
+                    pending.push(address);
+                }
+                if object.is_none() && is_last(command) {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// Adds the lists of a segment. Other data may lie between them, so a list is a run of plain commands with an end.
+    fn sweep(&mut self, segment: Segment, bytes: &[u8]) {
+        let (has_only_lists, mut start) = (segment == GEOMETRY_LISTS, 0);
+        for (index, word) in (0..).zip(words(bytes)) {
+            let command = MICROCODE.decode(word);
+            if command == Command::End || has_only_lists && is_last(command) {
+                // The run may begin in the last words of an array of something else.
+                let starts_list = |&(at, is_first): &(SegmentedAddr, bool)| match self.object_at(at) {
+                    Some((object, _)) => object == at || at.offset() == index * STEP,
+                    None => is_first,
+                };
+                let run = (start..=index).map(|at| (segment.at(at * STEP), at == start));
+                self.reach(run.filter(starts_list).map(|(at, _)| at).collect::<Vec<_>>());
+            }
+            if is_last(command) || !has_only_lists && !is_plain(word, command) {
+                start = index + 1;
+            }
+        }
+    }
+
+    fn finish(self) -> Listing {
+        let mut lists: Vec<List> = Vec::new();
+        for (at, word) in self.words {
+            match lists.last_mut() {
+                Some(list) if !self.starts.contains(&at) => list.words.push(word),
+                _ => lists.push(List { address: SegmentedAddr(at), words: vec![word] }),
+            }
+        }
+        Listing { microcode: MICROCODE, lists, course: Some(self.course.clone()) }
+    }
+}
