@@ -90,7 +90,9 @@ fn sample(courses: &[Course], size: Size, count: usize) -> anyhow::Result<Vec<Sc
         .collect();
     // An odd step brings up all four directions.
     let picked = views.iter().step_by((views.len() / count) | 1);
-    Ok(picked.map(|&(course, camera)| course.scene(&View { camera, size, tick: 0 })).collect::<Result<_, _>>()?)
+    Ok(picked
+        .map(|&(course, camera)| course.scene(&View { camera, size, ..View::default() }))
+        .collect::<Result<_, _>>()?)
 }
 
 /// Prints each device's time for a frame. With `last_is_gpu`, also how many times as fast as that one it is.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 use clap::{Args, ValueEnum};
-use gfxlens::{Camera, Course, Direction, Input, Microcode, Renderer, Scene, SegmentedAddr, Size, View};
+use gfxlens::{Camera, Content, Course, Direction, Input, Microcode, Renderer, Scene, SegmentedAddr, Size, View};
 
 use crate::print;
 
@@ -34,7 +34,7 @@ impl InputOptions {
 
 /// The options that place a camera.
 pub(crate) const CAMERA_OPTIONS: [&str; 4] = ["section", "facing", "eye", "look_at"];
-const COURSE_OPTIONS: [&str; 7] = ["track", "section", "facing", "eye", "look_at", "mirror", "tick"];
+const COURSE_OPTIONS: [&str; 9] = ["whole", "list", "track", "section", "facing", "eye", "look_at", "mirror", "tick"];
 
 #[derive(Args)]
 #[command(next_help_heading = "View")]
@@ -54,6 +54,12 @@ pub(crate) struct ViewOptions {
     /// What the free camera looks at
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "eye")]
     look_at: Option<[f32; 3]>,
+    /// Draws all that any section and direction draws, once, in place of one master list
+    #[arg(long)]
+    whole: bool,
+    /// Draws this list alone, framed to fit unless --section or --eye places the camera
+    #[arg(long, value_name = "ADDR|SYMBOL", conflicts_with = "whole")]
+    list: Option<String>,
     /// Mirror mode
     #[arg(long)]
     pub(crate) mirror: bool,
@@ -83,6 +89,17 @@ fn point(text: &str) -> Result<[f32; 3], &'static str> {
         .ok_or("a point is three numbers with commas between: 120,35.5,-800")
 }
 
+/// Reads a symbol of the course, or else an address.
+pub(crate) fn address(course: Option<&Course>, text: &str) -> anyhow::Result<SegmentedAddr> {
+    let symbols = course.and_then(|course| Some((course.name(), gfxlens::layers::course(course).symbols()?)));
+    match (symbols.and_then(|(_, symbols)| symbols.find(text)), text.parse(), symbols) {
+        (Some(object), ..) => Ok(object.address),
+        (None, Ok(address), _) => Ok(address),
+        (None, Err(error), Some((track, _))) => bail!("{track} has no such symbol, and {error}"),
+        (None, Err(error), None) => bail!("this input has no symbols, and {error}"),
+    }
+}
+
 /// The scene that the options chose.
 pub(crate) struct Chosen {
     pub(crate) scene: Scene,
@@ -91,13 +108,21 @@ pub(crate) struct Chosen {
 }
 
 impl ViewOptions {
-    pub(crate) fn view(&self, size: Option<Size>) -> View {
-        let camera = match (self.eye.zip(self.look_at), self.section) {
+    pub(crate) fn camera(&self) -> Camera {
+        match (self.eye.zip(self.look_at), self.section) {
             (Some((eye, look_at)), section) => Camera::Free { eye, look_at, section },
             (None, Some(section)) => Camera::Section { section, facing: self.facing },
             (None, None) => Camera::Start { facing: self.facing },
+        }
+    }
+
+    pub(crate) fn view(&self, course: &Course, size: Option<Size>) -> anyhow::Result<View> {
+        let content = match &self.list {
+            Some(list) => Content::List(address(Some(course), list)?),
+            None if self.whole => Content::Whole,
+            None => Content::AsTheGame,
         };
-        View { camera, tick: self.tick, size: size.unwrap_or(Size::CONSOLE) }
+        Ok(View { camera: self.camera(), content, tick: self.tick, size: size.unwrap_or(Size::CONSOLE) })
     }
 
     pub(crate) fn course(&self, input: &Input) -> Result<Course, gfxlens::Error> {
@@ -114,7 +139,7 @@ impl ViewOptions {
             }
             (None, None, Input::Game(_)) => {
                 let course = self.course(input)?;
-                let scene = course.scene(&self.view(size))?;
+                let scene = course.scene(&self.view(&course, size)?)?;
                 print::notices(std::slice::from_ref(&course));
                 if let (Some(_), Some(viewpoint)) = (self.eye, scene.viewpoint()) {
                     print::remark("note", format_args!("the view is {viewpoint}"));

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use gfxlens_memory::Segment;
-use gfxlens_mk64::{self as mk64, Camera};
+use gfxlens_mk64::{self as mk64, Camera, Content};
 
 use crate::{Error, Scene, Size};
 
@@ -13,6 +13,8 @@ use crate::{Error, Scene, Size};
 pub struct View {
     /// Where from.
     pub camera: Camera,
+    /// Which lists.
+    pub content: Content,
     /// The time, for water and turning actors. The game has 60 ticks to a second.
     pub tick: u64,
     /// The picture's size. At [`Size::CONSOLE`], the pixels are the console's.
@@ -22,7 +24,7 @@ pub struct View {
 impl Default for View {
     /// From the start line, as the console draws it.
     fn default() -> Self {
-        Self { camera: Camera::Start { facing: None }, tick: 0, size: Size::CONSOLE }
+        Self { camera: Camera::Start { facing: None }, content: Content::AsTheGame, tick: 0, size: Size::CONSOLE }
     }
 }
 
@@ -76,8 +78,9 @@ impl Course {
 
     /// Builds the frame that the game would draw for a view.
     pub fn scene(&self, view: &View) -> Result<Scene, Error> {
-        let frame = self.0.frame(&mk64::View { camera: view.camera, tick: view.tick, aspect: view.size.aspect() })?;
-        Ok(Scene::of_course(self.clone(), frame).with_size(view.size))
+        let View { camera, content, tick, size } = *view;
+        let frame = self.0.frame(&mk64::View { camera, content, tick, aspect: size.aspect() })?;
+        Ok(Scene::of_course(self.clone(), frame).with_size(size))
     }
 
     /// One segment as it was loaded, before the game's patches.

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use gfxlens_memory::SegmentedAddr;
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::angle::Angle;
-use crate::course::{Course, reflect};
+use crate::course::{Course, ListError, reflect};
 use crate::description::Direction;
 use crate::formats::PathPoint;
 
@@ -36,6 +37,8 @@ const BATTLE_RIG: Rig = Rig { behind: 38.5, above: 11.6, ahead: 19.2 };
 pub struct View {
     /// Where from.
     pub camera: Camera,
+    /// Which lists.
+    pub content: Content,
     /// The time, for water and turning actors. The game has 60 ticks to a second.
     pub tick: u64,
     /// The picture's width divided by its height.
@@ -44,8 +47,20 @@ pub struct View {
 
 impl Default for View {
     fn default() -> Self {
-        Self { camera: Camera::Start { facing: None }, tick: 0, aspect: 4.0 / 3.0 }
+        Self { camera: Camera::Start { facing: None }, content: Content::AsTheGame, tick: 0, aspect: 4.0 / 3.0 }
     }
+}
+
+/// Which of a track's lists a view draws.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Content {
+    /// Those of the camera's section and direction.
+    #[default]
+    AsTheGame,
+    /// Those of every section and direction, each once.
+    Whole,
+    /// This one alone. [`Camera::Start`] then stands for a camera that frames it.
+    List(SegmentedAddr),
 }
 
 /// How to place the camera.
@@ -85,6 +100,8 @@ pub struct Viewpoint {
     pub section: Option<(u8, SectionRule)>,
     /// The column.
     pub direction: Direction,
+    /// The distances of the near and the far plane.
+    pub depth_range: [f32; 2],
     pub(crate) yaw: Angle,
     /// That of the eye, for a free camera.
     pub(crate) kart_height: f32,
@@ -137,6 +154,12 @@ pub enum ViewError {
     Aspect(f32),
     #[error("the frame's steps and visible actors overflow the 1 MiB that its list and matrices have")]
     TooMuchToDraw,
+    #[error("the track's lists call each other too often to be taken apart; draw one section at a time")]
+    TooMuchToFollow,
+    #[error("the list at {0} draws no triangles, so there is nothing to frame")]
+    NothingToFrame(SegmentedAddr),
+    #[error("cannot frame the list: {0}")]
+    List(#[from] ListError),
 }
 
 /// A place for the kart: a point of the floor, and the unit vector along which it faces.
@@ -176,6 +199,20 @@ impl Course {
         }
     }
 
+    /// The driving lines. The first is the main one.
+    pub fn paths(&self) -> &[Vec<PathPoint>] {
+        &self.paths
+    }
+
+    /// The chase camera of a kart at a point of a driving line, with the section that the game picks there. Its
+    /// coordinates are whole tenths, so that they can be typed in.
+    pub fn camera_on_path(&self, path: &[PathPoint], point: usize) -> Camera {
+        let [eye, look_at, kart] = self.chase(Stand::on_path(path, point));
+        let section = self.chase_section(eye, kart).map(|(section, _)| section.into());
+        let [eye, look_at] = [eye, look_at].map(|point| ((point * 10.0).round() / 10.0).into());
+        Camera::Free { eye, look_at, section }
+    }
+
     pub(crate) fn viewpoint(&self, camera: Camera) -> Result<Viewpoint, ViewError> {
         let given = |section| self.check_section(section).map(|section| (section, SectionRule::Given));
         let (eye, look_at, kart, section) = match camera {
@@ -200,7 +237,8 @@ impl Course {
         // Looking straight down, north is at the top.
         let yaw = if sight.xz().length() < 1e-4 { Angle::HALF_TURN } else { Angle::yaw_of(sight) };
         let direction = yaw.direction(self.mirror);
-        Ok(Viewpoint { eye: eye.into(), look_at: look_at.into(), section, direction, yaw, kart_height: kart.y })
+        let (eye, look_at, depth_range) = (eye.into(), look_at.into(), [self.track.near, self.track.far]);
+        Ok(Viewpoint { eye, look_at, section, direction, depth_range, yaw, kart_height: kart.y })
     }
 
     fn has_section(&self, section: u32) -> bool {

@@ -25,7 +25,8 @@ pub mod rom;
 mod script;
 pub mod segments;
 
-pub use camera::{Camera, SectionRule, View, ViewError, Viewpoint};
+pub use camera::{Camera, Content, SectionRule, View, ViewError, Viewpoint};
+pub use course::surface::{Ground, Surface};
 pub use course::{Course, Facts, LeftOut, ListError, MICROCODE, MasterList};
 pub use description::{Direction, Track};
 pub use frame::{Frame, Pass, Reason, Root};

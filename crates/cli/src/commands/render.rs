@@ -79,7 +79,7 @@ impl Render {
     }
 
     fn default_name(&self, course: Option<&Course>) -> String {
-        let view = self.view.view(None);
+        let view = View { camera: self.view.camera(), ..View::default() };
         match course {
             Some(course) if view.camera == View::default().camera => format!("{}.png", course.file_name()),
             Some(course) => format!("{}-{}.png", course.file_name(), view.name()),
@@ -91,13 +91,16 @@ impl Render {
     fn render_all(&self, input: &Input, folder: &Path) -> anyhow::Result<Status> {
         let courses = input.game()?.courses(self.view.track.as_deref(), self.view.mirror)?;
         print::notices(&courses);
-        let common = self.view.view(self.size);
-        let views_of = |course: &Course| course.every_camera().into_iter().map(|camera| View { camera, ..common });
-        let jobs: Vec<_> = courses.iter().flat_map(|course| views_of(course).map(move |view| (course, view))).collect();
+        let mut jobs = Vec::new();
+        for course in &courses {
+            let common = self.view.view(course, self.size)?;
+            jobs.extend(course.every_camera().into_iter().map(|camera| (course, View { camera, ..common })));
+        }
+        let size = self.size.unwrap_or(Size::CONSOLE);
 
-        let renderer = self.device.renderer(jobs.len() as u64 * common.size.pixels())?;
+        let renderer = self.device.renderer(jobs.len() as u64 * size.pixels())?;
         let progress = print::progress_bar(jobs.len());
-        let outcomes = renderer.map(&jobs, common.size, |renderer, (course, view)| {
+        let outcomes = renderer.map(&jobs, size, |renderer, (course, view)| {
             let path = folder.join(course.file_name()).join(view.name() + ".png");
             let outcome = course.scene(view).and_then(|scene| self.draw(renderer, &scene, &path));
             progress.inc(1);

@@ -1,9 +1,14 @@
 //! The surface mesh: the triangles that karts and the camera meet, and the sections that they belong to.
 
+use std::fmt;
+
 use gfxlens_gbi::{Command, Vertex};
+use gfxlens_memory::SegmentedAddr;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::Course;
 use super::lists::{ListError, Walker};
+use crate::ViewError;
 use crate::formats::SurfaceRecord;
 use crate::segments::Segments;
 
@@ -18,6 +23,52 @@ const THICKNESS: f32 = 16.0;
 /// The index cuts the mesh into this many strips along x, and as many along z.
 const STRIPS: usize = 64;
 
+/// A drawn point this close to a face lies on it.
+const TOUCHING: f32 = 1.0;
+
+/// What a part of the surface mesh is to the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ground {
+    /// Walls and arenas have none.
+    pub section: Option<u8>,
+    /// What karts feel.
+    pub surface: Surface,
+}
+
+/// A surface type, by the game's number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Surface(pub u8);
+
+impl fmt::Display for Surface {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self.0 {
+            0x00 => "air",
+            0x01 => "asphalt",
+            0x02 => "dirt",
+            0x03 => "sand",
+            0x04 => "stone",
+            0x05 => "snow",
+            0x06 => "bridge",
+            0x07 => "off-road sand",
+            0x08 => "grass",
+            0x09 => "ice",
+            0x0A => "wet sand",
+            0x0B => "off-road snow",
+            0x0C => "cliff",
+            0x0D => "off-road dirt",
+            0x0E => "railway",
+            0x0F => "cave",
+            0x10 => "rope bridge",
+            0x11 => "wooden bridge",
+            0xFC => "wooden boost ramp",
+            0xFD => "out of bounds",
+            0xFE => "asphalt boost ramp",
+            0xFF => "wall or ramp",
+            other => return write!(f, "surface {other:#04X}"),
+        })
+    }
+}
+
 /// One triangle of the mesh.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Face {
@@ -26,6 +77,7 @@ pub(crate) struct Face {
     /// The largest component of the normal: 1 for a floor, 0 or 2 for a wall.
     axis: usize,
     pub(crate) section: Option<u8>,
+    surface: Surface,
 }
 
 impl Face {
@@ -42,11 +94,16 @@ impl Face {
         let axis = [1, 0, 2].into_iter().min_by_key(|&axis| -cross[axis].abs())?;
         let section = Some(record.section).filter(|&section| section != SurfaceRecord::NO_SECTION);
         (!is_dropped).then(|| Self {
-            corners: vertices.map(|vertex| vertex.position.map(f32::from).into()),
+            corners: positions(vertices),
             normal,
             axis,
             section,
+            surface: Surface(record.surface),
         })
+    }
+
+    fn ground(&self) -> Ground {
+        Ground { section: self.section, surface: self.surface }
     }
 
     fn is_floor(&self) -> bool {
@@ -76,6 +133,32 @@ impl Face {
     }
 }
 
+fn positions(vertices: [Vertex; 3]) -> [Vec3; 3] {
+    vertices.map(|vertex| vertex.position.map(f32::from).into())
+}
+
+impl Course {
+    /// The part of the surface mesh that a point lies on.
+    pub fn ground_at(&self, point: [f32; 3]) -> Option<Ground> {
+        let point = Vec3::from(point);
+        let touching = self.mesh.covering(point).map(|face| (face.distance(point).abs(), face));
+        touching.filter(|(gap, _)| *gap <= TOUCHING).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, face)| face.ground())
+    }
+
+    /// The triangles of the surface mesh that a kart can stand on.
+    pub fn floors(&self) -> impl Iterator<Item = ([[f32; 3]; 3], Ground)> {
+        let floors = self.mesh.faces.iter().filter(|face| face.is_floor() && face.normal.y > 0.0);
+        floors.map(|face| (face.corners.map(Vec3::into), face.ground()))
+    }
+
+    /// At least one triangle of a list. A fault after the first is left for the interpreter to report.
+    pub(crate) fn triangles_of(&self, list: SegmentedAddr) -> Result<Vec<[Vec3; 3]>, ViewError> {
+        let mut found = Vec::new();
+        let walked = each_triangle(list, &self.unpatched, &mut Walker::new(), |it| found.push(positions(it)));
+        if found.is_empty() { Err(walked.err().map_or(ViewError::NothingToFrame(list), Into::into)) } else { Ok(found) }
+    }
+}
+
 /// Adds the triangles of one record of the surface map. Those before a fault stay.
 pub(super) fn gather(
     record: &SurfaceRecord,
@@ -83,8 +166,17 @@ pub(super) fn gather(
     walker: &mut Walker,
     faces: &mut Vec<Face>,
 ) -> Result<(), ListError> {
+    each_triangle(record.list, segments, walker, |vertices| faces.extend(Face::new(vertices, record)))
+}
+
+fn each_triangle(
+    list: SegmentedAddr,
+    segments: &Segments,
+    walker: &mut Walker,
+    mut visit: impl FnMut([Vertex; 3]),
+) -> Result<(), ListError> {
     let mut slots = [Vertex::default(); VERTEX_SLOTS];
-    walker.walk(segments, record.list, |_, command| {
+    walker.walk(segments, list, |_, command| {
         let triangles: &[[u8; 3]] = match command {
             Command::Vertices { address, first, count } => {
                 let loaded = segments.read(address, usize::from(count) * Vertex::SIZE)?.as_chunks().0;
@@ -97,7 +189,7 @@ pub(super) fn gather(
             _ => &[],
         };
         let vertices = |corners: &[u8; 3]| corners.map(|slot| slots[usize::from(slot) % VERTEX_SLOTS]);
-        faces.extend(triangles.iter().filter_map(|corners| Face::new(vertices(corners), record)));
+        triangles.iter().map(vertices).for_each(&mut visit);
         Ok(())
     })
 }

@@ -46,13 +46,44 @@ struct Sighting<'a> {
 }
 
 impl Builder<'_> {
-    pub(super) fn actors(&mut self) {
-        self.list.clear(GeometryMode::LIGHTING);
+    pub(super) fn lights(&mut self) {
         self.list.push(Command::LightCount { count: 1 });
         for (index, light) in (0..).zip([SUN, AMBIENT]) {
             let address = self.list.store(&light.encode());
             self.list.push(Command::Light { index, address });
         }
+    }
+
+    /// If a list is an actor's model, sets what the game sets for it.
+    pub(super) fn prepare_model(&mut self, list: SegmentedAddr) {
+        let has_it = |group: &&Group| group.models.values().any(|lists| lists.contains(&list));
+        if let Some(group) = self.course.scenery.groups.iter().find(has_it) {
+            self.open_group(group);
+            self.load_textures(group, 0);
+            if matches!(group.kind, ActorKind::Palm | ActorKind::Crossing | ActorKind::Egg) {
+                self.list.set(GeometryMode::LIGHTING);
+            }
+        }
+    }
+
+    fn open_group(&mut self, group: &Group) {
+        if matches!(group.kind, ActorKind::Cow | ActorKind::Jungle) {
+            self.list.words(&[state::TEXTURE_ON, state::MODULATE_WITH_TEXEL_ALPHA, state::CUT_OUT]);
+        }
+    }
+
+    fn load_textures(&mut self, group: &Group, frame: u32) {
+        if let Some(palette) = group.palette {
+            self.list.words(&state::load_palette(palette.0));
+        }
+        if let Some(frames) = group.frames {
+            self.list.words(&state::load_piranha_frame(frames.plus(frame * PIRANHA_FRAME_SIZE).0));
+        }
+    }
+
+    pub(super) fn actors(&mut self) {
+        self.list.clear(GeometryMode::LIGHTING);
+        self.lights();
         self.list.word(state::TEXTURE_ON);
         self.banner();
         self.groups(|kind| !kind.is_item_box(), Self::actor);
@@ -73,9 +104,7 @@ impl Builder<'_> {
 
     fn groups(&mut self, is_wanted: fn(ActorKind) -> bool, draw: fn(&mut Self, &Sighting)) {
         for group in self.course.scenery.groups.iter().filter(|group| is_wanted(group.kind)) {
-            if matches!(group.kind, ActorKind::Cow | ActorKind::Jungle) {
-                self.list.words(&[state::TEXTURE_ON, state::MODULATE_WITH_TEXEL_ALPHA, state::CUT_OUT]);
-            }
+            self.open_group(group);
             for (index, actor) in group.actors.iter().enumerate() {
                 let position = match group.kind {
                     ActorKind::Egg => actor.position + (Vec3::Z + self.spun(EGG_ORBIT).heading()) * EGG_ORBIT_RADIUS,
@@ -120,13 +149,7 @@ impl Builder<'_> {
             _ => Angle(group.yaw),
         };
         self.list.model_view(upright(position, yaw));
-        if let Some(palette) = group.palette {
-            self.list.words(&state::load_palette(palette.0));
-        }
-        if let Some(frames) = group.frames {
-            let frame = if distance > PIRANHA_WAKING_RANGE { 0 } else { motion::piranha_frame(self.tick) };
-            self.list.words(&state::load_piranha_frame(frames.plus(frame * PIRANHA_FRAME_SIZE).0));
-        }
+        self.load_textures(group, if distance > PIRANHA_WAKING_RANGE { 0 } else { motion::piranha_frame(self.tick) });
 
         match kind {
             ActorKind::Palm => {

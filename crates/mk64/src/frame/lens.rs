@@ -5,7 +5,6 @@ use std::f32::consts::PI;
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use crate::angle::Angle;
-use crate::description::Track;
 use crate::{ViewError, Viewpoint};
 
 /// The game's vertical field of view when the kart stands still.
@@ -26,15 +25,19 @@ pub(super) struct Lens {
     pub(super) actor_bearing: Angle,
 }
 
+/// Across and down. The field of view spans the shorter side, so an upright picture sees more and not less.
+pub(super) fn focal_lengths(aspect: f32) -> Result<Vec2, ViewError> {
+    if !(aspect.is_normal() && aspect > 0.0) {
+        return Err(ViewError::Aspect(aspect));
+    }
+    let focal_length = 1.0 / libm::tanf(FIELD_OF_VIEW / 2.0);
+    Ok(Vec2::new(1.0 / aspect, 1.0) * focal_length * aspect.min(1.0))
+}
+
 impl Lens {
-    pub(super) fn new(track: &Track, viewpoint: &Viewpoint, aspect: f32) -> Result<Self, ViewError> {
-        if !(aspect.is_normal() && aspect > 0.0) {
-            return Err(ViewError::Aspect(aspect));
-        }
-        // The field of view spans the shorter side, so an upright picture sees more and not less.
-        let focal_length = 1.0 / libm::tanf(FIELD_OF_VIEW / 2.0);
-        let focal = Vec2::new(1.0 / aspect, 1.0) * focal_length * aspect.min(1.0);
-        let (near, far) = (track.near, track.far);
+    pub(super) fn new(viewpoint: &Viewpoint, aspect: f32) -> Result<Self, ViewError> {
+        let focal = focal_lengths(aspect)?;
+        let [near, far] = viewpoint.depth_range;
         let perspective = Mat4::from_cols(
             Vec4::X * focal.x,
             Vec4::Y * focal.y,

@@ -1,10 +1,14 @@
 //! Builds the display list of one frame, in the game's order.
 
 mod actors;
+mod framing;
 mod lens;
 mod list;
 mod motion;
+mod outline;
+mod pending;
 mod state;
+mod whole;
 
 use std::fmt;
 
@@ -14,12 +18,16 @@ use glam::{Mat4, Vec3};
 
 use self::lens::Lens;
 use self::list::FrameList;
+use self::outline::Outlines;
+use self::whole::Replay;
 use crate::camera::CAMERA_RADIUS;
 use crate::course::BoundStep;
 use crate::description::{ActorKind, Colour, ModelView, Step, Views};
-use crate::{Course, MasterList, View, ViewError, Viewpoint};
+use crate::{Camera, Content, Course, Direction, MasterList, View, ViewError, Viewpoint};
 
 const VIEWPORT: Viewport = Viewport { scale: [640, 480, 511, 0], translate: [640, 480, 511, 0] };
+/// Behind a list that is drawn alone.
+const BACKDROP: Colour = Colour([72, 80, 96]);
 const SKY_MODES: GeometryMode = GeometryMode::SHADE.with(GeometryMode::SHADING_SMOOTH).with(GeometryMode::CLIPPING);
 const TRACK_MODES: GeometryMode = SKY_MODES.with(GeometryMode::ZBUFFER).with(GeometryMode::CULL_BACK);
 
@@ -67,6 +75,10 @@ pub enum Reason {
     ForPosition(Pass),
     /// It is the view's entry in a section table.
     Master(Pass, MasterList),
+    /// The whole track is drawn, and this is the first master list to reach it.
+    Whole(Pass, MasterList),
+    /// The view asks for this list alone.
+    Chosen,
     /// It draws the banner.
     Banner,
     /// It draws an actor.
@@ -99,6 +111,10 @@ impl fmt::Display for Reason {
             Self::Master(pass, MasterList { table, section, direction, .. }) => {
                 write!(f, "master list of the {pass} for section {section} facing {direction}, from table {table}")
             }
+            Self::Whole(pass, MasterList { section, direction, .. }) => {
+                write!(f, "list of the {pass} that section {section} facing {direction} is the first to reach")
+            }
+            Self::Chosen => f.write_str("chosen list"),
             Self::Banner => f.write_str("banner"),
             Self::Actor(kind) => write!(f, "model of the {}", kind.plural()),
             Self::Shadow(kind) => write!(f, "shadow of the {}", kind.plural()),
@@ -109,26 +125,71 @@ impl fmt::Display for Reason {
 impl Course {
     /// Builds the frame that shows `view`.
     pub fn frame(&self, view: &View) -> Result<Frame, ViewError> {
-        let viewpoint = self.viewpoint(view.camera)?;
-        let lens = Lens::new(&self.track, &viewpoint, view.aspect)?;
-        let mut builder = Builder { course: self, viewpoint, lens, tick: view.tick, list: FrameList::default() };
-        builder.begin();
-        builder.sky();
-        builder.pass(Pass::Opaque, &self.track.opaque, &self.opaque);
-        builder.actors();
-        builder.pass(Pass::Translucent, &self.track.translucent, &self.translucent);
-        builder.item_boxes();
-        builder.list.push(rdp::Command::SyncFull);
-        builder.list.push(Command::End);
-
+        let viewpoint = match (view.content, view.camera) {
+            (Content::List(list), Camera::Start { facing }) => self.framing(list, facing, view.aspect)?,
+            (_, camera) => self.viewpoint(camera)?,
+        };
+        let lens = Lens::new(&viewpoint, view.aspect)?;
         let mut rdram = self.rdram.clone();
         for tile in &self.moving_tiles {
             rdram.write(self.bases.resolve(tile.command), &motion::tile_origin(&tile.scroll, view.tick).to_be_bytes());
         }
+
+        let mut builder = Builder { course: self, viewpoint, lens, tick: view.tick, list: FrameList::default() };
+        let outlines = || Outlines::new(&rdram, &self.bases);
+        builder.begin();
+        if let Content::List(list) = view.content {
+            builder.sky([BACKDROP; 4]);
+            builder.lights();
+            Replay::new(&mut builder, outlines()).one_list(list)?;
+        } else {
+            let draw = |builder: &mut Builder, pass| match view.content {
+                Content::Whole => Replay::new(builder, outlines()).whole_pass(pass),
+                _ => {
+                    builder.pass(pass);
+                    Ok(())
+                }
+            };
+            builder.sky(self.track.sky);
+            draw(&mut builder, Pass::Opaque)?;
+            builder.actors();
+            draw(&mut builder, Pass::Translucent)?;
+            builder.item_boxes();
+        }
+        builder.list.push(rdp::Command::SyncFull);
+        builder.list.push(Command::End);
         let roots = builder.list.write_to(&mut rdram)?;
         Ok(Frame { rdram, viewpoint, roots })
     }
+
+    fn steps(&self, pass: Pass) -> impl Iterator<Item = (&Step, &BoundStep)> {
+        match pass {
+            Pass::Opaque => self.track.opaque.iter().zip(&self.opaque),
+            Pass::Translucent => self.track.translucent.iter().zip(&self.translucent),
+        }
+    }
+
+    /// The lists that a step calls in a view to which it applies.
+    fn calls(
+        &self,
+        pass: Pass,
+        step: &Step,
+        bound: &BoundStep,
+        view: TableEntry,
+    ) -> impl Iterator<Item = (SegmentedAddr, Reason)> + use<> {
+        let reason = match step {
+            Step { views: Some(_), .. } => Reason::ForView(pass),
+            Step { camera_outside: false, camera_below: None, kart_above: None, .. } => Reason::Fixed(pass),
+            _ => Reason::ForPosition(pass),
+        };
+        let master = bound.table.zip(view).map(|(table, (row, column))| self.tables[table].entry(row, column));
+        let master = master.map(|master| (master.list, Reason::Master(pass, master)));
+        bound.call.map(|list| (list, reason)).into_iter().chain(master)
+    }
 }
+
+/// A row and a column of the section tables. An arena has none.
+type TableEntry = Option<(u8, Direction)>;
 
 struct Builder<'a> {
     course: &'a Course,
@@ -161,7 +222,7 @@ impl Builder<'_> {
     }
 
     /// Two shaded quads that meet at the horizon and together cover the picture.
-    fn sky(&mut self) {
+    fn sky(&mut self, colours: [Colour; 4]) {
         /// The model coordinate of the picture's edge. The game's ortho matrix holds 1/160 and 1/120, which s15.16
         /// cannot; a power of two keeps the edges exact at any size.
         const EDGE: i16 = 4096;
@@ -169,7 +230,7 @@ impl Builder<'_> {
         let horizon = libm::truncf(self.lens.horizon * half_height) / half_height;
         let horizon = libm::roundf(horizon * f32::from(EDGE)) as i16;
 
-        let rows = [EDGE, horizon, horizon, -EDGE].into_iter().zip(self.course.track.sky);
+        let rows = [EDGE, horizon, horizon, -EDGE].into_iter().zip(colours);
         let corners = rows.flat_map(|(y, Colour([red, green, blue]))| {
             [-EDGE, EDGE].map(|x| Vertex {
                 position: [x, y, 0],
@@ -189,7 +250,7 @@ impl Builder<'_> {
         }
     }
 
-    fn pass(&mut self, pass: Pass, steps: &[Step], bound: &[BoundStep]) {
+    fn open_pass(&mut self, pass: Pass) {
         self.list.words(&state::RESET);
         self.list.replace_modes(TRACK_MODES);
         if pass == Pass::Opaque {
@@ -199,48 +260,46 @@ impl Builder<'_> {
         self.list.push(Command::PerspectiveNormalize { scale: self.lens.scale });
         self.list.projection(&self.lens.matrices);
         self.list.model_view(Mat4::IDENTITY);
-        for (step, bound) in steps.iter().zip(bound) {
-            if self.applies(step) {
-                self.step(pass, step, bound);
+    }
+
+    fn pass(&mut self, pass: Pass) {
+        self.open_pass(pass);
+        let (course, view) = (self.course, self.table_entry());
+        for (step, bound) in course.steps(pass) {
+            if self.applies(step, view) {
+                step.cmd.into_iter().for_each(|words| self.list.word(words.0));
+                step.matrix.into_iter().for_each(|matrix| self.place(matrix));
+                course.calls(pass, step, bound, view).for_each(|(list, reason)| self.list.call(list, reason));
             }
         }
     }
 
-    fn is_among(&self, views: &Views) -> bool {
-        self.viewpoint.section.is_some_and(|(section, _)| views.contains(section, self.viewpoint.direction))
+    fn table_entry(&self) -> TableEntry {
+        self.viewpoint.section.map(|(section, _)| (section, self.viewpoint.direction))
     }
 
-    fn applies(&self, step: &Step) -> bool {
+    fn is_among(&self, views: &Views) -> bool {
+        is_among(self.table_entry(), views)
+    }
+
+    fn applies(&self, step: &Step, view: TableEntry) -> bool {
         let (mesh, eye) = (&self.course.mesh, self.eye());
         let views = step.mirror_views.as_ref().filter(|_| self.course.mirror).or(step.views.as_ref());
-        views.is_none_or(|views| self.is_among(views))
+        views.is_none_or(|views| is_among(view, views))
             && step.camera_below.is_none_or(|height| eye.y < height)
             && step.kart_above.is_none_or(|height| self.viewpoint.kart_height > height)
             && (!step.camera_outside || mesh.floor(eye, CAMERA_RADIUS).is_none() || mesh.is_at_wall(eye))
     }
 
-    fn step(&mut self, pass: Pass, step: &Step, bound: &BoundStep) {
-        if let Some(words) = step.cmd {
-            self.list.word(words.0);
-        }
-        if let Some(matrix) = step.matrix {
-            self.list.model_view(Mat4::from_translation(match matrix {
-                ModelView::Identity => Vec3::ZERO,
-                ModelView::Tide(lowest) => Vec3::Y * motion::tide(lowest, self.tick),
-                ModelView::UnderCamera(height) => self.eye().with_y(height),
-            }));
-        }
-        if let Some(list) = bound.call {
-            let reason = match step {
-                Step { views: Some(_), .. } => Reason::ForView(pass),
-                Step { camera_outside: false, camera_below: None, kart_above: None, .. } => Reason::Fixed(pass),
-                _ => Reason::ForPosition(pass),
-            };
-            self.list.call(list, reason);
-        }
-        if let Some((table, (section, _))) = bound.table.zip(self.viewpoint.section) {
-            let master = self.course.tables[table].entry(section, self.viewpoint.direction);
-            self.list.call(master.list, Reason::Master(pass, master));
-        }
+    fn place(&mut self, matrix: ModelView) {
+        self.list.model_view(Mat4::from_translation(match matrix {
+            ModelView::Identity => Vec3::ZERO,
+            ModelView::Tide(lowest) => Vec3::Y * motion::tide(lowest, self.tick),
+            ModelView::UnderCamera(height) => self.eye().with_y(height),
+        }));
     }
+}
+
+fn is_among(view: TableEntry, views: &Views) -> bool {
+    view.is_some_and(|(section, direction)| views.contains(section, direction))
 }

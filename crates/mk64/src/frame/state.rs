@@ -21,6 +21,7 @@ pub(super) const RESET: [u64; 17] = [
     0xBC00_1C04_0000_FFFF, // clip ratio 1, +y
 ];
 
+pub(super) const POP_MATRIX_OPCODE: u64 = 0xBD;
 pub(super) const FILL_MODE: u64 = 0xBA00_1402_0030_0000;
 pub(super) const ONE_CYCLE_MODE: u64 = 0xBA00_1402_0000_0000;
 pub(super) const DEPTH_PER_PIXEL: u64 = 0xB900_0201_0000_0000;
