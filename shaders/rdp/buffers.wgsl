@@ -20,6 +20,8 @@ struct Band {
     flags: u32,
     // Pixels of the list's screen to one of ours, in 16.16.
     source_step: i32,
+    // With BAND_TRACES.
+    traced_cell: u32,
 }
 
 // The picture is not at the list's own size, so depth and texture coordinates keep bits that the console drops.
@@ -28,6 +30,10 @@ const BAND_HAS_DEPTH = 2u;
 // The depth image is the colour image.
 const BAND_DEPTH_IS_COLOR = 4u;
 const BAND_HAS_AUTHORS = 8u;
+// Each of these puts `authors` to another use.
+const BAND_COUNTS_TOUCHES = 16u;
+const BAND_NOTES_DEPTH = 32u;
+const BAND_TRACES = 64u;
 
 // After a span of at least this many pixels, the pipeline runs straight on into the next row's.
 const LEAST_ONE_CYCLE_RUN = 9;

@@ -99,7 +99,14 @@ fn write_depth(pixel: ptr<function, Pixel>, depth: u32) {
 }
 
 // 1- and 2-cycle modes.
-fn draw_shaded(pixel: ptr<function, Pixel>, mode: Mode, span: Span, primitive: Primitive, position: Position) {
+fn draw_shaded(
+    pixel: ptr<function, Pixel>,
+    touch: ptr<function, Touch>,
+    mode: Mode,
+    span: Span,
+    primitive: Primitive,
+    position: Position,
+) {
     let at = position.screen;
     let coverage = cover(span, at.x);
     let antialias = has(mode, MODE_ANTIALIAS);
@@ -112,7 +119,13 @@ fn draw_shaded(pixel: ptr<function, Pixel>, mode: Mode, span: Span, primitive: P
         relation = relate_depth(primitive, depth, (*pixel).depth);
     }
 
-    if select(coverage.has_corner, coverage.count != 0, antialias) & may_be_visible(relation) {
+    let is_inside = select(coverage.has_corner, coverage.count != 0, antialias);
+    if watches() {
+        let unshaded = select(select(VERDICT_MISSED, VERDICT_CORNER_UNCOVERED, coverage.count != 0), VERDICT_BEHIND, is_inside);
+        *touch = Touch(unshaded, coverage.count, depth, relation.stored, 0u);
+    }
+
+    if is_inside & may_be_visible(relation) {
         let noise = noise_at(mode, at);
         let fragment = shade_fragment(mode, span, primitive, at, coverage, noise);
         // Without a read, the console's blender still holds the last colour that it did read. Ours holds black.
@@ -123,10 +136,19 @@ fn draw_shaded(pixel: ptr<function, Pixel>, mode: Mode, span: Span, primitive: P
         let overflows = fragment.coverage + memory.coverage >= SAMPLES_PER_PIXEL;
         let verdict = test_depth(mode, relation, depth, fragment.coverage, overflows);
         let is_covered = !antialias | (verdict.coverage != 0);
+        if watches() {
+            let is_off_surface = mode.depth_mode == DEPTH_DECAL;
+            let by_depth = select(VERDICT_BEHIND, VERDICT_OFF_SURFACE, is_off_surface);
+            (*touch).verdict = select(by_depth, select(VERDICT_NO_COVERAGE, VERDICT_ALPHA_TOO_LOW, is_covered), verdict.passes);
+            (*touch).color = pack_rgba(fragment.color, fragment.alpha);
+        }
 
         if verdict.passes & is_covered & passes_alpha_compare(mode, fragment.compared_alpha, noise) {
             // Anti-aliasing blends only within one surface. The VI deals with silhouettes, from the stored coverage.
             let blends = has(mode, MODE_FORCE_BLEND) | (antialias & !overflows & relation.not_ahead);
+            if watches() {
+                (*touch).verdict = select(VERDICT_DRAWN, VERDICT_BLENDED, blends & has(mode, MODE_IMAGE_READ));
+            }
             let steepness = primitive.depth_slope_log - relation.stored_slope_log;
             var inputs = BlenderInputs(fragment.color, fragment.alpha, fragment.shade_alphas.x, memory, steepness);
             if mode.cycle_type == CYCLE_TWO {
@@ -143,20 +165,24 @@ fn draw_shaded(pixel: ptr<function, Pixel>, mode: Mode, span: Span, primitive: P
     }
 }
 
-fn draw_span(pixel: ptr<function, Pixel>, span: Span, in_image: vec2i) {
+fn draw_span(pixel: ptr<function, Pixel>, touch: ptr<function, Touch>, span: Span, in_image: vec2i) {
     let primitive = primitives[span.primitive];
     let mode = modes[primitive.mode];
     let screen = in_image + vec2i(span.wraps * band.width, -span.wraps);
     let position = Position(screen, in_image.x + (band.first_address + in_image.y * band.width));
     if mode.cycle_type <= CYCLE_TWO {
-        draw_shaded(pixel, mode, span, primitive, position);
+        draw_shaded(pixel, touch, mode, span, primitive, position);
     } else if (screen.x >= span.first_x) & (screen.x <= span.last_x) {
+        (*touch).verdict = VERDICT_DRAWN;
+        (*touch).coverage = SAMPLES_PER_PIXEL;
         if mode.cycle_type == CYCLE_FILL {
             write_color(pixel, primitive, fill_pixel(mode, position.address));
         } else {
             let copied = copy_pixel(mode, span, primitive, screen.x);
             if copied.is_visible {
                 write_color(pixel, primitive, copied.pixel);
+            } else {
+                (*touch).verdict = VERDICT_ALPHA_TOO_LOW;
             }
         }
     }
@@ -179,7 +205,12 @@ fn draw(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) workgro
     }
 
     for (var entry = first; entry < end; entry++) {
-        draw_span(&pixel, spans[cells[entry]], vec2i(i32(id.x), band.top + i32(id.y)));
+        let span = spans[cells[entry]];
+        var touch = Touch(VERDICT_MISSED, 0, 0, 0, 0u);
+        draw_span(&pixel, &touch, span, vec2i(i32(id.x), band.top + i32(id.y)));
+        if watches() {
+            note_touch(touch, span, pixel.color, cell, index, id.x - workgroup.x * CELL_WIDTH);
+        }
     }
 
     color_image[index] = pixel.color;

@@ -28,6 +28,7 @@ pub const RDP: Program = program![
     "rdp/depth.wgsl",
     "rdp/blender.wgsl",
     "rdp/fill_and_copy.wgsl",
+    "rdp/watch.wgsl",
     "rdp/pipeline.wgsl",
 ];
 

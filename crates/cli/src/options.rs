@@ -25,8 +25,13 @@ impl InputOptions {
 
     /// Refuses an output that would replace an input.
     pub(crate) fn ensure_spared(&self, view: &ViewOptions, output: &Path) -> anyhow::Result<()> {
+        self.ensure_spared_with(view.rdp.as_ref(), output)
+    }
+
+    /// The same for a command that takes no view, or has another input.
+    pub(crate) fn ensure_spared_with(&self, other: Option<&PathBuf>, output: &Path) -> anyhow::Result<()> {
         let is_output = |input: &PathBuf| output.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
-        let replaces = self.rom.iter().chain(&view.rdp).chain([&self.input]).any(is_output);
+        let replaces = self.rom.iter().chain(other).chain([&self.input]).any(is_output);
         ensure!(!replaces, "{} is an input; write to another file", output.display());
         Ok(())
     }
@@ -56,16 +61,16 @@ pub(crate) struct ViewOptions {
     look_at: Option<[f32; 3]>,
     /// Draws all that any section and direction draws, once, in place of one master list
     #[arg(long)]
-    whole: bool,
+    pub(crate) whole: bool,
     /// Draws this list alone, framed to fit unless --section or --eye places the camera
     #[arg(long, value_name = "ADDR|SYMBOL", conflicts_with = "whole")]
-    list: Option<String>,
+    pub(crate) list: Option<String>,
     /// Mirror mode
     #[arg(long)]
     pub(crate) mirror: bool,
     /// The time for water and turning actors, at 60 ticks a second
     #[arg(long, value_name = "N", default_value_t = 0)]
-    tick: u64,
+    pub(crate) tick: u64,
     /// For a memory image: runs the complete display list at this address
     #[arg(long, value_name = "ADDR", conflicts_with_all = COURSE_OPTIONS)]
     pub(crate) entry: Option<SegmentedAddr>,

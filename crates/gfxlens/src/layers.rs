@@ -3,6 +3,7 @@
 pub use {gfxlens_gbi as gbi, gfxlens_memory as memory, gfxlens_mk64 as mk64, gfxlens_rdp as rdp};
 pub use {gfxlens_render as render, gfxlens_rsp as rsp};
 
+pub use crate::diagnostic::as_text;
 pub use crate::input::read_file;
 use crate::scene::Stream;
 use crate::{Course, Diagnostic, Error, Renderer, Rendering, Scene, Site};
@@ -75,4 +76,9 @@ pub fn authorship(rendering: &Rendering) -> Option<(&rsp::Run, &rdp::Picture)> {
 /// Opens what the demo's generator made, in place of the demo that is built in.
 pub fn demo_from(image: Vec<u8>, description: &str) -> Result<crate::Game, Error> {
     Ok(crate::Game::new(mk64::Game::from_image(image, description)?, crate::InputKind::Demo))
+}
+
+/// The RDP commands behind any rendering, and the colour image. It needs authors too.
+pub fn drawing(rendering: &Rendering) -> Option<(&[gbi::rdp::Item], &rdp::Picture)> {
+    rendering.authorship.as_ref().map(|(_, stream, picture)| (stream.items(), picture))
 }

@@ -56,9 +56,18 @@ impl Picture {
 
     /// The index in the stream of the command that last wrote a pixel, if authors were recorded.
     pub fn author(&self, x: usize, y: usize) -> Option<usize> {
-        if x >= self.width() || y >= self.height {
-            return None;
-        }
-        (*self.surface.authors.get(y * self.surface.stride() + x)? as usize).checked_sub(1)
+        (self.note(x, y) as usize).checked_sub(1)
+    }
+
+    /// What the shader left for a pixel in `authors`; zero outside the picture.
+    #[inline]
+    pub fn note(&self, x: usize, y: usize) -> u32 {
+        let is_inside = x < self.width() && y < self.height;
+        is_inside.then(|| self.surface.authors.get(y * self.surface.stride() + x)).flatten().copied().unwrap_or(0)
+    }
+
+    /// Where it starts in RDRAM, counted in pixels.
+    pub fn first_pixel(&self) -> u32 {
+        self.surface.layout.first_pixel()
     }
 }

@@ -92,6 +92,10 @@ impl<'a> Target<'a> {
     /// Cuts it into bands of about this many pixels, which can be drawn in any order.
     pub fn bands(self, pixels: usize) -> Vec<Self> {
         let rows = (pixels / self.stride()).max(1).next_multiple_of(shader::WORKGROUP_ROWS as usize);
+        // A trace, which is not laid out like the images, stays whole this way.
+        if rows >= self.rows() {
+            return vec![self];
+        }
         let len = rows * self.stride();
         let (mut depth, mut authors) = (self.depth.chunks_mut(len), self.authors.chunks_mut(len));
         let bands = self.color.chunks_mut(len).enumerate().map(|(index, color)| Target {

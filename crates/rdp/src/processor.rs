@@ -195,6 +195,7 @@ impl Processor<'_> {
             format: images.format,
             flags: flags.iter().filter(|(holds, _)| *holds).map(|(_, flag)| flag).sum(),
             source_step: self.scaling.x.per_picture_pixel(1 << 16),
+            traced_cell: 0,
         };
         let len = self.scaling.y.side(rows).next_multiple_of(shader::WORKGROUP_ROWS) as usize * color.stride();
         let target = Target {

@@ -6,6 +6,7 @@ mod cpu;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 mod video;
+mod watch;
 
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ pub use image::RgbaImage;
 pub use cpu::Cpu;
 pub use video::Video;
 use video::{Stage, Strip};
+pub use watch::{Survey, Touch, Verdict};
 
 /// A device that could not start, or that failed.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -80,12 +82,6 @@ pub trait Device: std::fmt::Display + Send + Sync {
 impl dyn Device + '_ {
     /// Carries out a stream of RDP commands.
     pub fn draw(&self, items: &[Item], rdram: &Rdram, options: Options) -> Result<Drawn, DeviceError> {
-        let mut outcome = Ok(());
-        let drawn = gfxlens_rdp::run(items, rdram, options, &mut |pass, target| {
-            if outcome.is_ok() {
-                outcome = self.draw_pass(pass, target);
-            }
-        });
-        outcome.map(|()| drawn)
+        watch::draw_with(items, rdram, options, |pass, target| self.draw_pass(pass, target))
     }
 }

@@ -191,17 +191,20 @@ impl<P: Precision, O: Observer> Interpreter<'_, P, O> {
                 let slots = geometry.slot_range(first.into(), u32::from(first) + u32::from(count))?;
                 let bytes = memory.read_at(memory.locate(address), slots.len() * Vertex::SIZE)?;
                 geometry.load_vertices(slots.start, bytes.as_chunks().0);
+                walker.observer.vertices(memory.locate(address), first, count, || geometry.transform());
             }
             Command::ModifyVertex { slot, attribute, value } => {
                 geometry.modify_vertex(slot, attribute, value, output)?
             }
-            Command::Triangle { slots, flat_corner } => geometry.draw_triangle(slots, flat_corner, output)?,
+            Command::Triangle { slots, flat_corner } => {
+                geometry.draw_triangle(slots, flat_corner, output, walker.observer)?
+            }
             // Quirk: the triangle in the second word is drawn first.
             Command::TrianglePair { first, second } => {
-                geometry.draw_triangle(second, 0, output)?;
-                geometry.draw_triangle(first, 0, output)?;
+                geometry.draw_triangle(second, 0, output, walker.observer)?;
+                geometry.draw_triangle(first, 0, output, walker.observer)?;
             }
-            Command::Quad { slots } => geometry.draw_quad(slots, output)?,
+            Command::Quad { slots } => geometry.draw_quad(slots, output, walker.observer)?,
 
             Command::RdpHalf1 { value } => self.held_half = value,
             Command::RdpHalf2 { value } => output.send_word(u64::from(self.held_half) << 32 | u64::from(value))?,

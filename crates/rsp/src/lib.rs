@@ -26,7 +26,7 @@ mod reciprocal;
 mod walker;
 
 use gfxlens_gbi::rdp::{Item, Scale};
-use gfxlens_gbi::{Command, GeometryMode, Microcode};
+use gfxlens_gbi::{Command, GeometryMode, Matrix, Microcode};
 use gfxlens_memory::{Rdram, SegmentTable, SegmentedAddr};
 
 pub use costs::{Costs, measure};
@@ -104,6 +104,32 @@ pub struct State<'a> {
     pub origins: &'a [Origin],
 }
 
+/// How the RSP takes vertices to the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Transform {
+    /// The top of the modelview stack.
+    pub modelview: Matrix,
+    /// From model space to clip space.
+    pub combined: Matrix,
+    /// The viewport's half width and height in quarter pixels of the list's screen, with y running down.
+    pub scale: [i16; 2],
+    /// The viewport's middle.
+    pub center: [i16; 2],
+}
+
+/// What became of a triangle. That of a clipped one is the greatest of its pieces'.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fate {
+    /// It lies outside the view.
+    OutOfView,
+    /// It has no area on the screen.
+    NoArea,
+    /// The geometry mode culls the side that it shows.
+    FaceCulled,
+    /// It went to the RDP, in several pieces if it was clipped.
+    Sent,
+}
+
 /// Watches a run. The unit type watches nothing, at no cost.
 #[expect(unused_variables, reason = "the names document the defaults' parameters")]
 pub trait Observer {
@@ -111,6 +137,10 @@ pub trait Observer {
     fn command(&mut self, origin: Origin, word: u64, command: &Command) {}
     /// That command has run or failed. If it steers, the lists have been left and entered by now.
     fn after_command(&mut self, state: State<'_>) {}
+    /// The command has loaded `count` vertices from `at` into the slots from `first` on.
+    fn vertices(&mut self, at: Location, first: u8, count: u8, transform: impl FnOnce() -> Transform) {}
+    /// The command has dealt with one of its triangles. `sent` is the length of the stream by now.
+    fn triangle(&mut self, slots: [u8; 3], fate: Fate, sent: usize) {}
     /// A list starts: the task's own, or the target of a call or a branch.
     fn enter(&mut self, id: VisitId, visit: &Visit) {}
     /// A list is over, by its end, by being culled or by a branch. The lists that an error stops are not left.

@@ -37,6 +37,13 @@ pub struct Origin {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct VisitId(u32);
 
+impl VisitId {
+    /// Its number, from 0.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// One pass through a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Visit {
@@ -58,6 +65,11 @@ impl CallTree {
     pub(crate) fn add(&mut self, visit: Visit) -> VisitId {
         self.visits.push(visit);
         VisitId(self.visits.len() as u32 - 1)
+    }
+
+    /// In the order in which they start.
+    pub fn visits(&self) -> &[Visit] {
+        &self.visits
     }
 
     /// The calls that led to a command, the innermost first.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use clap::{Args, ValueEnum};
 use gfxlens::{Course, Diagnostic, Error, Input, RenderOptions, Renderer, Scene, Severity, Size, Video, View};
+use gfxlens_inspect::{Inspection, Show};
 
 use crate::options::{CAMERA_OPTIONS, DeviceOptions, InputOptions, ViewOptions};
 use crate::{Status, print};
@@ -14,6 +15,7 @@ Examples:
   gfxlens render demo
   gfxlens render mk64.z64 --track royal-raceway --section 7 --facing n -o castle.png
   gfxlens render path/to/mk64 --all -o views
+  gfxlens render demo --whole --show sections --eye 0,2500,1500 --look-at 0,0,0
   gfxlens render dump.rdram --entry 0x1000 --ucode f3dex2";
 
 /// Draws one view, or all of them, as PNG
@@ -34,6 +36,9 @@ pub(crate) struct Render {
     /// The video interface's anti-aliasing and dither filter [default: on for a track, off for a memory image]
     #[arg(long, value_enum)]
     vi: Option<Switch>,
+    /// What the pixels show; all but `color` get a legend to the right of the picture
+    #[arg(long, value_enum, default_value_t = Layer::Color)]
+    show: Layer,
     /// Skips faulty commands and writes the picture anyway; the exit status is still 2
     #[arg(long)]
     keep_going: bool,
@@ -49,6 +54,38 @@ enum Switch {
     Off,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Layer {
+    /// The picture
+    Color,
+    /// The depth buffer
+    Depth,
+    /// The list that wrote each pixel
+    Lists,
+    /// How many triangles cover each pixel
+    Overdraw,
+    /// The visible edges of triangles
+    Wireframe,
+    /// The section that the ground belongs to
+    Sections,
+    /// Its surface type
+    Surfaces,
+}
+
+impl Layer {
+    fn false_colours(self) -> Option<Show> {
+        match self {
+            Self::Color => None,
+            Self::Depth => Some(Show::Depth),
+            Self::Lists => Some(Show::Lists),
+            Self::Overdraw => Some(Show::Overdraw),
+            Self::Wireframe => Some(Show::Wireframe),
+            Self::Sections => Some(Show::Sections),
+            Self::Surfaces => Some(Show::Surfaces),
+        }
+    }
+}
+
 impl Render {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
         match &self.output {
@@ -57,9 +94,15 @@ impl Render {
         }
     }
 
-    fn draw(&self, renderer: &Renderer, scene: &Scene, path: &Path) -> Result<Vec<Diagnostic>, Error> {
+    fn draw(&self, renderer: &Renderer, scene: &Scene, path: &Path) -> anyhow::Result<Vec<Diagnostic>> {
         let video = self.vi.map(|switch| if switch == Switch::On { Video::On } else { Video::Off });
-        let rendering = renderer.render(scene, RenderOptions { video, keep_going: self.keep_going, authors: false })?;
+        let options = RenderOptions { video, keep_going: self.keep_going, authors: false };
+        if let Some(show) = self.show.false_colours() {
+            let inspection = Inspection::new(renderer, scene, options)?;
+            gfxlens::write_png(path, &inspection.show(show)?)?;
+            return Ok(inspection.rendering().diagnostics.clone());
+        }
+        let rendering = renderer.render(scene, options)?;
         gfxlens::write_png(path, &rendering.image)?;
         Ok(rendering.diagnostics)
     }
@@ -80,11 +123,13 @@ impl Render {
 
     fn default_name(&self, course: Option<&Course>) -> String {
         let view = View { camera: self.view.camera(), ..View::default() };
+        let layer = self.show.false_colours().and(self.show.to_possible_value());
+        let layer = layer.map(|layer| format!("-{}", layer.get_name())).unwrap_or_default();
         match course {
-            Some(course) if view.camera == View::default().camera => format!("{}.png", course.file_name()),
-            Some(course) => format!("{}-{}.png", course.file_name(), view.name()),
+            Some(course) if view.camera == View::default().camera => format!("{}{layer}.png", course.file_name()),
+            Some(course) => format!("{}-{}{layer}.png", course.file_name(), view.name()),
             // A memory image often has its expected picture beside it, under its own name.
-            None => format!("{}-render.png", self.input.input.file_stem().unwrap_or_default().display()),
+            None => format!("{}-render{layer}.png", self.input.input.file_stem().unwrap_or_default().display()),
         }
     }
 
@@ -102,7 +147,7 @@ impl Render {
         let progress = print::progress_bar(jobs.len());
         let outcomes = renderer.map(&jobs, size, |renderer, (course, view)| {
             let path = folder.join(course.file_name()).join(view.name() + ".png");
-            let outcome = course.scene(view).and_then(|scene| self.draw(renderer, &scene, &path));
+            let outcome = course.scene(view).map_err(Into::into).and_then(|scene| self.draw(renderer, &scene, &path));
             progress.inc(1);
             outcome
         });
@@ -117,14 +162,14 @@ impl Render {
 }
 
 /// One broken list spoils many views, so each cause is told once, with the views that have it.
-fn report(outcomes: impl Iterator<Item = (String, Result<Vec<Diagnostic>, Error>)>) -> Status {
+fn report(outcomes: impl Iterator<Item = (String, anyhow::Result<Vec<Diagnostic>>)>) -> Status {
     let mut causes: Vec<(Diagnostic, String, usize)> = Vec::new();
     for (view, outcome) in outcomes {
         let of_view = |message| vec![Diagnostic { severity: Severity::Error, message, calls: Vec::new() }];
-        let diagnostics = outcome.unwrap_or_else(|error| match error {
-            Error::Command(diagnostic) => vec![*diagnostic],
-            Error::Write { cause, .. } => of_view(format!("cannot write the picture: {cause}")),
-            error => of_view(error.to_string()),
+        let diagnostics = outcome.unwrap_or_else(|error| match error.downcast_ref() {
+            Some(Error::Command(diagnostic)) => vec![Diagnostic::clone(diagnostic)],
+            Some(Error::Write { cause, .. }) => of_view(format!("cannot write the picture: {cause}")),
+            _ => of_view(error.to_string()),
         });
         for diagnostic in diagnostics {
             match causes.iter_mut().find(|(known, ..)| known.message == diagnostic.message) {

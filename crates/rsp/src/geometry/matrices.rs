@@ -23,7 +23,7 @@ fn widen<P: Precision>(matrix: &Matrix) -> Rows<P> {
     matrix.0.map(|row| row.map(|element| P::widen(Fixed(element))))
 }
 
-fn narrow<P: Precision>(rows: &Rows<P>) -> Matrix {
+pub(super) fn narrow<P: Precision>(rows: &Rows<P>) -> Matrix {
     Matrix(rows.map(|row| row.map(|element| P::narrow(element).0)))
 }
 

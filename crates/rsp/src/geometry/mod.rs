@@ -8,9 +8,9 @@ mod vertex;
 
 use gfxlens_gbi::{GeometryMode, Matrix};
 
-use crate::Problem;
 use crate::dialect::{Dialect, MAX_SLOTS};
 use crate::precision::{Precision, View};
+use crate::{Problem, Transform};
 use clip::GuardBand;
 use lighting::Lights;
 use matrices::Matrices;
@@ -81,6 +81,12 @@ impl<P: Precision> Geometry<P> {
     /// The geometry mode, and the tile and level of textured triangles.
     pub(crate) fn modes(&self) -> (GeometryMode, Option<(u8, u8)>) {
         (self.mode, self.texture.on.then_some((self.texture.tile, self.texture.level)))
+    }
+
+    /// Only for just after a load of vertices, which has brought the combined matrix up to date already.
+    pub(crate) fn transform(&mut self) -> Transform {
+        let ([scale, center], combined) = (self.view.screen(), matrices::narrow::<P>(&self.matrices.combined()));
+        Transform { modelview: self.matrices.modelview(), combined, scale, center }
     }
 
     pub(crate) fn set_fog(&mut self, multiplier: i16, offset: i16) {

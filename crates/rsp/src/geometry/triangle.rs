@@ -5,35 +5,50 @@ use gfxlens_gbi::rdp::Triangle;
 
 use super::clip::Outcodes;
 use super::{Geometry, Loaded};
-use crate::Problem;
 use crate::diagnostic::at_most;
 use crate::output::Output;
 use crate::precision::{Precision, SortedCorners};
+use crate::{Fate, Observer, Problem};
 
 /// The geometry mode's low byte is ORed into a triangle's opcode, and these bits of it belong to no triangle's.
 const FOREIGN_OPCODE_BITS: u32 = 0x30;
 
-#[derive(PartialEq)]
-enum Outcome {
-    /// Dropped for the way it faces, without having been clipped.
-    FaceCulled,
-    Other,
+struct Outcome {
+    fate: Fate,
+    was_clipped: bool,
 }
 
 impl<P: Precision> Geometry<P> {
-    pub(crate) fn draw_triangle(&self, slots: [u8; 3], flat_corner: u8, output: &mut Output) -> Result<(), Problem> {
+    pub(crate) fn draw_triangle(
+        &self,
+        slots: [u8; 3],
+        flat_corner: u8,
+        output: &mut Output,
+        observer: &mut impl Observer,
+    ) -> Result<(), Problem> {
         let corners = self.corners(slots, output)?;
-        self.draw(corners, corners[at_most(2, "flat-shading corner", flat_corner)?].color, output).map(drop)
+        let outcome = self.draw(corners, corners[at_most(2, "flat-shading corner", flat_corner)?].color, output)?;
+        observer.triangle(slots, outcome.fate, output.sent().0.len());
+        Ok(())
     }
 
     /// Splits along the diagonal that is shorter in screen y.
-    pub(crate) fn draw_quad(&self, slots: [u8; 4], output: &mut Output) -> Result<(), Problem> {
-        let [a, b, c, d] = self.corners(slots, output)?;
+    pub(crate) fn draw_quad(
+        &self,
+        slots: [u8; 4],
+        output: &mut Output,
+        observer: &mut impl Observer,
+    ) -> Result<(), Problem> {
+        let corners @ [a, b, c, d] = self.corners(slots, output)?;
         let height = |from: &Loaded<P>, to: &Loaded<P>| from.screen.xy[1].abs_diff(to.screen.xy[1]);
-        let [first, second] = if height(a, c) > height(b, d) { [[a, b, d], [c, d, b]] } else { [[a, b, c], [c, d, a]] };
-        // Quirk: the quad is taken to be flat, so the first half's facing counts for both.
-        if self.draw(first, a.color, output)? != Outcome::FaceCulled {
-            self.draw(second, a.color, output)?;
+        let halves = if height(a, c) > height(b, d) { [[0, 1, 3], [2, 3, 1]] } else { [[0, 1, 2], [2, 3, 0]] };
+        let mut outcome = Outcome { fate: Fate::Sent, was_clipped: false };
+        for half in halves {
+            // Quirk: the quad is taken to be flat, so the first half's facing counts for both.
+            if outcome.fate != Fate::FaceCulled || outcome.was_clipped {
+                outcome = self.draw(half.map(|corner| corners[corner]), a.color, output)?;
+            }
+            observer.triangle(half.map(|corner| slots[corner]), outcome.fate, output.sent().0.len());
         }
         Ok(())
     }
@@ -51,15 +66,16 @@ impl<P: Precision> Geometry<P> {
     fn draw(&self, corners: [&Loaded<P>; 3], flat_color: [u8; 4], output: &mut Output) -> Result<Outcome, Problem> {
         let outcodes = corners.map(|corner| corner.outcodes);
         if Outcodes::share_view_plane(outcodes) {
-            return Ok(Outcome::Other);
+            return Ok(Outcome { fate: Fate::OutOfView, was_clipped: false });
         }
         if !outcodes.into_iter().any(Outcodes::needs_clipping) {
-            return self.draw_unclipped(corners, flat_color, output);
+            return Ok(Outcome { fate: self.draw_unclipped(corners, flat_color, output)?, was_clipped: false });
         }
+        let mut fate = Fate::OutOfView;
         for piece in self.clip(corners, output)?.triangles() {
-            self.draw_unclipped(piece, flat_color, output)?;
+            fate = fate.max(self.draw_unclipped(piece, flat_color, output)?);
         }
-        Ok(Outcome::Other)
+        Ok(Outcome { fate, was_clipped: true })
     }
 
     fn draw_unclipped(
@@ -67,13 +83,13 @@ impl<P: Precision> Geometry<P> {
         corners: [&Loaded<P>; 3],
         flat_color: [u8; 4],
         output: &mut Output,
-    ) -> Result<Outcome, Problem> {
+    ) -> Result<Fate, Problem> {
         let area = P::doubled_area(corners.map(|corner| corner.screen.xy));
         if area == 0 {
-            return Ok(Outcome::Other);
+            return Ok(Fate::NoArea);
         }
         if self.mode.contains(if area < 0 { GeometryMode::CULL_BACK } else { GeometryMode::CULL_FRONT }) {
-            return Ok(Outcome::FaceCulled);
+            return Ok(Fate::FaceCulled);
         }
         if self.mode.0 & FOREIGN_OPCODE_BITS != 0 {
             return Err(Problem::CorruptTriangleOpcode { mode: self.mode.0 });
@@ -101,7 +117,7 @@ impl<P: Precision> Geometry<P> {
         };
         P::set_up(&sorted, &self.view, &mut triangle);
         output.send_triangle(triangle)?;
-        Ok(Outcome::Other)
+        Ok(Fate::Sent)
     }
 }
 

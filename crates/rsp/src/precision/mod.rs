@@ -67,6 +67,11 @@ pub(crate) struct View {
 impl View {
     pub(crate) const INITIAL: Self = Self { scale: [0; 3], center: [0; 3], perspective_scale: Fraction::ALMOST_ONE };
 
+    /// The scale and the centre in x and y.
+    pub(crate) fn screen(&self) -> [[i16; 2]; 2] {
+        [self.scale, self.center].map(|[x, y, _]| [x, y])
+    }
+
     pub(crate) fn set_viewport(&mut self, &Viewport { scale, translate }: &Viewport) {
         self.scale = [scale[0], scale[1].saturating_neg(), scale[2]];
         self.center = [translate[0], translate[1], translate[2]];

@@ -49,6 +49,10 @@ pub(crate) struct Diff {
 
 impl Diff {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
+        ensure!(
+            !self.view.whole && self.view.list.is_none(),
+            "diff compares the game's views, so it takes neither --whole nor --list"
+        );
         let (expected, actual) = (&self.expected, &self.actual);
         let outcome = match (is_png(expected), is_png(actual)) {
             (false, false) => {
@@ -69,12 +73,11 @@ impl Diff {
     }
 
     fn selection(&self) -> Selection {
-        let view = self.view.view(None);
         Selection {
             track: self.view.track.clone(),
-            camera: Some(view.camera).filter(|&camera| camera != View::default().camera),
+            camera: Some(self.view.camera()).filter(|&camera| camera != View::default().camera),
             mirror: self.view.mirror,
-            tick: view.tick,
+            tick: self.view.tick,
             size: self.size,
             video: self.vi.as_deref().map(|switch| if switch == "on" { Video::On } else { Video::Off }),
             program: program(self.view.entry, self.view.ucode, self.view.rdp.as_ref()),

@@ -1,0 +1,126 @@
+//! The views and the lists that reach an address.
+
+use std::collections::HashMap;
+
+use gfxlens::layers::gbi::Command;
+use gfxlens::layers::mk64::{Reason, ViewError};
+use gfxlens::layers::rsp::{self, Observer, Origin, Task};
+use gfxlens::{Camera, Course, Diagnostic, Direction, Scene, SegmentedAddr, View, layers};
+use serde::Serialize;
+
+use crate::{Error, ListName, TableEntries};
+
+/// Every way to a list, or to one command of it. `G_CULLDL` is taken never to cull.
+#[derive(Clone, Debug, Serialize)]
+pub struct Callers {
+    /// The address that was asked for.
+    pub target: ListName,
+    /// The views that reach it by any route.
+    pub views: TableEntries,
+    /// In the order in which they were found.
+    pub routes: Vec<Route>,
+    /// What was skipped on the way, each thing once.
+    #[serde(skip)]
+    pub diagnostics: Vec<Diagnostic>,
+    #[serde(skip)]
+    known: HashMap<(Vec<SegmentedAddr>, Option<String>), usize>,
+}
+
+/// One chain of calls.
+#[derive(Clone, Debug, Serialize)]
+pub struct Route {
+    /// Why the game makes the first call.
+    pub reason: Option<String>,
+    /// The calling commands, outermost first. A track's frame, which is built anew for each view, is left out.
+    pub calls: Vec<ListName>,
+    /// The views that take it.
+    pub views: TableEntries,
+}
+
+struct Finder {
+    target: SegmentedAddr,
+    hits: Vec<Origin>,
+}
+
+impl Observer for Finder {
+    fn command(&mut self, origin: Origin, _: u64, _: &Command) {
+        if origin.at.segmented == self.target {
+            self.hits.push(origin);
+        }
+    }
+}
+
+impl Callers {
+    fn new(target: ListName) -> Self {
+        Self {
+            target,
+            views: TableEntries::default(),
+            routes: Vec::new(),
+            diagnostics: Vec::new(),
+            known: HashMap::new(),
+        }
+    }
+
+    fn search(&mut self, scene: &Scene) -> Result<(), Error> {
+        let task = Task { cull_lists: false, keep_going: true, ..layers::task(scene)?.ok_or(Error::NoLists)? };
+        let mut finder = Finder { target: self.target.address, hits: Vec::new() };
+        let run = rsp::run_observed(layers::rdram(scene), &task, &mut finder);
+        for diagnostic in layers::diagnostics(scene, &run) {
+            if self.diagnostics.iter().all(|known| known.message != diagnostic.message) {
+                self.diagnostics.push(diagnostic);
+            }
+        }
+        for hit in finder.hits {
+            let mut chain: Vec<Origin> = run.calls.callers(hit).collect();
+            let is_first = |command| chain.last().is_some_and(|call| call.at.physical == command);
+            let reason =
+                layers::roots(scene).iter().find(|root| is_first(root.command)).map(|root| match root.reason {
+                    // One master list may serve many views, and those are listed beside it.
+                    Reason::Master(pass, _) => format!("master list of the {pass}"),
+                    reason => reason.to_string(),
+                });
+            chain.truncate(chain.len() - usize::from(reason.is_some()));
+            let chain: Vec<_> = chain.iter().rev().map(|call| call.at.segmented).collect();
+            let index = *self.known.entry((chain, reason)).or_insert_with_key(|(chain, reason)| {
+                let calls = chain.iter().map(|&call| ListName::in_scene(scene, call)).collect();
+                self.routes.push(Route { reason: reason.clone(), calls, views: TableEntries::default() });
+                self.routes.len() - 1
+            });
+            if let Some(viewpoint) = scene.viewpoint() {
+                self.routes[index].views.add(viewpoint);
+                self.views.add(viewpoint);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Searches one frame.
+pub fn callers_in_scene(scene: &Scene, target: SegmentedAddr) -> Result<Callers, Error> {
+    let mut callers = Callers::new(ListName::in_scene(scene, target));
+    callers.search(scene)?;
+    Ok(callers)
+}
+
+/// Searches the frame of every section and direction.
+pub fn callers_in_course(course: &Course, target: SegmentedAddr) -> Result<Callers, Error> {
+    let mut callers = Callers::new(ListName::in_course(course, target));
+    for camera in course.every_camera() {
+        callers.search(&scene_of_entry(course, &View { camera, ..View::default() })?)?;
+    }
+    Ok(callers)
+}
+
+/// A section with nowhere to stand still has its master lists, so it is seen from the start.
+pub(crate) fn scene_of_entry(course: &Course, view: &View) -> Result<Scene, gfxlens::Error> {
+    match (course.scene(view), view.camera) {
+        (Err(gfxlens::Error::View(ViewError::EmptySection { .. })), Camera::Section { section, facing }) => {
+            let facing = facing.or(Some(Direction::North));
+            let start = course.scene(&View { camera: Camera::Start { facing }, ..*view })?;
+            let start = start.viewpoint().expect("a course's scene has a viewpoint");
+            let camera = Camera::Free { eye: start.eye, look_at: start.look_at, section: Some(section) };
+            course.scene(&View { camera, ..*view })
+        }
+        (scene, _) => scene,
+    }
+}

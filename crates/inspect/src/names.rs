@@ -1,0 +1,83 @@
+//! What reports call lists and views.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use gfxlens::layers::{self, as_text};
+use gfxlens::{Course, Direction, Scene, SegmentedAddr, SourceLine, Viewpoint};
+use serde::{Serialize, Serializer};
+
+/// An address, with what the source calls it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct ListName {
+    /// As the list is called.
+    #[serde(serialize_with = "as_text")]
+    pub address: SegmentedAddr,
+    /// Where it was written, if the input is source.
+    pub source: Option<SourceLine>,
+}
+
+impl ListName {
+    pub(crate) fn in_scene(scene: &Scene, address: SegmentedAddr) -> Self {
+        Self { address, source: layers::source_line(scene, address) }
+    }
+
+    pub(crate) fn in_course(course: &Course, address: SegmentedAddr) -> Self {
+        Self { address, source: course.source_line(address) }
+    }
+
+    /// The address and the symbol.
+    pub fn short(&self) -> String {
+        let symbol = self.source.as_ref().map(|source| format!(" {}", source.symbol));
+        format!("{}{}", self.address, symbol.unwrap_or_default())
+    }
+}
+
+/// The address, the symbol, and the line with its file's bare name.
+impl fmt::Display for ListName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.short())?;
+        let Some(SourceLine { file, line, .. }) = &self.source else { return Ok(()) };
+        write!(f, " ({}:{line})", file.file_name().unwrap_or_default().display())
+    }
+}
+
+/// Sections, each with some directions.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TableEntries(BTreeMap<u8, BTreeSet<usize>>);
+
+impl TableEntries {
+    /// An arena has no sections, and adds nothing.
+    pub(crate) fn add(&mut self, viewpoint: &Viewpoint) {
+        if let Some((section, _)) = viewpoint.section {
+            self.0.entry(section).or_default().extend(Direction::ALL.iter().position(|&it| it == viewpoint.direction));
+        }
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (u8, Direction)> {
+        self.0.iter().flat_map(|(&section, columns)| columns.iter().map(move |&it| (section, Direction::ALL[it])))
+    }
+}
+
+/// As a track description writes them: `3:NE 4-7:NESW`.
+impl fmt::Display for TableEntries {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rows: Vec<_> = self.0.iter().collect();
+        for (index, run) in rows.chunk_by(|a, b| *b.0 - *a.0 == 1 && a.1 == b.1).enumerate() {
+            write!(f, "{}{}", if index == 0 { "" } else { " " }, run[0].0)?;
+            if let [_, .., (last, _)] = run {
+                write!(f, "-{last}")?;
+            }
+            f.write_str(":")?;
+            run[0].1.iter().try_for_each(|&column| write!(f, "{}", Direction::ALL[column]))?;
+        }
+        Ok(())
+    }
+}
+
+impl Serialize for TableEntries {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let entry = |(section, facing): (u8, Direction)| serde_json::json!({ "section": section, "direction": facing.to_string() });
+        serializer.collect_seq(self.iter().map(entry))
+    }
+}

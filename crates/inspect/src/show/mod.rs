@@ -1,0 +1,225 @@
+//! Pictures of what lies behind the colours.
+
+pub(crate) mod legend;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use gfxlens::layers::mk64::Ground;
+use gfxlens::layers::rdp::Picture;
+use gfxlens::layers::render::Survey;
+use gfxlens::{RgbaImage, layers};
+use glam::DVec3;
+use image::Rgba;
+
+use self::legend::Legend;
+use crate::geometry::Geometry;
+use crate::inspection::{pixels_by_item, positions};
+use crate::palette::{self, Rgb};
+use crate::{Error, Inspection, ListName};
+
+const BLACK: Rgb = [0; 3];
+/// The 18-bit depth of the far plane, with the usual viewport.
+const FAR_PLANE: f32 = 1022.0 * 256.0;
+const FARTHEST: u32 = 0x3FFFF;
+
+/// What a picture shows in place of its colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Show {
+    /// The last depth written.
+    Depth,
+    /// The list whose command wrote the pixel last.
+    Lists,
+    /// How many primitives cover the pixel, whether they win or lose.
+    Overdraw,
+    /// The visible edges of triangles.
+    Wireframe,
+    /// The section of the surface mesh.
+    Sections,
+    /// Its surface type.
+    Surfaces,
+}
+
+impl Inspection {
+    /// The picture in false colours, with a legend to its right.
+    pub fn show(&self, show: Show) -> Result<RgbaImage, Error> {
+        let (picture, legend) = match show {
+            Show::Depth => self.depth()?,
+            Show::Lists => self.lists()?,
+            Show::Overdraw => self.overdraw()?,
+            Show::Wireframe => self.wireframe(),
+            Show::Sections => self.ground("Sections", |ground| match ground.section {
+                Some(section) => (section.into(), palette::distinct(section.into()), format!("section {section}")),
+                None => (u32::MAX, [225; 3], "solid, with no section".to_owned()),
+            })?,
+            Show::Surfaces => self.ground("Surfaces", |Ground { surface, .. }| {
+                (surface.0.into(), palette::distinct(surface.0.into()), format!("{:#04X} {surface}", surface.0))
+            })?,
+        };
+        Ok(legend.beside(&picture))
+    }
+
+    /// `colour` is given a pixel's place and its true colour.
+    pub(crate) fn repaint(&self, mut colour: impl FnMut(usize, usize, Rgb) -> Rgb) -> RgbaImage {
+        let mut image = self.rendering().image.clone();
+        for (x, y, pixel) in image.enumerate_pixels_mut() {
+            let [old @ .., _] = pixel.0;
+            let [red, green, blue] = colour(x as usize, y as usize, old);
+            *pixel = Rgba([red, green, blue, u8::MAX]);
+        }
+        image
+    }
+
+    fn survey(&self, survey: Survey) -> Result<Picture, Error> {
+        let picture =
+            layers::device(&self.renderer).survey(self.items(), layers::rdram(&self.scene), self.options, survey)?;
+        Ok(picture.ok_or(gfxlens::Error::NoPicture)?)
+    }
+
+    fn share(&self, pixels: u32) -> String {
+        format!("{:5.1}%", f64::from(pixels) * 100.0 / (self.picture().width() * self.picture().height) as f64)
+    }
+
+    /// Perspective crowds depths against the far plane, so the colours follow the logarithm of the distance. Without a
+    /// lens to give that, they follow the logarithm of the gap to the greatest depth, which is much the same.
+    fn depth(&self) -> Result<(RgbaImage, Legend), Error> {
+        const TICKS: u8 = 8;
+        let notes = self.survey(Survey::Depth)?;
+        let depth_at = |x, y| notes.note(x, y).checked_sub(1);
+        let lens = self.scene.viewpoint().map(|viewpoint| viewpoint.depth_range);
+        let measure = |depth: u32| match lens {
+            Some([near, far]) => libm::logf(near * far / (far - (depth as f32 / FAR_PLANE).min(1.0) * (far - near))),
+            None => -libm::logf((FARTHEST + 1).saturating_sub(depth).max(1) as f32),
+        };
+        let label = |measure: f32| match lens {
+            Some(_) => format!("{:.0} units", libm::expf(measure)),
+            None => format!("{:#07X}", (FARTHEST + 1).saturating_sub(libm::expf(-measure).round() as u32)),
+        };
+        let depths = || positions(&notes).filter_map(|(x, y)| depth_at(x, y));
+        let range = depths().min().zip(depths().max()).map(|(least, most)| (measure(least), measure(most)));
+        let (least, most) = range.unwrap_or_default();
+        let colour = |measure: f32| palette::heat(1.0 - (measure - least) / (most - least).max(f32::EPSILON));
+        let ticks = (0..=TICKS).map(|tick| least + (most - least) * f32::from(tick) / f32::from(TICKS));
+        let mut rows: Vec<_> =
+            ticks.filter(|_| range.is_some()).map(|tick| (Some(colour(tick)), label(tick))).collect();
+        rows.dedup_by(|a, b| a.1 == b.1);
+        rows.push((Some(BLACK), "no depth written".to_owned()));
+        let title = if lens.is_some() { "Depth, as distance" } else { "Depth, in 18 bits" }.to_owned();
+        Ok((
+            self.repaint(|x, y, _| depth_at(x, y).map_or(BLACK, |depth| colour(measure(depth)))),
+            Legend { title, rows },
+        ))
+    }
+
+    fn overdraw(&self) -> Result<(RgbaImage, Legend), Error> {
+        /// The scale is fixed, so that two pictures compare.
+        const MOST: u32 = 8;
+        let notes = self.survey(Survey::Touches)?;
+        let colour =
+            |count: u32| if count == 0 { BLACK } else { palette::heat((count - 1) as f32 / (MOST - 1) as f32) };
+        let (mut pixels, mut sum, mut worst) = ([0; MOST as usize + 1], 0, (0, 0, 0));
+        for (x, y) in positions(&notes) {
+            let count = notes.note(x, y);
+            pixels[count.min(MOST) as usize] += 1;
+            sum += u64::from(count);
+            worst = if count > worst.0 { (count, x, y) } else { worst };
+        }
+        let row = |count| {
+            let more = if count == MOST { " or more" } else { "" };
+            (Some(colour(count)), format!("{} {count}{more}", self.share(pixels[count as usize])))
+        };
+        let mut rows: Vec<_> = (0..=MOST).map(row).collect();
+        rows.push((None, format!("mean {:.2}", sum as f64 / f64::from(pixels.iter().sum::<u32>()))));
+        rows.push((None, format!("most {}, at {},{}", worst.0, worst.1, worst.2)));
+        Ok((
+            self.repaint(|x, y, _| colour(notes.note(x, y))),
+            Legend { title: "Primitives on a pixel".to_owned(), rows },
+        ))
+    }
+
+    fn lists(&self) -> Result<(RgbaImage, Legend), Error> {
+        let run = self.run()?;
+        let list_of = |item: usize| run.calls[run.origins[item].visit].list.segmented;
+        let mut pixels = BTreeMap::new();
+        for (item, count) in pixels_by_item(self.picture(), run.stream.len()).into_iter().enumerate() {
+            *pixels.entry(list_of(item)).or_insert(0) += count;
+        }
+        let mut ranked: Vec<_> = pixels.into_iter().filter(|&(_, count)| count > 0).collect();
+        ranked.sort_by_key(|&(_, count)| Reverse(count));
+        // By rank, so that the largest are sure to differ.
+        let colours: BTreeMap<_, _> =
+            (0..).zip(&ranked).map(|(rank, (list, _))| (*list, palette::distinct(rank))).collect();
+        let is_frame = |list| self.scene.viewpoint().is_some() && self.task.is_some_and(|task| task.entry == list);
+        let row = |&(list, count)| {
+            let name = if is_frame(list) {
+                "the frame (sky)".to_owned()
+            } else {
+                ListName::in_scene(&self.scene, list).short()
+            };
+            (Some(colours[&list]), format!("{} {name}", self.share(count)))
+        };
+        let legend =
+            Legend { title: "Lists, by their share of the picture".to_owned(), rows: ranked.iter().map(row).collect() };
+        Ok((self.repaint(|x, y, _| self.picture().author(x, y).map_or(BLACK, |item| colours[&list_of(item)])), legend))
+    }
+
+    /// An edge is where neighbouring pixels have different authors, so hidden lines stay hidden.
+    fn wireframe(&self) -> (RgbaImage, Legend) {
+        const WITHIN_A_LIST: Rgb = [150, 235, 255];
+        const BETWEEN_LISTS: Rgb = [255, 170, 40];
+        let (geometry, picture, run) = (self.observe(Geometry::default()), self.picture(), self.run().ok());
+        // Clipping cuts a triangle into several items.
+        let shapes: Vec<_> = (0..self.items().len()).map(|item| geometry.triangle_of(item).ok_or(item)).collect();
+        let author = |x: usize, y: usize| {
+            let item = picture.author(x.min(picture.width() - 1), y.min(picture.height - 1));
+            item.map(|item| (shapes[item], run.map(|run| run.origins[item].visit))).unzip()
+        };
+        let mut seen = BTreeSet::new();
+        let image = self.repaint(|x, y, colour| {
+            let (own, neighbours) = (author(x, y), [author(x + 1, y), author(x, y + 1)]);
+            let is_edge = neighbours.iter().any(|other| other.0 != own.0);
+            if is_edge || (x + 1, y + 1) == (picture.width(), picture.height) {
+                seen.extend(own.0);
+            }
+            match is_edge {
+                true if neighbours.iter().any(|other| other.1 != own.1) => BETWEEN_LISTS,
+                true => WITHIN_A_LIST,
+                false => palette::mix(BLACK, colour, 0.4),
+            }
+        });
+        let rows = vec![
+            (Some(WITHIN_A_LIST), "within a list".to_owned()),
+            (Some(BETWEEN_LISTS), "between lists".to_owned()),
+            (None, format!("{} primitives show", seen.len())),
+        ];
+        (image, Legend { title: "Visible edges".to_owned(), rows })
+    }
+
+    /// A triangle takes the class of the ground at its middle. `class` gives a rank, a colour and a label.
+    fn ground(&self, title: &str, class: impl Fn(Ground) -> (u32, Rgb, String)) -> Result<(RgbaImage, Legend), Error> {
+        let course = layers::course(layers::course_of(&self.scene).ok_or(Error::NoSurfaceMap)?);
+        let (geometry, beneath) = (self.observe(Geometry::default()), self.beneath_blending()?);
+        let ground_of = |item| {
+            let corners =
+                geometry.place(&geometry.triangles[geometry.triangle_of(item)?], layers::rdram(&self.scene))?;
+            course.ground_at((corners.iter().map(|corner| corner.world).sum::<DVec3>() / 3.0).as_vec3().into())
+        };
+        let classes: Vec<_> = (0..self.items().len()).map(|item| ground_of(item).map(&class)).collect();
+        let mut pixels = BTreeMap::new();
+        let image = self.repaint(|x, y, colour| {
+            let mut layers = std::iter::once(self.picture()).chain(&beneath);
+            match layers.find_map(|picture| classes[picture.author(x, y)?].as_ref()) {
+                Some(class) => {
+                    pixels.entry(class.0).or_insert((class, 0)).1 += 1;
+                    palette::mix(class.1, palette::grey(colour), 0.2)
+                }
+                None => palette::mix(BLACK, palette::grey(colour), 0.4),
+            }
+        });
+        let rows = pixels
+            .values()
+            .map(|((_, colour, label), count)| (Some(*colour), format!("{} {label}", self.share(*count))));
+        let rows = rows.chain([(Some([56; 3]), "not in the surface mesh".to_owned())]).collect();
+        Ok((image, Legend { title: title.to_owned(), rows }))
+    }
+}

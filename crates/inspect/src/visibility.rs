@@ -1,0 +1,267 @@
+//! Drives the lines of a track, and compares what each view calls with what the whole track would show there.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::num::NonZeroUsize;
+
+use gfxlens::layers::gbi::rdp::Item;
+use gfxlens::layers::mk64::Reason;
+use gfxlens::layers::rsp::{Origin, Run};
+use gfxlens::layers::{self, as_text};
+use gfxlens::{
+    Camera, Content, Course, Direction, RenderOptions, Renderer, RgbaImage, SegmentedAddr, Size, Video, View, Viewpoint,
+};
+use image::imageops;
+use serde::Serialize;
+
+use crate::inspection::{pixels_by_item, positions};
+use crate::palette::{self, Rgb};
+use crate::show::legend::Legend;
+use crate::{Error, Inspection, ListName, Node, TableEntries};
+
+/// By default the stops are as close as they can be with no more than this many on the lines together.
+const USUAL_STOPS: usize = 200;
+/// Two steps of a 5-bit channel. A list that lies on a twin of itself changes a pixel by less.
+const NOTICEABLE: u8 = 17;
+
+/// How to drive.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct VisibilityOptions {
+    /// Stops at every so many points of each line.
+    pub step: Option<NonZeroUsize>,
+}
+
+/// What the drive found.
+#[derive(Clone, Debug, Serialize)]
+pub struct Visibility {
+    /// How many cameras were tried.
+    pub stops: usize,
+    /// Points of the line from one to the next.
+    pub step: usize,
+    /// The most pixels first.
+    pub pop_in: Vec<PopIn>,
+    /// The most triangles first.
+    pub never_seen: Vec<Unseen>,
+}
+
+/// A list that would be visible where it is not called.
+#[derive(Clone, Debug, Serialize)]
+pub struct PopIn {
+    /// The outermost list on the way to the pixels that the view does not call.
+    #[serde(flatten)]
+    pub list: ListName,
+    /// The pixels of 320x240 that it would change at the worst stop.
+    pub pixels: u32,
+    /// That stop.
+    pub worst: Stop,
+    /// At how many stops it is missed.
+    pub stops: usize,
+    /// The views that miss it.
+    pub views: TableEntries,
+}
+
+/// A camera on a driving line.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Stop {
+    /// The line, from 0.
+    pub path: usize,
+    /// The kart's point on it, from 0.
+    pub point: usize,
+    /// The camera's position.
+    pub eye: [f32; 3],
+    /// What it looks at.
+    pub look_at: [f32; 3],
+    /// The section that the game picks there.
+    pub section: u8,
+    /// And the direction.
+    #[serde(serialize_with = "as_text")]
+    pub direction: Direction,
+}
+
+/// A list that shows no pixel at any stop that calls it, not even through something translucent.
+#[derive(Clone, Debug, Serialize)]
+pub struct Unseen {
+    /// A fixed list, or one that a master list calls.
+    #[serde(flatten)]
+    pub list: ListName,
+    /// The triangles that one call submits.
+    pub triangles: u32,
+    /// At how many stops it is called.
+    pub stops: usize,
+    /// The views that call it.
+    pub views: TableEntries,
+}
+
+/// The two frames of one camera.
+struct Comparison {
+    game: Inspection,
+    whole: Inspection,
+    /// For each item of the whole track's stream: the list that the game leaves out, if it does.
+    missing: Vec<Option<SegmentedAddr>>,
+}
+
+struct Findings {
+    stop: Stop,
+    viewpoint: Viewpoint,
+    missed: BTreeMap<SegmentedAddr, u32>,
+    /// Each with its triangles.
+    called: BTreeMap<SegmentedAddr, u32>,
+    seen: BTreeSet<SegmentedAddr>,
+}
+
+/// The lists that a command runs within, innermost first.
+fn lists_around(run: &Run, origin: Origin) -> impl Iterator<Item = SegmentedAddr> {
+    std::iter::once(origin).chain(run.calls.callers(origin)).map(|origin| run.calls[origin.visit].list.segmented)
+}
+
+impl Comparison {
+    fn new(renderer: &Renderer, course: &Course, camera: Camera, video: Video) -> Result<Self, Error> {
+        let draw = |content| {
+            let scene = course.scene(&View { camera, content, ..View::default() })?;
+            Inspection::new(renderer, &scene, RenderOptions { video: Some(video), ..RenderOptions::default() })
+        };
+        let (game, whole) = (draw(Content::AsTheGame)?, draw(Content::Whole)?);
+        let called: HashSet<_> = game.run()?.calls.visits().iter().map(|visit| visit.list.segmented).collect();
+        let run = whole.run()?;
+        let missing = run.origins.iter().zip(&run.stream).map(|(&origin, item)| {
+            let uncalled = lists_around(run, origin).take_while(|list| !called.contains(list));
+            matches!(item, Item::Triangle(_)).then(|| uncalled.last()).flatten()
+        });
+        Ok(Self { missing: missing.collect(), game, whole })
+    }
+
+    fn missed_at(&self, x: usize, y: usize) -> Option<SegmentedAddr> {
+        let list = self.missing[self.whole.picture().author(x, y)?]?;
+        let [old, new] = [&self.game, &self.whole].map(|it| it.rendering().image.get_pixel(x as u32, y as u32).0);
+        old.iter().zip(new).any(|(old, new)| old.abs_diff(new) > NOTICEABLE).then_some(list)
+    }
+
+    fn findings(&self, path: usize, point: usize) -> Result<Findings, Error> {
+        let mut missed = BTreeMap::new();
+        for list in positions(self.whole.picture()).filter_map(|(x, y)| self.missed_at(x, y)) {
+            *missed.entry(list).or_insert(0) += 1;
+        }
+        let (game, mut seen) = (&self.game, BTreeSet::new());
+        let run = game.run()?;
+        for picture in std::iter::once(game.picture()).chain(&game.beneath_blending()?) {
+            let shown = run.origins.iter().zip(pixels_by_item(picture, run.stream.len())).filter(|(_, it)| *it > 0);
+            seen.extend(shown.flat_map(|(&origin, _)| lists_around(run, origin)));
+        }
+        let (tree, mut called) = (game.tree()?, BTreeMap::new());
+        for root in layers::roots(&game.scene) {
+            let nodes = tree.children.iter().filter(|node| node.list.address == root.list);
+            let candidates: Vec<&Node> = match root.reason {
+                Reason::Master(..) => nodes.flat_map(|master| &master.children).collect(),
+                Reason::Fixed(_) | Reason::ForView(_) => nodes.collect(),
+                _ => continue,
+            };
+            let with_triangles = candidates.iter().filter(|node| node.totals.triangles > 0);
+            called.extend(with_triangles.map(|node| (node.list.address, node.totals.triangles / node.visits)));
+        }
+        let viewpoint @ Viewpoint { eye, look_at, section, direction, .. } =
+            *game.scene.viewpoint().expect("a course's scene has a viewpoint");
+        let stop = Stop { path, point, eye, look_at, section: section.map_or(0, |(section, _)| section), direction };
+        Ok(Findings { stop, viewpoint, missed, called, seen })
+    }
+}
+
+/// Drives every line forwards with the chase camera, choosing sections as the game does.
+pub fn visibility(renderer: &Renderer, course: &Course, options: VisibilityOptions) -> Result<Visibility, Error> {
+    if course.sections() == 0 {
+        return Err(Error::NoSections(course.name().to_owned()));
+    }
+    let track = layers::course(course);
+    let paths = track.paths();
+    let usual_step = paths.iter().map(Vec::len).sum::<usize>().div_ceil(USUAL_STOPS);
+    if usual_step == 0 {
+        return Err(Error::NoDrivingLine(course.name().to_owned()));
+    }
+    let step = options.step.map_or(usual_step, NonZeroUsize::get);
+    let stops_of = |path: usize| (0..paths[path].len()).step_by(step).map(move |point| (path, point));
+    let stops: Vec<_> = (0..paths.len()).flat_map(stops_of).collect();
+    let findings = renderer.map(&stops, Size::CONSOLE, |renderer, &(path, point)| {
+        Comparison::new(renderer, course, track.camera_on_path(&paths[path], point), Video::Off)?.findings(path, point)
+    });
+    let findings = findings.into_iter().collect::<Result<Vec<_>, _>>()?;
+    Ok(Visibility {
+        stops: stops.len(),
+        step,
+        pop_in: pop_in(course, &findings),
+        never_seen: never_seen(course, &findings),
+    })
+}
+
+fn pop_in(course: &Course, findings: &[Findings]) -> Vec<PopIn> {
+    let mut lists = BTreeMap::new();
+    for Findings { stop, viewpoint, missed, .. } in findings {
+        for (&list, &pixels) in missed {
+            let entry = lists.entry(list).or_insert_with(|| PopIn {
+                list: ListName::in_course(course, list),
+                pixels,
+                worst: *stop,
+                stops: 0,
+                views: TableEntries::default(),
+            });
+            if pixels > entry.pixels {
+                (entry.pixels, entry.worst) = (pixels, *stop);
+            }
+            entry.stops += 1;
+            entry.views.add(viewpoint);
+        }
+    }
+    let mut lists: Vec<_> = lists.into_values().collect();
+    lists.sort_by_key(|it| Reverse(it.pixels));
+    lists
+}
+
+fn never_seen(course: &Course, findings: &[Findings]) -> Vec<Unseen> {
+    let seen: HashSet<_> = findings.iter().flat_map(|findings| &findings.seen).collect();
+    let mut lists = BTreeMap::new();
+    for Findings { viewpoint, called, .. } in findings {
+        for (&list, &triangles) in called.iter().filter(|(list, _)| !seen.contains(list)) {
+            let entry = lists.entry(list).or_insert_with(|| Unseen {
+                list: ListName::in_course(course, list),
+                triangles,
+                stops: 0,
+                views: TableEntries::default(),
+            });
+            entry.triangles = entry.triangles.max(triangles);
+            entry.stops += 1;
+            entry.views.add(viewpoint);
+        }
+    }
+    let mut lists: Vec<_> = lists.into_values().collect();
+    lists.sort_by_key(|it| Reverse(it.triangles));
+    lists
+}
+
+impl PopIn {
+    /// The worst stop three times: as the game draws it, with the whole track, and with the missing pixels marked.
+    pub fn picture(&self, renderer: &Renderer, course: &Course) -> Result<RgbaImage, Error> {
+        const THIS_LIST: Rgb = [255, 40, 200];
+        const OTHER_LISTS: Rgb = [255, 200, 40];
+        let Stop { eye, look_at, section, direction, path, point } = self.worst;
+        let camera = Camera::Free { eye, look_at, section: Some(section.into()) };
+        let [shown, measured] = [Video::On, Video::Off].map(|video| Comparison::new(renderer, course, camera, video));
+        let (shown, measured) = (shown?, measured?);
+        let marked = shown.whole.repaint(|x, y, colour| match measured.missed_at(x, y) {
+            Some(list) if list == self.list.address => THIS_LIST,
+            Some(_) => OTHER_LISTS,
+            None => palette::mix([0; 3], palette::grey(colour), 0.6),
+        });
+        let (width, height) = marked.dimensions();
+        let mut strip = RgbaImage::new(3 * width, height);
+        for (index, panel) in (0..).zip([&shown.game.rendering().image, &shown.whole.rendering().image, &marked]) {
+            imageops::replace(&mut strip, panel, index * i64::from(width), 0);
+        }
+        let rows = vec![
+            (None, format!("section {section} facing {direction}, point {point} of line {path}")),
+            (None, "Left: as the game draws it".to_owned()),
+            (None, "Middle: the whole track".to_owned()),
+            (None, "Right: what is missing".to_owned()),
+            (Some(THIS_LIST), self.list.short()),
+            (Some(OTHER_LISTS), "other lists".to_owned()),
+        ];
+        Ok(Legend { title: format!("Pop-in of {} pixels", self.pixels), rows }.beside(&strip))
+    }
+}

@@ -1,0 +1,57 @@
+// What tools can learn of a pixel besides its colour. It goes to `authors`, in place of the author.
+
+// What a primitive did to a pixel. Of the reasons to lose, the first that holds counts.
+const VERDICT_MISSED = 0u;
+// Without anti-aliasing, only the sample in the pixel's top left corner counts.
+const VERDICT_CORNER_UNCOVERED = 1u;
+const VERDICT_BEHIND = 2u;
+// A decal that lies on no surface.
+const VERDICT_OFF_SURFACE = 3u;
+// Alpha, or the crossing of two surfaces, left no coverage.
+const VERDICT_NO_COVERAGE = 4u;
+const VERDICT_ALPHA_TOO_LOW = 5u;
+const VERDICT_DRAWN = 6u;
+const VERDICT_BLENDED = 7u;
+
+// A trace has this many rows of a cell for each primitive: the fields of `Touch`, and the colour that it leaves.
+const TRACE_ROWS = 6u;
+
+struct Touch {
+    verdict: u32,
+    // Of eight samples.
+    coverage: i32,
+    depth: i32,
+    stored_depth: i32,
+    // RGBA as it leaves the combiner.
+    color: u32,
+}
+
+fn watches() -> bool {
+    return band_is(BAND_COUNTS_TOUCHES | BAND_NOTES_DEPTH | BAND_TRACES);
+}
+
+fn pack_rgba(color: vec3i, alpha: i32) -> u32 {
+    return u32((color.r << 24u) | (color.g << 16u) | (color.b << 8u) | (alpha & 0xff));
+}
+
+// `index` is the pixel's in the images, and `lane` its place in its cell.
+fn note_touch(touch: Touch, span: Span, color: u32, cell: u32, index: u32, lane: u32) {
+    if touch.verdict != VERDICT_MISSED {
+        if band_is(BAND_COUNTS_TOUCHES) {
+            authors[index] += 1u;
+        } else if band_is(BAND_NOTES_DEPTH) {
+            let mode = modes[primitives[span.primitive].mode];
+            if (mode.cycle_type <= CYCLE_TWO && has(mode, MODE_DEPTH_UPDATE)) & (touch.verdict >= VERDICT_DRAWN) {
+                authors[index] = u32(touch.depth) + 1u;
+            }
+        } else if cell == band.traced_cell {
+            let first = lane + span.primitive * TRACE_ROWS * CELL_WIDTH;
+            authors[first] = touch.verdict;
+            authors[first + CELL_WIDTH] = u32(touch.coverage);
+            authors[first + 2u * CELL_WIDTH] = u32(touch.depth);
+            authors[first + 3u * CELL_WIDTH] = u32(touch.stored_depth);
+            authors[first + 4u * CELL_WIDTH] = touch.color;
+            authors[first + 5u * CELL_WIDTH] = pack_rgba(decode_pixel(band.format, color).color, 0);
+        }
+    }
+}
