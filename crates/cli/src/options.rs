@@ -96,13 +96,7 @@ fn point(text: &str) -> Result<[f32; 3], &'static str> {
 
 /// Reads a symbol of the course, or else an address.
 pub(crate) fn address(course: Option<&Course>, text: &str) -> anyhow::Result<SegmentedAddr> {
-    let symbols = course.and_then(|course| Some((course.name(), gfxlens::layers::course(course).symbols()?)));
-    match (symbols.and_then(|(_, symbols)| symbols.find(text)), text.parse(), symbols) {
-        (Some(object), ..) => Ok(object.address),
-        (None, Ok(address), _) => Ok(address),
-        (None, Err(error), Some((track, _))) => bail!("{track} has no such symbol, and {error}"),
-        (None, Err(error), None) => bail!("this input has no symbols, and {error}"),
-    }
+    gfxlens::layers::address(course, text).map_err(anyhow::Error::msg)
 }
 
 /// The scene that the options chose.

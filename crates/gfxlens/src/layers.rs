@@ -33,6 +33,17 @@ pub fn course_of(scene: &Scene) -> Option<&Course> {
     scene.locator().course
 }
 
+/// Reads a symbol of the course, or else an address. The error is a whole message.
+pub fn address(course: Option<&Course>, text: &str) -> Result<memory::SegmentedAddr, String> {
+    let symbols = course.and_then(|course| Some((course.name(), course.0.symbols()?)));
+    match (symbols.and_then(|(_, symbols)| symbols.find(text)), text.parse(), symbols) {
+        (Some(object), ..) => Ok(object.address),
+        (None, Ok(address), _) => Ok(address),
+        (None, Err(error), Some((track, _))) => Err(format!("{track} has no such symbol, and {error}")),
+        (None, Err(error), None) => Err(format!("this input has no symbols, and {error}")),
+    }
+}
+
 /// The device behind a renderer.
 pub fn device(renderer: &Renderer) -> &dyn render::Device {
     renderer.device()
