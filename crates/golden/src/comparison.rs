@@ -11,7 +11,7 @@ use crate::explain::{self, Alibis, Clue, Live, Past};
 use crate::pixels::decode_png;
 use crate::report::Report;
 use crate::suite::{Cameras, Case, Cases, Choice, Entry, Subject, Tracks};
-use crate::{Difference, Error, Outcome, Program, Source, Status, Store, ViewOutcome, Watch};
+use crate::{Difference, Error, Lists, Outcome, Program, Source, Status, Store, ViewOutcome, Watch};
 
 /// Which views to compare. By default, every section and direction of every track.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +20,8 @@ pub struct Selection {
     pub track: Option<String>,
     /// Only this camera.
     pub camera: Option<Camera>,
+    /// Which lists. A single one is seen from one camera, by default in the first track.
+    pub lists: Lists,
     /// Mirror mode.
     pub mirror: bool,
     /// The time.
@@ -34,9 +36,14 @@ pub struct Selection {
 
 impl Selection {
     fn cases_of(&self, source: &Source) -> Result<Cases, Error> {
+        let framing = matches!(self.lists, Lists::One(_)).then_some(Camera::Start { facing: None });
         let tracks = Tracks {
-            tracks: self.track.clone().map_or(Choice::All, |track| Choice::These(vec![track])),
-            cameras: self.camera.map_or(Cameras::Chase(Choice::All, Choice::All), Cameras::One),
+            lists: self.lists.clone(),
+            tracks: match (&self.track, framing) {
+                (None, None) => Choice::All,
+                (track, _) => Choice::These(track.iter().cloned().collect()),
+            },
+            cameras: self.camera.or(framing).map_or(Cameras::Chase(Choice::All, Choice::All), Cameras::One),
             mirror: self.mirror,
             tick: self.tick,
         };

@@ -6,7 +6,7 @@ use std::path::Path;
 use gfxlens::{Camera, Course, Direction, Input, RenderOptions, Scene, Size, Video, View, layers};
 use rayon::prelude::*;
 
-use super::{Cameras, Choice, Entry, Program, Source, Store, Subject, Tracks};
+use super::{Cameras, Choice, Entry, Lists, Program, Source, Store, Subject, Tracks};
 use crate::Error;
 use crate::key::Key;
 
@@ -219,13 +219,16 @@ impl Entry {
                 alone(named(stem(file)), file.display().to_string(), inputs[source].memory()?.commands_in(file)?)
             }
             Subject::Tracks(source, tracks) => {
-                let views_of = |(folder, course): (&str, &Result<Course, gfxlens::Error>)| match course {
-                    Err(error) => vec![(named(folder.to_owned()), String::new(), Content::Broken(error.to_string()))],
-                    Ok(course) => {
-                        let scope = format!("{} {}", source.path.display(), course.id());
-                        let name = |view: &View| named(format!("{folder}/{}", view.name()));
-                        let views = tracks.views_of(course, self.size).into_iter();
-                        views.map(|view| (name(&view), scope.clone(), Content::View(course.clone(), view))).collect()
+                let views_of = |(folder, course): (&str, &Result<Course, gfxlens::Error>)| {
+                    let course = course.as_ref().map_err(ToString::to_string);
+                    match course.and_then(|course| Ok((course, tracks.views_of(course, self.size)?))) {
+                        Err(error) => vec![(named(folder.to_owned()), String::new(), Content::Broken(error))],
+                        Ok((course, views)) => {
+                            let scope = format!("{} {}", source.path.display(), course.id());
+                            let name = |view: &View| named(format!("{folder}/{}", view.name()));
+                            let case = |view| (name(&view), scope.clone(), Content::View(course.clone(), view));
+                            views.into_iter().map(case).collect()
+                        }
                     }
                 };
                 courses.flat_map(views_of).collect()
@@ -240,7 +243,13 @@ impl Entry {
             _ => (false, 0, None, Video::Off),
         };
         let video = self.video.filter(|&video| video != own_video);
+        let lists = match &self.subject {
+            Subject::Tracks(_, Tracks { lists: Lists::Whole, .. }) => Some("+whole".to_owned()),
+            Subject::Tracks(_, Tracks { lists: Lists::One(list), .. }) => Some(format!("+{list}")),
+            _ => None,
+        };
         let parts = [
+            lists,
             mirror.then(|| "+mirror".to_owned()),
             (tick != 0).then(|| format!("+tick{tick}")),
             self.size.filter(|&size| Some(size) != own_size).map(|size| format!("+{size}")),
@@ -251,11 +260,16 @@ impl Entry {
 }
 
 impl Tracks {
-    fn views_of(&self, course: &Course, size: Option<Size>) -> Vec<View> {
-        let common = View { tick: self.tick, ..View::default() };
+    fn views_of(&self, course: &Course, size: Option<Size>) -> Result<Vec<View>, String> {
+        let content = match &self.lists {
+            Lists::AsTheGame => gfxlens::Content::AsTheGame,
+            Lists::Whole => gfxlens::Content::Whole,
+            Lists::One(list) => gfxlens::Content::List(layers::address(Some(course), list)?),
+        };
+        let common = View { content, tick: self.tick, ..View::default() };
         let view = |camera| View { camera, size: size.unwrap_or(common.size), ..common };
         let (sections, facings) = match &self.cameras {
-            Cameras::One(camera) => return vec![view(*camera)],
+            Cameras::One(camera) => return Ok(vec![view(*camera)]),
             Cameras::Chase(sections, facings) => (sections, facings),
         };
         let sections = match sections {
@@ -271,6 +285,6 @@ impl Tracks {
             section.map_or(Camera::Start { facing }, |section| Camera::Section { section, facing })
         };
         let pairs = sections.into_iter().flat_map(|section| facings.iter().map(move |&facing| (section, facing)));
-        pairs.map(|(section, facing)| view(camera(section, facing))).collect()
+        Ok(pairs.map(|(section, facing)| view(camera(section, facing))).collect())
     }
 }

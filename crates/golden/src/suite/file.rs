@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
-use super::{Cameras, Choice, Entry, Program, Source, Store, Subject, Suite, Tracks, file_stem};
+use super::{Cameras, Choice, Entry, Lists, Program, Source, Store, Subject, Suite, Tracks, file_stem};
 use crate::Error;
 use crate::store::{check_version, read_text};
 
@@ -49,6 +49,8 @@ struct View {
     facing: Option<Many<Direction>>,
     eye: Option<Point>,
     look_at: Option<Point>,
+    whole: Option<bool>,
+    list: Option<Value>,
     mirror: Option<bool>,
     tick: Option<u64>,
     size: Option<Parsed<Size>>,
@@ -245,8 +247,11 @@ impl View {
         };
         let has_camera =
             self.section.is_some() || self.facing.is_some() || self.eye.is_some() || self.look_at.is_some();
-        if has_camera || self.track.is_some() || self.mirror.is_some() || self.tick.is_some() {
-            return Err("`entry` and `rdp` are for a memory image, which has no track, camera, `mirror` or `tick`");
+        let has_lists = self.whole.is_some() || self.list.is_some();
+        if has_camera || has_lists || self.track.is_some() || self.mirror.is_some() || self.tick.is_some() {
+            return Err(
+                "`entry` and `rdp` are for a memory image, which has no track, camera, `list`, `mirror` or `tick`",
+            );
         }
         Ok(Some(program))
     }
@@ -270,7 +275,17 @@ impl View {
             (Some(_), Some(_), Some(_)) => return Err("a free camera faces `look_at`, so it takes no `facing`"),
             _ => return Err("`eye` and `look_at` go together"),
         };
+        let lists = match (self.whole.unwrap_or(false), self.list) {
+            (false, None) => Lists::AsTheGame,
+            (true, None) => Lists::Whole,
+            (true, Some(_)) => return Err("give `whole` or `list`, and not both"),
+            (false, Some(Value::String(text))) => Lists::One(text),
+            (false, Some(number)) => {
+                Lists::One(Address::try_from(number).map_err(|_| "`list` is a symbol or an address")?.0.to_string())
+            }
+        };
         Ok(Tracks {
+            lists,
             tracks: self.track.map_or(Choice::These(Vec::new()), |many| many.0),
             cameras,
             mirror: self.mirror.unwrap_or(false),

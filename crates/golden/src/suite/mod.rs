@@ -53,6 +53,18 @@ pub enum Program {
     Rdp(PathBuf),
 }
 
+/// Which of a track's lists a view draws.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Lists {
+    /// Those of the camera's section and direction.
+    #[default]
+    AsTheGame,
+    /// Those of every section and direction, each once.
+    Whole,
+    /// The one with this symbol or address. With the camera at the start, it is framed to fit.
+    One(String),
+}
+
 /// One element of `views`, which may stand for many.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
@@ -76,6 +88,7 @@ pub(crate) struct Tracks {
     /// By id or name. Without any, the first.
     pub(crate) tracks: Choice<String>,
     pub(crate) cameras: Cameras,
+    pub(crate) lists: Lists,
     pub(crate) mirror: bool,
     pub(crate) tick: u64,
 }

@@ -51,6 +51,7 @@ pub(crate) fn trials() -> Vec<Trial> {
         an_edit_that_moved_no_pixel_ranks_behind,
         a_dropped_call_beside_an_edited_list_is_told_apart,
         hashes_name_the_list_too,
+        one_list_or_the_whole_track_can_be_a_view,
         a_filtered_update_keeps_the_past_of_other_views,
         the_manifest_never_fails_a_run,
         rdp_commands_are_compared_word_by_word,
@@ -180,6 +181,19 @@ fn a_dropped_call_beside_an_edited_list_is_told_apart() {
     let mut found: Vec<_> = project.test().findings.iter().map(|finding| finding.cause).collect();
     found.sort();
     assert_eq!(found, [Cause::CallDropped, Cause::Vertices]);
+}
+
+fn one_list_or_the_whole_track_can_be_a_view() {
+    let project = Project::accepted(
+        "{ track = 15, list = 'floor' }, { track = 15, list = 'east' }, { track = 15, whole = true }",
+    );
+    project.write_course("course", &edited(&[MOVE_ALL, DARK_CORNER]));
+    let outcome = project.test();
+    assert_eq!(outcome.views[0].name, "block_fort/start+floor");
+    assert_eq!(verdicts(&outcome), "r:changed t:passed e:changed");
+    assert_eq!(causes(&outcome), [(Cause::Vertices, "floor")]);
+    project.write_suite("{ track = 15, list = 'ceiling' }");
+    assert!(project.test().to_string().contains("has no such symbol"));
 }
 
 fn hashes_name_the_list_too() {

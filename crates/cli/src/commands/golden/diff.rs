@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{bail, ensure};
 use clap::Args;
 use gfxlens::{Size, Video, View};
-use gfxlens_golden::{Comparison, Selection, Source, compare_pngs, is_png};
+use gfxlens_golden::{Comparison, Lists, Selection, Source, compare_pngs, is_png};
 
 use super::{OutputOptions, program};
 use crate::Status;
@@ -76,6 +76,11 @@ impl Diff {
         Selection {
             track: self.view.track.clone(),
             camera: Some(self.view.camera()).filter(|&camera| camera != View::default().camera),
+            lists: match &self.view.list {
+                Some(list) => Lists::One(list.clone()),
+                None if self.view.whole => Lists::Whole,
+                None => Lists::AsTheGame,
+            },
             mirror: self.view.mirror,
             tick: self.view.tick,
             size: self.size,
