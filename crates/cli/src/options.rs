@@ -124,6 +124,12 @@ impl ViewOptions {
         Ok(View { camera: self.camera(), content, tick: self.tick, size: size.unwrap_or(Size::CONSOLE) })
     }
 
+    /// Whether nothing is given but the track and mirror mode.
+    pub(crate) fn names_only_a_track(&self) -> bool {
+        let picks_lists = self.whole || self.list.is_some() || self.entry.is_some() || self.rdp.is_some();
+        !picks_lists && self.tick == 0 && self.camera() == View::default().camera
+    }
+
     pub(crate) fn course(&self, input: &Input) -> Result<Course, gfxlens::Error> {
         input.game()?.course(self.track.as_deref(), self.mirror)
     }

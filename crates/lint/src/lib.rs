@@ -1,1 +1,25 @@
-//! Finds what hangs, garbles or slows a console in N64 display lists.
+//! Finds what hangs, garbles or slows a console in display lists that emulators take without complaint.
+//!
+//! ```
+//! use gfxlens::{Input, View};
+//! use gfxlens_lint::{Linter, Severity};
+//!
+//! let course = Input::demo()?.game()?.course(None, false)?;
+//! let findings = Linter::new(Vec::new()).views(&course, &[View::default()])?;
+//! assert!(findings.iter().all(|finding| finding.severity != Severity::Error));
+//! # Ok::<(), gfxlens::Error>(())
+//! ```
+
+mod allow;
+mod catalogue;
+mod checks;
+mod finding;
+mod found;
+mod linter;
+mod sections;
+mod source_text;
+
+pub use allow::{Allowance, ParseAllowanceError};
+pub use catalogue::{Lint, Severity};
+pub use finding::{CommandSite, Finding, Related};
+pub use linter::Linter;

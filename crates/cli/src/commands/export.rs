@@ -1,11 +1,12 @@
 //! `gfxlens export`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use clap::Args;
 use gfxlens::{Segment, write_atomically};
 
+use super::lists::textures;
 use crate::options::{CAMERA_OPTIONS, InputOptions, ViewOptions};
 use crate::{Status, print};
 
@@ -13,17 +14,24 @@ const EXAMPLES: &str = "\
 Examples:
   gfxlens export demo --section 3 -o frame.rdram
   gfxlens export demo --section 3 -o frame.rdp
-  gfxlens export mk64.z64 --track 0 --segment 7 -o lists.bin";
+  gfxlens export mk64.z64 --track 0 --segment 7 -o lists.bin
+  gfxlens export demo --textures textures/";
 
-/// Writes a frame for other tools to replay, or one segment of a track
+/// Writes a frame for other tools to replay, one segment of a track, or the textures
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Export {
     #[command(flatten)]
     input: InputOptions,
     /// FILE.rdram for the frame's memory, or FILE.rdp for its RDP commands; with --segment, any name
-    #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
+    #[arg(short, long, value_name = "FILE", required_unless_present = "textures")]
+    output: Option<PathBuf>,
+    /// Writes a PNG of each texture that the view's lists draw with; with no view, the whole track's
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "segment", "keep_going"])]
+    textures: Option<PathBuf>,
+    /// Prints an array of the textures, with their files, formats and addresses
+    #[arg(long, requires = "textures", conflicts_with = "output")]
+    json: bool,
     /// Writes this segment as it is loaded, before the game's patches
     #[arg(long, value_name = "N", value_parser = segment)]
     #[arg(conflicts_with_all = CAMERA_OPTIONS, conflicts_with_all = ["tick", "entry", "rdp"])]
@@ -44,32 +52,36 @@ fn segment(text: &str) -> Result<Segment, &'static str> {
 
 impl Export {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
-        self.input.ensure_spared(&self.view, &self.output)?;
+        match (&self.textures, &self.output) {
+            (Some(folder), _) => textures::export(&self.input, &self.view, folder, self.json),
+            (None, Some(output)) => self.write_file(output),
+            (None, None) => bail!("say what to write with -o FILE or --textures DIR"),
+        }
+    }
+
+    fn write_file(&self, output: &Path) -> anyhow::Result<Status> {
+        self.input.ensure_spared(&self.view, output)?;
         let input = self.input.open()?;
-        let has_extension =
-            |wanted: &str| self.output.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted));
+        let has_extension = |wanted: &str| output.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted));
         let mut status = Status::Success;
         if let Some(segment) = self.segment {
             let course = self.view.course(&input)?;
-            write_atomically(&self.output, course.segment(segment)?)?;
+            write_atomically(output, course.segment(segment)?)?;
             print::notices(&[course]);
         } else if has_extension("rdp") {
             let commands = self.view.choose(&input, None)?.scene.commands(self.keep_going)?;
-            write_atomically(&self.output, &commands.bytes)?;
+            write_atomically(output, &commands.bytes)?;
             status = print::diagnostics(&commands.diagnostics);
         } else if has_extension("rdram") {
             let scene = self.view.choose(&input, None)?.scene;
-            write_atomically(&self.output, &scene.memory_image())?;
+            write_atomically(output, &scene.memory_image())?;
             if let Some((entry, microcode)) = scene.entry() {
                 print::remark("note", format_args!("the frame's list is at {entry}, for {microcode}"));
             }
         } else {
-            bail!(
-                "{} should end in .rdram or .rdp, which picks what to write; or give --segment N",
-                self.output.display()
-            );
+            bail!("{} should end in .rdram or .rdp, which picks what to write; or give --segment N", output.display());
         }
-        print::written(&self.output);
+        print::written(output);
         Ok(status)
     }
 }

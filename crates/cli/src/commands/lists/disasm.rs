@@ -1,0 +1,78 @@
+//! `gfxlens disasm`
+
+use clap::Args;
+use clap::builder::Resettable;
+use gfxlens::{Input, layers};
+use gfxlens_disasm::{Listing, Style};
+
+use super::picks_a_frame;
+use crate::options::{InputOptions, ViewOptions, address};
+use crate::{Status, print};
+
+const EXAMPLES: &str = "\
+With no view, it prints every list of the track. A file that is no ROM is read as bare commands, unless --entry says
+where a frame starts in it.
+
+Examples:
+  gfxlens disasm demo --section 3 --facing n
+  gfxlens disasm mk64/ --track luigi-raceway --list d_course_luigi_raceway_dl_0
+  gfxlens disasm mk64.z64 --track 10 > turnpike.c
+  gfxlens disasm list.bin --ucode f3dex2";
+
+const MICROCODE_HELP: &str = "The microcode of bare commands, or of --entry's list [default: f3dex-0.95]";
+
+/// Prints display lists as gbi.h macros that compile to the same bytes
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Disasm {
+    #[command(flatten)]
+    input: InputOptions,
+    /// Prints addresses as numbers, even where the source has symbols
+    #[arg(long)]
+    numbers: bool,
+    /// Puts each macro's address and first word in a comment
+    #[arg(long)]
+    words: bool,
+    /// Prints an array of lists, each macro with its address and its words
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    view: Selection,
+}
+
+/// The view options, as this command means them.
+#[derive(Args)]
+#[command(mut_arg("ucode", |ucode| ucode.requires(Resettable::Reset).help(MICROCODE_HELP)))]
+#[command(mut_arg("list", |list| list.help("Prints this list, and all that it calls")))]
+struct Selection {
+    #[command(flatten)]
+    options: ViewOptions,
+}
+
+impl Disasm {
+    pub(crate) fn run(self) -> anyhow::Result<Status> {
+        let (listing, style) = (self.listing()?, Style { numbers: self.numbers, words: self.words });
+        if self.json {
+            print::json(&listing.to_macros(style))?;
+        } else {
+            print::line(listing.to_c(style).trim_end())?;
+        }
+        Ok(Status::Success)
+    }
+
+    fn listing(&self) -> anyhow::Result<Listing> {
+        let (input, view) = (self.input.open()?, &self.view.options);
+        anyhow::ensure!(view.ucode.is_none() || input.game().is_err(), "a track has its own microcode; drop --ucode");
+        Ok(match input {
+            Input::Memory(_) if view.entry.is_none() && view.rdp.is_none() => {
+                Listing::of_bytes(&layers::read_file(&self.input.input)?, view.ucode.unwrap_or_default())?
+            }
+            _ if let Some(list) = &view.list => {
+                let course = view.course(&input)?;
+                Listing::of_list(&course, address(Some(&course), list)?)?
+            }
+            _ if picks_a_frame(view, &input) => Listing::of_scene(&view.choose(&input, None)?.scene)?,
+            _ => Listing::of_course(&view.course(&input)?)?,
+        })
+    }
+}

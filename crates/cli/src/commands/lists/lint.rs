@@ -1,0 +1,105 @@
+//! `gfxlens lint`
+
+use clap::{ArgGroup, Args};
+use gfxlens::Input;
+use gfxlens_lint::{self as lint, Allowance, Finding, Linter, Severity};
+use serde_json::json;
+
+use super::picks_a_frame;
+use crate::options::{InputOptions, ViewOptions};
+use crate::{Status, print};
+
+const EXAMPLES: &str = "\
+With no view, it checks every section and direction of --track, or of every track. In source, the comment
+`// gfxlens: allow(NAME)` on a command's line or above it allows that one finding.
+
+Examples:
+  gfxlens lint demo
+  gfxlens lint mk64/ --track luigi-raceway --allow redundant-load
+  gfxlens lint frame.rdram --entry 0x1000 --ucode f3dex2 --json
+  gfxlens lint --list-lints";
+
+/// How many findings of one lint in one track are shown without --all.
+const SHOWN_OF_A_KIND: usize = 3;
+
+/// Finds what hangs, garbles or slows a console; the exit status is 1 if there is any
+#[derive(Args)]
+#[command(after_help = EXAMPLES, group = ArgGroup::new("subject").args(["input", "list_lints"]).required(true))]
+#[command(mut_arg("input", |input| input.required(false).index(1)))]
+pub(crate) struct Lint {
+    #[command(flatten)]
+    input: Option<InputOptions>,
+    /// Passes over a lint: everywhere, or with @ADDR or @SYMBOL at one command or in one list
+    #[arg(long, value_name = "NAME[@PLACE]", value_delimiter = ',')]
+    allow: Vec<Allowance>,
+    /// Shows every finding, and not just the first three of each lint in each track
+    #[arg(long)]
+    all: bool,
+    /// Lists the lints in place of running them
+    #[arg(long)]
+    list_lints: bool,
+    /// Prints an array of all findings
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    view: ViewOptions,
+}
+
+impl Lint {
+    pub(crate) fn run(self) -> anyhow::Result<Status> {
+        let Some(input) = &self.input else { return self.list().map(|()| Status::Success) };
+        let findings = self.check(&input.open()?)?;
+        if self.json {
+            print::json(&findings)?;
+        } else {
+            self.print(&findings)?;
+        }
+        Ok(if findings.is_empty() { Status::Success } else { Status::Findings })
+    }
+
+    fn check(&self, input: &Input) -> anyhow::Result<Vec<Finding>> {
+        let linter = Linter::new(self.allow.clone());
+        if picks_a_frame(&self.view, input) {
+            let chosen = self.view.choose(input, None)?;
+            return Ok(match chosen.course {
+                Some(course) => linter.views(&course, &[self.view.view(&course, None)?])?,
+                None => linter.scene(&chosen.scene)?,
+            });
+        }
+        let courses = input.game()?.courses(self.view.track.as_deref(), self.view.mirror)?;
+        print::notices(&courses);
+        let (progress, mut findings) = (print::progress_bar(courses.len()), Vec::new());
+        for course in progress.wrap_iter(courses.iter()) {
+            findings.extend(linter.course(course)?);
+        }
+        progress.finish_and_clear();
+        Ok(findings)
+    }
+
+    fn print(&self, findings: &[Finding]) -> anyhow::Result<()> {
+        for kind in findings.chunk_by(|one, other| (one.lint, &one.track) == (other.lint, &other.track)) {
+            let shown = if self.all { kind.len() } else { kind.len().min(SHOWN_OF_A_KIND) };
+            kind[..shown].iter().try_for_each(|finding| print::line(format_args!("{finding}\n")))?;
+            if let [Finding { severity, lint, .. }, ..] = kind[shown..] {
+                print::line(format_args!("{severity}[{lint}]: {} more; --all shows them\n", kind.len() - shown))?;
+            }
+        }
+        let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
+        let [errors, warnings] = [(Severity::Error, "error"), (Severity::Warning, "warning")]
+            .map(|(severity, noun)| print::counted(count(severity), noun));
+        Ok(print::line(format_args!(
+            "{errors}, {warnings}, {} of waste",
+            print::counted(count(Severity::Waste), "case")
+        ))?)
+    }
+
+    fn list(&self) -> anyhow::Result<()> {
+        let lints = lint::Lint::ALL.iter();
+        if self.json {
+            let row = |lint: &lint::Lint| json!({"name": lint, "severity": lint.severity(), "summary": lint.summary()});
+            return print::json(&lints.map(row).collect::<Vec<_>>());
+        }
+        let row = |lint: &lint::Lint| [lint.to_string(), lint.severity().to_string(), lint.summary().replace('`', "")];
+        Ok(print::table(["name", "severity", "finds"], &lints.map(row).collect::<Vec<_>>(), &[0, 1, 2])?)
+    }
+}

@@ -1,0 +1,35 @@
+//! `gfxlens export --textures`
+
+use std::path::Path;
+
+use gfxlens::{Renderer, write_png};
+use gfxlens_textures::Textures;
+
+use super::picks_a_frame;
+use crate::options::{InputOptions, ViewOptions};
+use crate::{Status, print};
+
+pub(crate) fn export(options: &InputOptions, view: &ViewOptions, folder: &Path, json: bool) -> anyhow::Result<Status> {
+    let (input, renderer) = (options.open()?, Renderer::cpu());
+    let textures = if picks_a_frame(view, &input) {
+        Textures::of_scene(&view.choose(&input, None)?.scene, &renderer)?
+    } else {
+        let course = view.course(&input)?;
+        print::notices(std::slice::from_ref(&course));
+        Textures::of_course(&course, &renderer)?
+    };
+    for texture in &textures.found {
+        let path = folder.join(&texture.file);
+        options.ensure_spared(view, &path)?;
+        write_png(&path, &texture.image)?;
+    }
+    for address in &textures.unreadable {
+        print::remark("error", format_args!("the input does not supply the texture at {address}, or its palette"));
+    }
+    if json {
+        print::json(&textures.found)?;
+    } else {
+        print::written_many(textures.found.len(), textures.found.len() + textures.unreadable.len(), folder);
+    }
+    Ok(if textures.unreadable.is_empty() { Status::Success } else { Status::BadInput })
+}

@@ -1,0 +1,82 @@
+//! `disasm`, `lint` and `export --textures`.
+
+mod common;
+
+use common::Sandbox;
+use serde_json::Value;
+
+fn write_words(sandbox: &Sandbox, name: &str, words: &[u64]) {
+    sandbox.write(name, words.iter().flat_map(|word| word.to_be_bytes()).collect::<Vec<u8>>());
+}
+
+fn json(sandbox: &Sandbox, arguments: &str, status: i32) -> Vec<Value> {
+    serde_json::from_str(&sandbox.run(arguments, status).stdout).unwrap()
+}
+
+#[test]
+fn bare_commands_are_printed_for_the_chosen_microcode() {
+    let sandbox = Sandbox::new();
+    write_words(&sandbox, "list.bin", &[0x0500_0204_0000_0000, 0xDF00_0000_0000_0000]);
+    let text = sandbox.run("disasm list.bin --ucode f3dex2", 0).stdout;
+    assert!(text.ends_with("[] = {\n    gsSP1Triangle(0, 1, 2, 0),\n    gsSPEndDisplayList(),\n};\n"), "{text}");
+    assert!(sandbox.run("disasm list.bin", 0).stdout.contains("    {{0x05000204, 0x00000000}},\n"));
+    let lists = json(&sandbox, "disasm list.bin --ucode f3dex2 --entry 8 --json", 0);
+    assert_eq!(lists[0]["macros"][0]["address"], "0x00000008");
+    assert_eq!(lists[0]["macros"][0]["words"][0], "DF00000000000000");
+
+    sandbox.write("odd.bin", [0; 13]);
+    sandbox.run("disasm odd.bin", 2).says(&["after 1 of them 5 are left"]);
+    sandbox.run("disasm demo --ucode f3dex2", 2).says(&["drop --ucode"]);
+}
+
+#[test]
+fn a_track_has_more_lists_than_a_view_and_a_view_more_than_one_list() {
+    let sandbox = Sandbox::new();
+    let view = json(&sandbox, "disasm demo --section 1 --json", 0);
+    let address = view[1]["address"].as_str().unwrap();
+    let one = json(&sandbox, &format!("disasm demo --list {address} --json"), 0);
+    assert_eq!(one[0]["address"], address);
+    assert!(one.len() < view.len() && view.len() < json(&sandbox, "disasm demo --json", 0).len());
+    sandbox.run("disasm demo --list 07F00000", 2).says(&["no command is at 0x07F00000"]);
+}
+
+#[test]
+fn findings_give_status_1_until_they_are_allowed() {
+    let sandbox = Sandbox::new();
+    let pop = 0xBD00_0000_0000_0000;
+    write_words(&sandbox, "frame.rdram", &[pop, pop, pop, pop, pop, 0xB800_0000_0000_0000]);
+    let text = sandbox.run("lint frame.rdram --entry 0", 1).stdout;
+    assert_eq!(text.matches("| gsSPPopMatrix(G_MTX_MODELVIEW)").count(), 3);
+    assert!(text.contains("2 more; --all") && text.ends_with("0 errors, 5 warnings, 0 cases of waste\n"), "{text}");
+    assert_eq!(sandbox.run("lint frame.rdram --entry 0 --all", 1).stdout.matches("gsSPPopMatrix").count(), 5);
+
+    let findings = json(&sandbox, "lint frame.rdram --entry 0 --allow matrix-stack@8 --json", 1);
+    assert_eq!((findings.len(), &findings[1]["lint"]), (4, &Value::from("matrix-stack")));
+    assert_eq!(findings[1]["command"]["calls"][0]["address"], "0x00000010");
+    sandbox.run("lint frame.rdram --entry 0 --allow call-depth,matrix-stack", 0);
+    sandbox.run("lint frame.rdram --entry 0 --allow matrices", 2).says(&["no lint called `matrices`"]);
+    sandbox.run("lint frame.rdram", 2).says(&["--entry"]);
+    sandbox.run("lint demo --section 1", 0);
+}
+
+#[test]
+fn the_lints_are_listed_without_an_input() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.run("lint --list-lints", 0).stdout.contains("\nfog-mode "));
+    assert!(json(&sandbox, "lint --list-lints --json", 0).iter().any(|lint| lint["severity"] == "waste"));
+    sandbox.run("lint", 2);
+}
+
+#[test]
+fn textures_are_written_as_they_are_listed() {
+    let sandbox = Sandbox::new();
+    let listed = json(&sandbox, "export demo --section 1 --textures view --json", 0);
+    assert!(!listed.is_empty() && listed.len() == sandbox.files("view").len());
+    for texture in &listed {
+        let picture = sandbox.picture(&format!("view/{}", texture["file"].as_str().unwrap()));
+        assert!(texture["width"] == picture.width() && texture["height"] == picture.height());
+    }
+    sandbox.run("export demo --textures track", 0);
+    assert!(sandbox.files("view").iter().all(|file| sandbox.files("track").contains(file)));
+    sandbox.run("export demo --textures track -o frame.rdp", 2);
+}

@@ -1,0 +1,92 @@
+//! Addresses that the hardware does not take as they are written.
+
+use gfxlens::layers::gbi::{Command, rdp};
+use gfxlens::layers::memory::{RDRAM_SIZE, SegmentTable};
+use gfxlens::layers::rdp::LoadKind;
+use gfxlens::{PhysicalAddr, SegmentedAddr};
+use gfxlens_trace::{Cause, Loaded};
+
+use crate::Lint;
+use crate::found::Found;
+
+/// The RSP's transfers and the RDP's loads move this many bytes at a time.
+const WORD: u32 = 8;
+const IMAGE_ALIGNMENT: u32 = 64;
+/// A load of rows this long hangs if it starts 1 to 7 bytes past a multiple of 16.
+const HANGING_ROW_BYTES: usize = 58;
+
+pub(super) fn is_past_rdram(address: PhysicalAddr) -> bool {
+    address.get() as usize >= RDRAM_SIZE
+}
+
+pub(super) fn check_rsp(at: Cause, command: &Command, segments: &SegmentTable, found: &mut Found) {
+    let (address, is_read_by_rsp) = match *command {
+        Command::Call { address }
+        | Command::Branch { address }
+        | Command::Matrix { address, .. }
+        | Command::ForceMatrix { address }
+        | Command::ForceMatrixQuarter { address, .. }
+        | Command::Viewport { address }
+        | Command::Light { address, .. }
+        | Command::LookAt { address, .. }
+        | Command::Vertices { address, .. } => (address, true),
+        Command::Rdp(
+            rdp::Command::SetTextureImage { image: rdp::Image { address, .. } }
+            | rdp::Command::SetColorImage { image: rdp::Image { address, .. } }
+            | rdp::Command::SetDepthImage { address },
+        ) => (address, false),
+        _ => return,
+    };
+    let segment = address.segment();
+    if segment.number() != 0 && segments.resolve(segment.at(0)).get() == 0 {
+        let message = format!("{address} is in segment {segment}, whose base is 0; set it or load the segment");
+        found.command(Lint::UnsetSegment, at, &[], message);
+    }
+    let physical = segments.resolve(address);
+    if is_past_rdram(physical) {
+        found.command(
+            Lint::BadAddress,
+            at,
+            &[],
+            format!("{address} is at {physical}, past the end of a console's RDRAM"),
+        );
+    }
+    let excess = physical.get() % WORD;
+    if is_read_by_rsp && excess != 0 {
+        let read = SegmentedAddr(address.0.wrapping_sub(excess));
+        let message = format!("the RSP reads from {read} in place of {address}; align the data to {WORD} bytes");
+        found.command(Lint::MisalignedAddress, at, &[], message);
+    }
+}
+
+pub(super) fn check_rdp(at: Cause, command: &rdp::Command, load: Option<&Loaded>, found: &mut Found) {
+    match (*command, load) {
+        (rdp::Command::SetColorImage { image }, _) => check_image(at, "colour", image.address, found),
+        (rdp::Command::SetDepthImage { address }, _) => check_image(at, "depth", address, found),
+        (_, Some(load)) => check_texels(at, load, found),
+        _ => {}
+    }
+}
+
+fn check_image(at: Cause, kind: &str, address: SegmentedAddr, found: &mut Found) {
+    let address = PhysicalAddr::new(address.0);
+    if !address.get().is_multiple_of(IMAGE_ALIGNMENT) {
+        let message = format!("the {kind} image at {address} must be aligned to {IMAGE_ALIGNMENT} bytes");
+        found.command(Lint::MisalignedAddress, at, &[], message);
+    }
+}
+
+fn check_texels(at: Cause, load: &Loaded, found: &mut Found) {
+    let address = PhysicalAddr::new(load.image.value.address.0);
+    let (related, row_bytes) =
+        ([("image set", Some(load.image.by))], load.load.rows().next().map_or(0, |row| row.len()));
+    if load.kind != LoadKind::Palette && (1..WORD).contains(&(address.get() % 16)) && row_bytes >= HANGING_ROW_BYTES {
+        let message = format!(
+            "loading rows of {row_bytes} bytes from RDRAM {address} hangs the RDP; align the image to {WORD} bytes"
+        );
+        found.command(Lint::LoadHang, at, &related, message);
+    } else if !address.get().is_multiple_of(WORD) {
+        let message = format!("the texture image at RDRAM {address} must be aligned to {WORD} bytes");
+        found.command(Lint::MisalignedAddress, at, &related, message);
+    }
+}

@@ -1,0 +1,96 @@
+//! Loads that do not fit, and loads that are not needed.
+
+use std::ops::Range;
+
+use gfxlens::PhysicalAddr;
+use gfxlens::layers::gbi::rdp::Command;
+use gfxlens::layers::rdp::LoadKind;
+use gfxlens_trace::{Loaded, PALETTE_START, Register, State};
+
+use crate::Lint;
+use crate::found::Found;
+
+const MOST_BLOCK_TEXELS: u16 = 2048;
+const WORD_BYTES: u32 = 8;
+/// Of more loads than this with no primitive between them, the earliest are taken to be of use.
+const MOST_WAITING: usize = 32;
+
+#[derive(Default)]
+pub(super) struct Loads {
+    /// The loads since the last primitive.
+    waiting: Vec<Loaded>,
+    /// The memory of each colour image that has been drawn to. It may differ between two loads.
+    drawn: Vec<Range<u32>>,
+}
+
+impl Loads {
+    pub(super) fn load(&mut self, load: &Loaded, state: &State, found: &mut Found) {
+        let (at, destination, source) = (load.command.by, load.load.destination(), load.load.source());
+        check_fit(load, found);
+
+        let is_drawn = self.drawn.iter().any(|image| image.start < source.end && source.start < image.end);
+        if let Some(earlier) = state.textures.already_holds(load).filter(|_| !is_drawn) {
+            let bytes: usize = load.load.rows().map(|row| row.len()).sum();
+            let message = format!("texture memory already holds these {bytes} bytes; drop the load");
+            return found.command(Lint::RedundantLoad, at, &[("first loaded", Some(earlier.command.by))], message);
+        }
+        found.clear(Lint::RedundantLoad, at);
+
+        let is_covered = |earlier: &mut Loaded| {
+            let words = earlier.load.destination();
+            destination.start <= words.start && words.end <= destination.end && load.room() <= earlier.room()
+        };
+        for earlier in self.waiting.extract_if(.., is_covered) {
+            let message = "nothing is drawn before another load overwrites this one; drop it";
+            found.command(Lint::UnusedLoad, earlier.command.by, &[("overwritten", Some(at))], message);
+        }
+        if self.waiting.len() == MOST_WAITING {
+            found.clear(Lint::UnusedLoad, self.waiting.remove(0).command.by);
+        }
+        self.waiting.push(load.clone());
+    }
+
+    pub(super) fn draw(&mut self, state: &State, found: &mut Found) {
+        self.waiting.drain(..).for_each(|load| found.clear(Lint::UnusedLoad, load.command.by));
+        let [image, scissor] =
+            [Register::ColorImage, Register::Scissor].map(|it| state.register(it).map(|set| set.value));
+        if let (Some(Command::SetColorImage { image }), Some(Command::SetScissor { bounds, .. })) = (image, scissor) {
+            let start = PhysicalAddr::new(image.address.0).get();
+            let pixels = u32::from(image.width) * u32::from(bounds.bottom.div_ceil(4));
+            let memory = start..start + (pixels << image.size as u32) / 2;
+            if !self.drawn.contains(&memory) {
+                // So many images are taken as one that covers all memory, which keeps the search short.
+                self.drawn.push(if self.drawn.len() < MOST_WAITING { memory } else { 0..u32::MAX });
+                self.drawn.truncate(MOST_WAITING + 1);
+            }
+        }
+    }
+}
+
+fn check_fit(load: &Loaded, found: &mut Found) {
+    let (at, destination, related) = (load.command.by, load.load.destination(), [("tile set", Some(load.tile.by))]);
+    if load.kind == LoadKind::Palette && destination.start < PALETTE_START {
+        let message = format!(
+            "this puts a palette at word {:#X} of texture memory, but palettes are read from {PALETTE_START:#X} on",
+            destination.start
+        );
+        found.command(Lint::PaletteMismatch, at, &related, message);
+    }
+    match load.command.value {
+        Command::LoadBlock { s_low, s_high, .. } if s_high.saturating_sub(s_low) >= MOST_BLOCK_TEXELS => {
+            let message =
+                format!("a block has at most {MOST_BLOCK_TEXELS} texels, and this one {}", s_high - s_low + 1);
+            found.command(Lint::TmemOverflow, at, &[], message);
+        }
+        _ if destination.end > load.room() => {
+            let excess = (destination.end - load.room()) * WORD_BYTES;
+            let part = if load.room() == PALETTE_START { "each half of " } else { "" };
+            let message = format!(
+                "this load runs {excess} bytes past the end of {part}texture memory and wraps round to its start; \
+                 load less, or at a lower address"
+            );
+            found.command(Lint::TmemOverflow, at, &related, message);
+        }
+        _ => {}
+    }
+}

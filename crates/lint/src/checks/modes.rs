@@ -1,0 +1,186 @@
+//! Modes that do not go with each other, or with the primitive.
+
+use gfxlens::layers::gbi::rdp::Command;
+use gfxlens::layers::gbi::{GeometryMode, other_mode as mode};
+use gfxlens_trace::{Cause, CycleType, Primitive, Register, Shape, Source, State};
+
+use crate::Lint;
+use crate::found::Found;
+
+type Role = (&'static str, Option<Cause>);
+
+// The blender's selectors.
+const MEMORY_COLOR: u32 = 1;
+pub(super) const BLEND_COLOR: u32 = 2;
+pub(super) const FOG_COLOR: u32 = 3;
+pub(super) const FOG_ALPHA: u32 = 1;
+const SHADE_ALPHA: u32 = 2;
+
+fn cycle_set(state: &State) -> Role {
+    ("cycle type set", state.mode_setter(mode::CYCLE_TYPE))
+}
+
+fn combiner_set(state: &State) -> Role {
+    ("combiner set", state.register_setter(Register::Combiner))
+}
+
+pub(super) fn render_mode_set(state: &State) -> Role {
+    ("render mode set", state.mode_setter(mode::RENDER_MODE))
+}
+
+pub(super) fn blends_color(state: &State, cycle: usize, selector: u32) -> bool {
+    [mode::BLEND_P, mode::BLEND_M].iter().any(|field| state.mode(field[cycle]) == selector)
+}
+
+pub(super) fn uses_depth(state: &State) -> bool {
+    state.combines() && (state.has(mode::DEPTH_COMPARE) || state.has(mode::DEPTH_UPDATE))
+}
+
+pub(super) fn check(at: Cause, primitive: Primitive, state: &State, found: &mut Found) {
+    check_cycles(at, state, found);
+    check_attributes(at, primitive, state, found);
+    check_shape(at, primitive, state, found);
+    check_scissor(at, state, found);
+}
+
+fn check_cycles(at: Cause, state: &State, found: &mut Found) {
+    let (is_one, is_two) = (state.cycle_type() == CycleType::One, state.cycle_type() == CycleType::Two);
+    let rules = [
+        (
+            is_one && state.reads(Source::Texel1),
+            Lint::CombinerInput,
+            "1-cycle mode has no second texture, so TEXEL1 is the next pixel's TEXEL0; set G_CYC_2CYCLE",
+        ),
+        (
+            is_one && state.reads(Source::LodFraction),
+            Lint::CombinerInput,
+            "1-cycle mode does not work out this pixel's LOD_FRACTION; set G_CYC_2CYCLE",
+        ),
+        (
+            is_two && state.cycle_reads(1, Source::Texel1),
+            Lint::CombinerInput,
+            "in the second cycle, TEXEL1 is the next pixel's first texel; this pixel's second is TEXEL0 there",
+        ),
+        (
+            is_one && state.reads(Source::Combined),
+            Lint::PreviousPixel,
+            "1-cycle mode runs the combiner's second setting, whose COMBINED is then the previous pixel's result; \
+             give both cycles the same setting",
+        ),
+        (
+            state.cycle_reads(0, Source::Combined),
+            Lint::PreviousPixel,
+            "in the first cycle, COMBINED is the previous pixel's result",
+        ),
+    ];
+    for (_, lint, message) in rules.into_iter().filter(|rule| rule.0) {
+        found.state(lint, at, &[combiner_set(state), cycle_set(state)], message);
+    }
+    if is_two && blends_color(state, 0, MEMORY_COLOR) {
+        let message = "the blender's first cycle of two reads the colour image at the previous pixel; \
+                       make the first render mode G_RM_PASS or one for fog";
+        found.state(Lint::PreviousPixel, at, &[render_mode_set(state), cycle_set(state)], message);
+    }
+}
+
+fn check_attributes(at: Cause, primitive: Primitive, state: &State, found: &mut Found) {
+    let mut report = |reader: Role, reads: &str, flag, remedy: &str| {
+        let (turned_off, lack) = match primitive.shape {
+            Shape::Triangles => (state.geometry_setter(flag), remedy),
+            _ => (None, "this kind of primitive has none"),
+        };
+        found.state(Lint::MissingAttribute, at, &[reader, ("turned off", turned_off)], format!("{reads}, but {lack}"));
+    };
+    let blends_shade = state.blender_cycles().any(|cycle| state.mode(mode::BLEND_A[cycle]) == SHADE_ALPHA);
+    if !primitive.has_shade && state.reads(Source::Shade) {
+        report(combiner_set(state), "the combiner reads SHADE", GeometryMode::SHADE, "G_SHADE is off");
+    } else if !primitive.has_shade && blends_shade {
+        report(render_mode_set(state), "the blender reads the shade's alpha", GeometryMode::SHADE, "G_SHADE is off");
+    }
+    if primitive.texture.is_none() && (state.reads(Source::Texel0) || state.reads(Source::Texel1)) {
+        let remedy = "gsSPTexture is off, so every pixel gets one and the same";
+        report(combiner_set(state), "the combiner reads a texel", GeometryMode::TEXTURE_ENABLE, remedy);
+    }
+    if !primitive.has_depth && uses_depth(state) && !state.has(mode::DEPTH_SOURCE) {
+        report(
+            render_mode_set(state),
+            "the render mode uses each pixel's depth",
+            GeometryMode::ZBUFFER,
+            "G_ZBUFFER is off",
+        );
+    }
+}
+
+fn check_shape(at: Cause, primitive: Primitive, state: &State, found: &mut Found) {
+    let (setter, message) = match (primitive.shape, state.cycle_type()) {
+        (Shape::Triangles, CycleType::Copy | CycleType::Fill) => {
+            (cycle_set(state), "fill and copy mode are for rectangles; set G_CYC_1CYCLE or G_CYC_2CYCLE for triangles")
+        }
+        (Shape::TextureRectangle, CycleType::Fill) => {
+            (cycle_set(state), "in fill mode, a texture rectangle is drawn in the fill colour")
+        }
+        (Shape::TextureRectangle, CycleType::Copy) if state.has(mode::DEPTH_COMPARE) || state.has(mode::IMAGE_READ) => {
+            (render_mode_set(state), "copy mode can neither test depth nor blend; set G_RM_NOOP")
+        }
+        (Shape::TextureRectangle, _) if state.has(mode::TEXTURE_PERSPECTIVE) => (
+            ("perspective set", state.mode_setter(mode::TEXTURE_PERSPECTIVE)),
+            "a texture rectangle has no w to divide its coordinates by; set G_TP_NONE",
+        ),
+        _ => return,
+    };
+    found.state(Lint::PrimitiveMode, at, &[setter], message);
+}
+
+fn check_scissor(at: Cause, state: &State, found: &mut Found) {
+    if let (Some(image), Some(scissor)) = (state.register(Register::ColorImage), state.register(Register::Scissor))
+        && let (Command::SetColorImage { image: value }, Command::SetScissor { bounds, .. }) =
+            (image.value, scissor.value)
+        && bounds.right.div_ceil(4) > value.width
+    {
+        let message = format!(
+            "the scissor reaches to x = {}, but the colour image is {} wide, so what lies between lands in the next row",
+            bounds.right.div_ceil(4),
+            value.width
+        );
+        let related = [("scissor set", Some(scissor.by)), ("image set", Some(image.by))];
+        found.state(Lint::ScissorRange, at, &related, message);
+    }
+}
+
+/// The RSP works out fog when it loads vertices, and the RDP applies it when it draws.
+#[derive(Default)]
+pub(super) struct Fog {
+    /// Whether the last vertices have fog as their alpha, and the command that decided that.
+    vertices: (bool, Option<Cause>),
+}
+
+impl Fog {
+    /// Tells whether these vertices differ from the last in that.
+    pub(super) fn load_vertices(&mut self, state: &State) -> bool {
+        let vertices = (state.geometry_mode.contains(GeometryMode::FOG), state.geometry_setter(GeometryMode::FOG));
+        std::mem::replace(&mut self.vertices, vertices).0 != vertices.0
+    }
+
+    pub(super) fn draw(&self, at: Cause, primitive: Primitive, state: &State, found: &mut Found) {
+        if primitive.shape != Shape::Triangles || !state.combines() {
+            return;
+        }
+        let (has_fog, setter) = self.vertices;
+        let blends_fog = state
+            .blender_cycles()
+            .any(|cycle| blends_color(state, cycle, FOG_COLOR) && state.mode(mode::BLEND_A[cycle]) == SHADE_ALPHA);
+        let (role, message) = match (has_fog, blends_fog) {
+            (true, false) => (
+                "G_FOG set",
+                "G_FOG replaces the vertices' alpha with fog, but the render mode blends none in; \
+                 use G_RM_FOG_SHADE_A in 2-cycle mode, or clear G_FOG",
+            ),
+            (false, true) => (
+                "G_FOG cleared",
+                "the render mode blends fog in by the vertices' own alpha, because G_FOG was off when they were loaded",
+            ),
+            _ => return,
+        };
+        found.state(Lint::FogMode, at, &[render_mode_set(state), (role, setter)], message);
+    }
+}
