@@ -125,7 +125,8 @@ impl Comparison {
         let run = whole.run()?;
         let missing = run.origins.iter().zip(&run.stream).map(|(&origin, item)| {
             let uncalled = lists_around(run, origin).take_while(|list| !called.contains(list));
-            matches!(item, Item::Triangle(_)).then(|| uncalled.last()).flatten()
+            // Without depth only the order of calls decides what shows, as in a sky, and the whole track has its own.
+            matches!(item, Item::Triangle(triangle) if triangle.has_depth).then(|| uncalled.last()).flatten()
         });
         Ok(Self { missing: missing.collect(), game, whole })
     }
