@@ -4,23 +4,47 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 use clap::{Args, ValueEnum};
-use gfxlens::{Camera, Content, Course, Direction, Input, Microcode, Renderer, Scene, SegmentedAddr, Size, View};
+use gfxlens::script::{self, ScriptOptions};
+use gfxlens::{
+    Camera, Content, Course, Direction, Input, Microcode, OpenOptions, Renderer, Scene, SegmentedAddr, Size, View,
+};
 
 use crate::print;
 
 #[derive(Args)]
 pub(crate) struct InputOptions {
-    /// `demo`, a ROM, a checkout of the decompilation, or a memory image
+    /// `demo`, a ROM, a checkout of the decompilation, a course.toml, a packed image or a memory image
     #[arg(value_name = "INPUT")]
     pub(crate) input: PathBuf,
-    /// Takes a checkout's textures and shared models from this ROM
+    /// Takes the textures and shared models that source lacks from this ROM
     #[arg(long, value_name = "FILE")]
     pub(crate) rom: Option<PathBuf>,
+    /// Loads the track by this level script, in text or binary
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// Loads the courses of the script table at this ROM offset
+    #[arg(long, value_name = "OFFSET", value_parser = rom_offset, conflicts_with = "script")]
+    script_table: Option<u32>,
+    /// Takes the scripts' item ids from the table at this ROM offset
+    #[arg(long, value_name = "OFFSET", value_parser = rom_offset)]
+    item_table: Option<u32>,
+    /// Skips a script's unknown routines and item ids, with a note
+    #[arg(long)]
+    skip_unknown: bool,
+}
+
+fn rom_offset(text: &str) -> Result<u32, &'static str> {
+    text.parse()
+        .map(|SegmentedAddr(offset)| offset)
+        .map_err(|_| "write the offset in hexadecimal, as 0xC00000 or C00000")
 }
 
 impl InputOptions {
     pub(crate) fn open(&self) -> Result<Input, gfxlens::Error> {
-        Input::open_with_textures(&self.input, self.rom.as_deref())
+        let &Self { script_table, item_table, skip_unknown, .. } = self;
+        let script = self.script.as_deref().map(script::read).transpose()?;
+        let scripts = ScriptOptions { script, script_table, item_table, skip_unknown, ..ScriptOptions::default() };
+        Input::open_with(&self.input, OpenOptions { texture_rom: self.rom.clone(), scripts })
     }
 
     /// Refuses an output that would replace an input.
@@ -30,11 +54,20 @@ impl InputOptions {
 
     /// The same for a command that takes no view, or has another input.
     pub(crate) fn ensure_spared_with(&self, other: Option<&PathBuf>, output: &Path) -> anyhow::Result<()> {
-        let is_output = |input: &PathBuf| output.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
-        let replaces = self.rom.iter().chain(other).chain([&self.input]).any(is_output);
-        ensure!(!replaces, "{} is an input; write to another file", output.display());
-        Ok(())
+        ensure_spared(self.files().chain(other), output)
     }
+
+    /// The files that the options name.
+    fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.rom.iter().chain(&self.script).chain([&self.input])
+    }
+}
+
+/// Refuses an output that would replace one of these files.
+pub(crate) fn ensure_spared<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>, output: &Path) -> anyhow::Result<()> {
+    let is_output = |input: &PathBuf| output.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
+    ensure!(!inputs.into_iter().any(is_output), "{} is an input; write to another file", output.display());
+    Ok(())
 }
 
 /// The options that place a camera.

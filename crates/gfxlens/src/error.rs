@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use gfxlens_gbi::rdp::Truncated;
 use gfxlens_memory::{RDRAM_SIZE, Segment};
+use gfxlens_mk64::script::ParseError;
 use gfxlens_mk64::{LoadError, ViewError};
 use gfxlens_render::DeviceError;
 
@@ -21,15 +22,21 @@ pub enum Error {
     Write { path: PathBuf, cause: io::Error },
     #[error("{} is larger than any input can be ({limit_mib} MiB)", path.display())]
     FileTooLarge { path: PathBuf, limit_mib: u64 },
-    #[error("{} is a folder, but no checkout of the Mario Kart 64 decompilation: it lacks courses/<track>/course_data.c", .0.display())]
+    #[error("{} is a folder, but it has no course.toml and is no checkout of the Mario Kart 64 decompilation: it lacks courses/<track>/course_data.c", .0.display())]
     NotACheckout(PathBuf),
     #[error("this is not an N64 ROM, and its {0} bytes are more than a memory image can have ({RDRAM_SIZE})")]
     MemoryImageTooLarge(usize),
     #[error("{}: {cause}", path.display())]
     Open { path: PathBuf, cause: Box<LoadError> },
-    #[error("a second ROM supplies textures to a checkout of the decompilation only; this input has its own")]
+    #[error("{}: {cause}", path.display())]
+    Script { path: PathBuf, cause: Box<ParseError> },
+    #[error(
+        "a second ROM supplies textures to a checkout of the decompilation or a course.toml only; this input has its own"
+    )]
     NeedlessTextureRom,
-    #[error("this input has no tracks: it is neither an N64 ROM nor a checkout, so it counts as a memory image")]
+    #[error(
+        "this input has no tracks: it is not an N64 ROM, a checkout or a course.toml with `sources`, so it counts as a memory image"
+    )]
     NotAGame,
     #[error("an entry address or a file of RDP commands goes with a memory image, and this input holds tracks")]
     NotAMemoryImage,

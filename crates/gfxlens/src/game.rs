@@ -5,30 +5,39 @@ use std::fmt;
 use gfxlens_mk64 as mk64;
 use rayon::prelude::*;
 
+use crate::script::Script;
 use crate::{Course, Error, InputKind};
 
-/// The demo, a ROM or a checkout of the decompilation. It loads a track only when asked.
+/// An input with tracks. It loads a track only when asked.
 pub struct Game {
-    pub(crate) inner: mk64::Game,
+    pub(crate) inner: Box<mk64::Game>,
     pub(crate) kind: InputKind,
-    /// The track that is meant when none is named, if the input's path points at one.
+    /// The track that is meant when none is named, if the input's path or a script implies one.
     pub(crate) implied_track: Option<String>,
 }
 
 impl Game {
     pub(crate) fn new(inner: mk64::Game, kind: InputKind) -> Self {
-        Self { inner, kind, implied_track: None }
+        Self { inner: Box::new(inner), kind, implied_track: None }
     }
 
     /// Loads a track, given by id (`10`, `0x0A`) or by name in any case and punctuation.
     ///
     /// The default is the track whose folder was opened, or else the first.
     pub fn course(&self, track: Option<&str>, mirror: bool) -> Result<Course, Error> {
-        let track = match (track.or(self.implied_track.as_deref()), self.inner.tracks().next()) {
+        Ok(Course::new(self.inner.load(self.track(track)?, mirror)?))
+    }
+
+    fn track(&self, track: Option<&str>) -> Result<&mk64::Track, Error> {
+        Ok(match (track.or(self.implied_track.as_deref()), self.inner.tracks().next()) {
             (None, Some(first)) => first,
             (name, _) => self.inner.find_track(name.unwrap_or_default())?,
-        };
-        Ok(Course::new(self.inner.load(track, mirror)?))
+        })
+    }
+
+    /// The level script that loads a track, chosen as for [`course`](Self::course).
+    pub fn script(&self, track: Option<&str>) -> Result<Script, Error> {
+        Ok(self.inner.script(self.track(track)?)?)
     }
 
     /// Loads one track if it is given or its folder was opened, and else all of them, in the order of their ids.

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::script::TraceStep;
 use crate::{Course, Error, Input, notices};
 
 /// The kinds of input.
@@ -17,6 +18,10 @@ pub enum InputKind {
     Rom,
     /// A checkout of its decompilation.
     Checkout,
+    /// A `course.toml` with its sources.
+    Custom,
+    /// An image whose courses only level scripts can find, such as one that was [packed](crate::script::pack).
+    Packed,
     /// A dump of RDRAM.
     MemoryImage,
 }
@@ -27,6 +32,8 @@ impl fmt::Display for InputKind {
             Self::Demo => "the built-in demo course",
             Self::Rom => "a Mario Kart 64 ROM",
             Self::Checkout => "a checkout of the Mario Kart 64 decompilation",
+            Self::Custom => "a course in C source",
+            Self::Packed => "an image of courses with level scripts",
             Self::MemoryImage => "a memory image",
         })
     }
@@ -83,6 +90,29 @@ pub struct TrackInfo {
     pub actors: usize,
     /// The segments that it loads.
     pub segments: Vec<SegmentInfo>,
+    /// How it was loaded, if that was [asked for](Input::info_with_trace).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace: Option<Trace>,
+}
+
+/// The run of a level script.
+#[derive(Clone, Debug, Serialize)]
+pub struct Trace {
+    /// Each command, and what it did.
+    pub steps: Vec<TraceStep>,
+    /// Where the result lies in RDRAM, in ascending order.
+    pub memory: Vec<MemoryRange>,
+}
+
+/// A loaded part of RDRAM.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct MemoryRange {
+    /// 0 for a load to an absolute address.
+    pub segment: u8,
+    /// Its physical address.
+    pub start: u32,
+    /// Its length in bytes.
+    pub size: usize,
 }
 
 /// A loaded segment.
@@ -97,6 +127,15 @@ pub struct SegmentInfo {
 impl Input {
     /// Describes the input with one of its tracks or, by default, all of them.
     pub fn info(&self, track: Option<&str>) -> Result<Info, Error> {
+        self.describe(track, false)
+    }
+
+    /// The same, with each step of each track's level script.
+    pub fn info_with_trace(&self, track: Option<&str>) -> Result<Info, Error> {
+        self.describe(track, true)
+    }
+
+    fn describe(&self, track: Option<&str>, with_trace: bool) -> Result<Info, Error> {
         if let (Self::Memory(memory), None) = (self, track) {
             let size = Some(memory.len);
             return Ok(Info { kind: InputKind::MemoryImage, size, rom: None, tracks: Vec::new(), notices: Vec::new() });
@@ -119,13 +158,24 @@ impl Input {
             kind: game.kind,
             size,
             rom,
-            tracks: courses.iter().map(track_info).collect(),
+            tracks: courses.iter().map(|course| track_info(course, with_trace)).collect(),
             notices: notices(&courses),
         })
     }
 }
 
-fn track_info(course: &Course) -> TrackInfo {
+fn trace(Course(course): &Course) -> Trace {
+    let (_, bases) = course.unpatched_memory();
+    let segments =
+        course.segments().map(|(segment, bytes)| (segment.number(), bases.resolve(segment.at(0)).get(), bytes));
+    let loads = segments.chain(course.absolute_loads().map(|(start, bytes)| (0, start, bytes)));
+    let mut memory: Vec<_> =
+        loads.map(|(segment, start, bytes)| MemoryRange { segment, start, size: bytes.len() }).collect();
+    memory.sort_by_key(|range| range.start);
+    Trace { steps: course.trace().to_vec(), memory }
+}
+
+fn track_info(course: &Course, with_trace: bool) -> TrackInfo {
     let facts = course.0.facts();
     let segments =
         course.0.segments().map(|(segment, bytes)| SegmentInfo { segment: segment.number(), size: bytes.len() });
@@ -138,5 +188,6 @@ fn track_info(course: &Course) -> TrackInfo {
         surface_triangles: facts.surface_triangles,
         actors: facts.actors,
         segments: segments.collect(),
+        trace: with_trace.then(|| trace(course)),
     }
 }

@@ -2,60 +2,89 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use gfxlens_mk64::custom::CustomCourse;
 use gfxlens_mk64::decomp::Checkout;
 use gfxlens_mk64::rom::{ByteOrder, Rom};
-use gfxlens_mk64::{self as mk64, LoadError};
+use gfxlens_mk64::{self as mk64, LoadError, ScriptOptions};
 
 use crate::{Error, Game, InputKind, MemoryImage};
 
+/// A folder that has this file stands for it.
+const COURSE_FILE: &str = "course.toml";
 /// Twice the largest cartridge.
 const MAX_FILE_MIB: u64 = 128;
 
 /// Something to draw from.
 #[derive(Debug)]
 pub enum Input {
-    /// Tracks: the demo, a ROM or a checkout of the decompilation.
+    /// Tracks: the demo, a ROM, a checkout of the decompilation, a course of one's own or a packed image.
     Game(Game),
     /// A dump of RDRAM.
     Memory(MemoryImage),
 }
 
+/// What an input is opened with.
+#[derive(Clone, Debug, Default)]
+pub struct OpenOptions {
+    /// A ROM that supplies what source lacks: a checkout's textures, and the game's shared models.
+    pub texture_rom: Option<PathBuf>,
+    /// The level scripts that load the tracks.
+    pub scripts: ScriptOptions,
+}
+
 impl Input {
     /// The original course that is built in.
     pub fn demo() -> Result<Self, Error> {
-        let game =
-            mk64::Game::from_image(&include_bytes!("../demo/course.bin")[..], include_str!("../demo/course.toml"))?;
-        Ok(Self::Game(Game::new(game, InputKind::Demo)))
+        Self::open("demo")
     }
 
-    /// Opens a ROM, a checkout of the decompilation or a memory image. The path `demo` stands for [the demo](Self::demo).
+    /// Opens a ROM, a packed image, a checkout of the decompilation, a `course.toml` or a memory image. The path `demo`
+    /// stands for [the demo](Self::demo).
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::open_with_textures(path.as_ref(), None)
+        Self::open_with(path.as_ref(), OpenOptions::default())
     }
 
-    /// Like [`open`](Self::open), with a ROM from which a checkout takes its textures and shared models.
+    /// Like [`open`](Self::open), with a ROM from which source takes its textures and shared models.
     pub fn open_with_textures(path: &Path, texture_rom: Option<&Path>) -> Result<Self, Error> {
-        let is_demo = path.as_os_str() == "demo";
-        if !is_demo && (path.is_dir() || is_track_source(path)) {
-            let checkout = Checkout::containing(path).ok_or_else(|| Error::NotACheckout(path.to_owned()))?;
-            let implied_track = checkout.track_at(path).map(|id| id.to_string());
-            let open_rom = |path| Rom::open(read_file(path)?).map_err(|cause| cannot_open(path, cause.into()));
-            let game = mk64::Game::from_checkout(checkout, texture_rom.map(open_rom).transpose()?);
-            return Ok(Self::Game(Game { implied_track, ..Game::new(game, InputKind::Checkout) }));
-        }
-        let input = if is_demo { Self::demo() } else { Self::open_file(path) }?;
-        if texture_rom.is_some() { Err(Error::NeedlessTextureRom) } else { Ok(input) }
+        Self::open_with(path, OpenOptions { texture_rom: texture_rom.map(Path::to_owned), ..OpenOptions::default() })
     }
 
-    fn open_file(path: &Path) -> Result<Self, Error> {
-        let bytes = read_file(path)?;
-        if ByteOrder::of(&bytes).is_none() {
-            return MemoryImage::new(bytes).map(Self::Memory);
+    /// Like [`open`](Self::open), with options.
+    pub fn open_with(path: &Path, OpenOptions { texture_rom, scripts }: OpenOptions) -> Result<Self, Error> {
+        let content = Content::of(path)?;
+        let is_source = matches!(content, Content::Checkout(_) | Content::Custom(_));
+        if texture_rom.is_some() && !is_source {
+            return Err(Error::NeedlessTextureRom);
         }
-        let game = mk64::Game::from_rom(bytes).map_err(|cause| cannot_open(path, cause))?;
-        Ok(Self::Game(Game::new(game, InputKind::Rom)))
+        let open_rom = |path: PathBuf| Rom::open(read_file(&path)?).map_err(|cause| cannot_open(&path, cause.into()));
+        let rom = texture_rom.map(open_rom).transpose()?;
+
+        let has_script = scripts.script.is_some();
+        let mut implied_track = None;
+        let (game, kind) = match content {
+            Content::Memory(_) if has_script || scripts.script_table.or(scripts.item_table).is_some() => {
+                return Err(Error::NotAGame);
+            }
+            Content::Memory(bytes) => return MemoryImage::new(bytes).map(Self::Memory),
+            Content::Demo => {
+                let image = &include_bytes!("../demo/course.bin")[..];
+                let game = mk64::Game::from_image(image, include_str!("../demo/course.toml"))?;
+                (game.with_scripts(scripts), InputKind::Demo)
+            }
+            Content::Rom(bytes) => (mk64::Game::from_rom_with(bytes, scripts), InputKind::Rom),
+            Content::Custom(course) => (mk64::Game::from_custom(*course, rom).with_scripts(scripts), InputKind::Custom),
+            Content::Checkout(checkout) => {
+                implied_track = checkout.track_at(path);
+                (mk64::Game::from_checkout(checkout, rom).with_scripts(scripts), InputKind::Checkout)
+            }
+        };
+        let game = game.map_err(|cause| cannot_open(path, cause))?;
+        let kind = if game.has_scripts_only() { InputKind::Packed } else { kind };
+        // One script makes one course, however many tracks there are to take the place of.
+        let implied_track = implied_track.or_else(|| has_script.then(|| game.tracks().next().map(|first| first.id))?);
+        Ok(Self::Game(Game { implied_track: implied_track.map(|id| id.to_string()), ..Game::new(game, kind) }))
     }
 
     /// The tracks, if it has any.
@@ -75,9 +104,39 @@ impl Input {
     }
 }
 
-fn is_track_source(path: &Path) -> bool {
-    let is_in_track = Checkout::containing(path).is_some_and(|checkout| checkout.track_at(path).is_some());
-    is_in_track && read_file(path).is_ok_and(|bytes| !bytes.contains(&0))
+enum Content {
+    Demo,
+    Rom(Vec<u8>),
+    Checkout(Checkout),
+    Custom(Box<CustomCourse>),
+    Memory(Vec<u8>),
+}
+
+impl Content {
+    fn of(path: &Path) -> Result<Self, Error> {
+        if path.as_os_str() == "demo" {
+            return Ok(Self::Demo);
+        }
+        if path.join(COURSE_FILE).is_file() {
+            return Self::of(&path.join(COURSE_FILE));
+        }
+        if path.is_dir() {
+            return Checkout::containing(path).map(Self::Checkout).ok_or_else(|| Error::NotACheckout(path.to_owned()));
+        }
+        let bytes = read_file(path)?;
+        if ByteOrder::of(&bytes).is_some() {
+            return Ok(Self::Rom(bytes));
+        }
+        match mk64::text_of(&bytes) {
+            Some(text) if CustomCourse::is_description(&text) => {
+                Ok(Self::Custom(Box::new(CustomCourse::open(path, &text).map_err(|cause| cannot_open(path, cause))?)))
+            }
+            Some(_) if let Some(checkout) = Checkout::containing(path).filter(|it| it.track_at(path).is_some()) => {
+                Ok(Self::Checkout(checkout))
+            }
+            _ => Ok(Self::Memory(bytes)),
+        }
+    }
 }
 
 fn cannot_open(path: &Path, cause: LoadError) -> Error {

@@ -44,6 +44,7 @@ mod memory_image;
 mod output;
 mod renderer;
 mod scene;
+pub mod script;
 mod size;
 mod views;
 
@@ -56,8 +57,8 @@ pub use course::{Course, View, notices};
 pub use diagnostic::{Diagnostic, Severity, Site, SourceLine};
 pub use error::Error;
 pub use game::Game;
-pub use info::{Info, InputKind, RomInfo, SegmentInfo, TrackInfo};
-pub use input::Input;
+pub use info::{Info, InputKind, MemoryRange, RomInfo, SegmentInfo, Trace, TrackInfo};
+pub use input::{Input, OpenOptions};
 pub use memory_image::MemoryImage;
 pub use output::{encode_png, write_atomically, write_png};
 pub use renderer::{RenderOptions, Renderer, Rendering};

@@ -217,7 +217,7 @@ impl Course {
         let given = |section| self.check_section(section).map(|section| (section, SectionRule::Given));
         let (eye, look_at, kart, section) = match camera {
             Camera::Start { facing } => {
-                let start = self.track.start;
+                let start = self.start;
                 let yaw = Angle(if self.mirror { start.yaw.wrapping_neg() } else { start.yaw });
                 let forward = facing.map_or(yaw, |facing| Angle::facing(facing, self.mirror)).heading();
                 let [eye, look_at, kart] = self.chase(Stand { point: reflect(start.pos, self.mirror), forward });

@@ -16,13 +16,14 @@ mod angle;
 pub mod assets;
 mod camera;
 mod course;
+pub mod custom;
 pub mod decomp;
 pub mod description;
 pub mod formats;
 mod frame;
 mod game;
 pub mod rom;
-mod script;
+pub mod script;
 pub mod segments;
 
 pub use camera::{Camera, Content, SectionRule, View, ViewError, Viewpoint};
@@ -30,5 +31,10 @@ pub use course::surface::{Ground, Surface};
 pub use course::{Course, Facts, LeftOut, ListError, MICROCODE, MasterList};
 pub use description::{Direction, Track};
 pub use frame::{Frame, Pass, Reason, Root};
-pub use game::{Game, LoadError};
-pub use script::{Fault, ScriptError};
+pub use game::{Game, LoadError, ScriptOptions};
+
+/// The text of a file, or `None` if it has control characters, as binary data does.
+pub fn text_of(file: &[u8]) -> Option<std::borrow::Cow<'_, str>> {
+    let is_binary = |character: char| character.is_ascii_control() && !matches!(character, '\t' | '\n' | '\r');
+    Some(encoding_rs::UTF_8.decode(file).0).filter(|text| !text.contains(is_binary))
+}

@@ -229,7 +229,7 @@ fn impossible_views_are_errors() {
 #[test]
 fn an_address_that_holds_something_else_is_refused() {
     let error = |from, to| load(&open(&data(), &DESCRIPTION.replace(from, to)), false).err().unwrap().to_string();
-    assert!(error("master = 0x06000100", "master = 0x06000110").contains("section table at 0x06000110: entry 8"));
+    assert!(error("master = 0x06000100", "master = 0x06000110").contains("`master 3, 0x06000110`: entry 8"));
     assert!(error("call = 0x07000000", "call = 0x07000008").contains("no display list starts at 0x07000008"));
     assert!(error("paths = [0x06000300]", "paths = [0x06000580]").contains("the path has no terminator"));
 }

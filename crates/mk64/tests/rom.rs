@@ -104,7 +104,8 @@ fn a_damaged_track_spoils_no_other_and_its_error_has_the_script_offset() {
     assert_eq!(game.rom().unwrap().track_data(1).unwrap(), [1; 64]);
     assert_eq!(
         game.load(built_in(0).unwrap(), false).err().unwrap().to_string(),
-        "level script offset 0xC, opcode 0x03, loading segment 0x6: at ROM offset 0x8284D0, there is no MIO0 header"
+        "level script offset 0x34, `decode_rom 6, 0x008284D0, 0x0082B620`: \
+         at ROM offset 0x8284D0, there is no MIO0 header"
     );
 }
 

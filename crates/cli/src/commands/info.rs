@@ -1,20 +1,23 @@
 //! `gfxlens info`
 
 use clap::Args;
-use gfxlens::TrackInfo;
+use gfxlens::{Trace, TrackInfo};
 
 use crate::options::InputOptions;
 use crate::{Status, print};
 
 /// Says what an input is, and lists its tracks and their segments
 #[derive(Args)]
-#[command(after_help = "Example:\n  gfxlens info mk64.z64")]
+#[command(after_help = "Examples:\n  gfxlens info mk64.z64\n  gfxlens info mk64.z64 --track 0 --trace")]
 pub(crate) struct Info {
     #[command(flatten)]
     input: InputOptions,
     /// Only this track, by id or name
     #[arg(long)]
     track: Option<String>,
+    /// Shows each step of the level script, and where the segments come to lie
+    #[arg(long)]
+    trace: bool,
     /// Prints JSON
     #[arg(long)]
     json: bool,
@@ -22,7 +25,8 @@ pub(crate) struct Info {
 
 impl Info {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
-        let info = self.input.open()?.info(self.track.as_deref())?;
+        let (input, track) = (self.input.open()?, self.track.as_deref());
+        let info = if self.trace { input.info_with_trace(track) } else { input.info(track) }?;
         if self.json {
             print::json(&info)?;
             return Ok(Status::Success);
@@ -40,9 +44,25 @@ impl Info {
             print::line("")?;
             print::table(header, &info.tracks.iter().map(row).collect::<Vec<_>>(), &[1, 3, 5])?;
         }
+        for track in &info.tracks {
+            track.trace.iter().try_for_each(|trace| print_trace(&track.name, trace))?;
+        }
         info.notices.iter().for_each(|notice| print::remark("note", notice));
         Ok(Status::Success)
     }
+}
+
+fn print_trace(track: &str, trace: &Trace) -> std::io::Result<()> {
+    print::line(format_args!("\nThe level script of {track}:"))?;
+    let steps =
+        trace.steps.iter().map(|step| [format!("{:#06X}", step.offset), step.command.clone(), step.effect.clone()]);
+    print::table(["offset", "command", "effect"], &steps.collect::<Vec<_>>(), &[0, 1, 2])?;
+    print::line("\nIts segments in RDRAM:")?;
+    let ranges = trace.memory.iter().map(|range| {
+        let [start, end] = [0, range.size].map(|offset| format!("{:#08X}", range.start as usize + offset));
+        [range.segment.to_string(), start, end, range.size.to_string()]
+    });
+    print::table(["segment", "start", "end", "bytes"], &ranges.collect::<Vec<_>>(), &[])
 }
 
 fn row(track: &TrackInfo) -> [String; 6] {

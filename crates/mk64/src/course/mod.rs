@@ -2,10 +2,13 @@
 
 mod binder;
 mod lists;
+mod mirror;
 mod patches;
 pub(crate) mod scenery;
+mod start;
 pub(crate) mod surface;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gfxlens_memory::{Rdram, Segment, SegmentTable, SegmentedAddr};
@@ -22,9 +25,11 @@ use self::scenery::Scenery;
 use self::surface::SurfaceMesh;
 use crate::LoadError;
 use crate::assets::{Assets, SourceLocation, Symbols};
-use crate::description::{Direction, Place, Step, Track};
+use crate::description::{Direction, Place, Start, Step, Track};
 use crate::formats::PathPoint;
-use crate::script::{self, Loaded, Origin, SectionTable};
+use crate::script::{
+    self, Command, Derived, ItemTable, Loaded, Mirrored, Origin, Routines, SectionTable, Setting, TraceStep,
+};
 use crate::segments::Segments;
 
 /// A track in memory, ready to give [frames](Self::frame).
@@ -32,7 +37,13 @@ pub struct Course {
     pub(crate) track: Track,
     pub(crate) mirror: bool,
     /// The segments as the level script left them.
-    unpatched: Segments,
+    pub(crate) unpatched: Segments,
+    pub(crate) mirrored: BTreeMap<Segment, Mirrored>,
+    /// What the script said of those segments.
+    pub(crate) declarations: Vec<Command>,
+    trace: Vec<TraceStep>,
+    /// Before mirroring.
+    pub(crate) start: Start,
     /// The patched segments, which every frame shares.
     pub(crate) rdram: Rdram,
     pub(crate) bases: SegmentTable,
@@ -86,45 +97,64 @@ pub struct Facts {
 impl Course {
     /// Loads a track that has been linked from source.
     pub fn from_assets(assets: &Assets, track: &Track, mirror: bool) -> Result<Self, LoadError> {
-        Self::load(Origin::Source(assets), track, mirror)
+        let (items, routines) = (&ItemTable::default(), &Routines::default());
+        let origin = Origin::Source(assets);
+        let setting = Setting { origin, slot: track, is_derived: true, items, routines, skip_unknown: false, mirror };
+        Self::load(script::for_source(assets, track)?, setting)
     }
 
-    pub(crate) fn load(origin: Origin, track: &Track, mirror: bool) -> Result<Self, LoadError> {
-        if !(0.0 < track.near && track.near < track.far && track.far.is_finite()) {
-            return Err(LoadError::Description("`near` must be above 0 and below `far`"));
+    /// Runs the script, and then does what the game does once a track is in memory.
+    pub(crate) fn load(Derived { script, left_out }: Derived, setting: Setting) -> Result<Self, LoadError> {
+        let mut loaded = script::run(&script, setting)?;
+        let (mirror, mut walker) = (setting.mirror, Walker::new());
+        if mirror && loaded.mirrors_rest {
+            mirror::rest(&mut loaded, &mut walker);
         }
-        let (script, symbols, notes) = match origin {
-            Origin::Image(rom) => (script::for_image(rom, track)?, None, Vec::new()),
+        let Loaded {
+            track,
+            segments: unpatched,
+            mirrored,
+            declarations,
+            paths,
+            spawns,
+            tables,
+            surfaces,
+            mut notes,
+            trace,
+            ..
+        } = loaded;
+        let symbols = match setting.origin {
+            Origin::Image(_) => None,
             Origin::Source(assets) => {
-                (script::for_source(assets, track)?, Some(assets.symbols.clone()), assets.notes.clone())
+                notes.extend(assets.notes.iter().cloned());
+                Some(assets.symbols.clone())
             }
         };
-        let Loaded { segments: unpatched, paths, spawns, tables, surfaces } =
-            script::run(&script, origin, &track.spawns, mirror)?;
+        if track.steps().all(|step| step.call.is_none() && step.master.is_none()) {
+            notes.push(format!("{} draws no list: its level script has no `draw`, `master` or `object`.", track.name));
+        }
 
-        let mut loader = Loader {
-            track,
-            mirror,
-            binder: Binder(symbols.as_deref()),
-            segments: unpatched.clone(),
-            walker: Walker::new(),
-            notes,
-            left_out: Vec::new(),
-        };
-        let (opaque, translucent) = (loader.bind(&track.opaque)?, loader.bind(&track.translucent)?);
+        let binder = setting.origin.binder();
+        let mut loader = Loader { track: &track, mirror, binder, segments: unpatched.clone(), walker, notes, left_out };
+        let (opaque, translucent) = (bind(&track.opaque, &tables), bind(&track.translucent, &tables));
         let moving_tiles = loader.patch()?;
         let mut faces = Vec::new();
         for record in &surfaces {
             let result = surface::gather(record, &loader.segments, &mut loader.walker, &mut faces);
             loader.tolerate("the surface mesh is incomplete", result);
         }
+        let start = track.start.unwrap_or_else(|| start::guess(&paths, &faces, mirror));
         let mesh = SurfaceMesh::new(faces);
-        let scenery = loader.scenery(&spawns, &mesh)?;
+        let scenery = loader.scenery(&spawns, &mesh);
 
         let Loader { segments, notes, left_out, .. } = loader;
         let (rdram, bases) = segments.place();
         Ok(Self {
-            track: track.clone(),
+            track,
+            mirrored,
+            declarations,
+            trace,
+            start,
             mirror,
             unpatched,
             rdram,
@@ -142,7 +172,7 @@ impl Course {
         })
     }
 
-    /// The description that it was loaded by.
+    /// The course as its script describes it. Every place is an address.
     pub fn track(&self) -> &Track {
         &self.track
     }
@@ -152,6 +182,16 @@ impl Course {
         &self.notes
     }
 
+    /// What each command of its script did.
+    pub fn trace(&self) -> &[TraceStep] {
+        &self.trace
+    }
+
+    /// What its script loaded to absolute addresses, by physical address.
+    pub fn absolute_loads(&self) -> impl Iterator<Item = (u32, &[u8])> {
+        self.unpatched.absolute.iter().map(|(&start, bytes)| (start, bytes.as_slice()))
+    }
+
     /// The actors whose data the input lacks.
     pub fn left_out(&self) -> &[LeftOut] {
         &self.left_out
@@ -159,7 +199,7 @@ impl Course {
 
     /// Each segment as the level script loaded it, before the game's patches, in ascending order.
     pub fn segments(&self) -> impl Iterator<Item = (Segment, &[u8])> {
-        self.unpatched.0.iter().map(|(&segment, bytes)| (segment, bytes.as_slice()))
+        self.unpatched.by_number.iter().map(|(&segment, bytes)| (segment, bytes.as_slice()))
     }
 
     /// Those segments in RDRAM, at the bases that frames use too.
@@ -213,6 +253,15 @@ pub(crate) fn reflect(point: [f32; 3], mirror: bool) -> Vec3 {
     Vec3::from(point) * Vec3::new(if mirror { -1.0 } else { 1.0 }, 1.0, 1.0)
 }
 
+fn bind(steps: &[Step], tables: &[SectionTable]) -> Vec<BoundStep> {
+    let address = |place: &Option<Place>| place.as_ref()?.address;
+    let table = |at| tables.iter().position(|table| table.at == at);
+    steps
+        .iter()
+        .map(|step| BoundStep { call: address(&step.call), table: address(&step.master).and_then(table) })
+        .collect()
+}
+
 /// The work that follows the level script.
 struct Loader<'a> {
     track: &'a Track,
@@ -225,24 +274,6 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    /// The address of a list. Unless a symbol vouches for it, a list must be seen to start there.
-    fn list(&self, place: &Place) -> Result<SegmentedAddr, LoadError> {
-        let address = self.binder.address(place)?;
-        if self.binder.size(place).is_none() {
-            check_list_start(&self.segments, address).map_err(LoadError::Mismatch)?;
-        }
-        Ok(address)
-    }
-
-    fn bind(&self, steps: &[Step]) -> Result<Vec<BoundStep>, LoadError> {
-        let tables = self.track.tables();
-        let bind = |step: &Step| {
-            let table = tables.iter().position(|&table| Some(table) == step.master.as_ref());
-            Ok(BoundStep { call: step.call.as_ref().map(|list| self.list(list)).transpose()?, table })
-        };
-        steps.iter().map(bind).collect()
-    }
-
     /// Turns a broken list into a note, once for each consequence. If a frame calls the list, the interpreter reports
     /// it in full.
     fn tolerate<T>(&mut self, consequence: &str, result: Result<T, ListError>) -> Option<T> {

@@ -25,12 +25,12 @@ impl Loader<'_> {
     pub(super) fn patch(&mut self) -> Result<Vec<MovingTile>, LoadError> {
         let track = self.track;
         for list in &track.nullify {
-            let list = self.list(list)?;
+            let list = self.binder.address(list)?;
             let result = self.segments.write(list, &END_OF_LIST);
             self.tolerate("a list is not removed", result.map_err(ListError::from));
         }
         for recolour in &track.recolour {
-            let list = self.list(&recolour.list)?;
+            let list = self.binder.address(&recolour.list)?;
             let result = self.recolour(list, recolour);
             self.tolerate("a list is not recoloured", result);
         }
@@ -41,7 +41,7 @@ impl Loader<'_> {
         }
         let mut moving = Vec::new();
         for scroll in &track.scrolls {
-            let list = self.list(&scroll.list)?;
+            let list = self.binder.address(&scroll.list)?;
             let result = self.first_tile_size(list);
             let command = self.tolerate("a texture does not scroll", result);
             moving.extend(command.map(|command| MovingTile { command, scroll: scroll.clone() }));

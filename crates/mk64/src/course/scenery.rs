@@ -7,7 +7,6 @@ use glam::Vec3;
 
 use super::surface::SurfaceMesh;
 use super::{Loader, reflect};
-use crate::LoadError;
 use crate::description::{ActorKind, Actors, Colour, Place, Views};
 use crate::formats::Spawn;
 use crate::segments::SHARED;
@@ -116,7 +115,7 @@ impl Actor {
 }
 
 impl Loader<'_> {
-    pub(super) fn scenery(&mut self, spawns: &[(usize, Vec<Spawn>)], mesh: &SurfaceMesh) -> Result<Scenery, LoadError> {
+    pub(super) fn scenery(&mut self, spawns: &[(usize, Vec<Spawn>)], mesh: &SurfaceMesh) -> Scenery {
         let track = self.track;
         let mut scenery = Scenery::default();
         if let Some(banner) = track.banner {
@@ -126,19 +125,12 @@ impl Loader<'_> {
             let position = reflect(banner.pos, self.mirror);
             scenery.banner = lists.map(|lists| PlacedBanner { position, lists, fog: banner.fog });
         }
-        let mut add = |loader: &mut Self, description: &Actors, spawns: &[Spawn]| {
-            let group = loader.group(description, spawns, mesh);
-            scenery.groups.extend(loader.keep(description.kind.plural(), group));
-        };
-        for (item, spawns) in spawns {
-            add(self, &track.spawns[*item], spawns);
+        for (index, spawns) in spawns {
+            let description = &track.spawns[*index];
+            let group = self.group(description, spawns, mesh);
+            scenery.groups.extend(self.keep(description.kind.plural(), group));
         }
-        for fixed in &track.fixed {
-            let [x, y, z] = fixed.pos.ok_or(LoadError::Description("each entry of `fixed` needs `pos`"))?;
-            let x = if self.mirror { x.wrapping_neg() } else { x };
-            add(self, fixed, &[Spawn { position: [x, y, z], id: 0 }]);
-        }
-        Ok(scenery)
+        scenery
     }
 
     fn group(&mut self, description: &Actors, spawns: &[Spawn], mesh: &SurfaceMesh) -> Result<Group, String> {

@@ -14,7 +14,7 @@ mod catalogue;
 mod compile;
 mod stand_in;
 mod symbols;
-mod texels;
+pub(crate) mod texels;
 mod textures;
 
 use std::collections::BTreeMap;

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 /// Red, green, blue and alpha.
-pub(super) type Pixel = [u8; 4];
+pub(crate) type Pixel = [u8; 4];
 
 /// A texture format, named as in the decompilation's file names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Format {
+pub(crate) enum Format {
     Rgba32,
     Rgba16,
     Ia16,
@@ -20,7 +20,7 @@ pub(super) enum Format {
 }
 
 impl Format {
-    pub(super) fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         Some(match name {
             "rgba32" => Self::Rgba32,
             "rgba16" => Self::Rgba16,
@@ -35,7 +35,7 @@ impl Format {
         })
     }
 
-    pub(super) fn bits(self) -> u32 {
+    pub(crate) fn bits(self) -> u32 {
         match self {
             Self::Rgba32 => 32,
             Self::Rgba16 | Self::Ia16 => 16,
@@ -44,17 +44,17 @@ impl Format {
         }
     }
 
-    pub(super) fn has_palette(self) -> bool {
+    pub(crate) fn has_palette(self) -> bool {
         matches!(self, Self::Ci8 | Self::Ci4)
     }
 
     /// The bytes in a texture of this width and height.
-    pub(super) fn size(self, [width, height]: [u32; 2]) -> u64 {
+    pub(crate) fn size(self, [width, height]: [u32; 2]) -> u64 {
         (u64::from(width) * u64::from(height)).saturating_mul(self.bits().into()).div_ceil(8)
     }
 
     /// Encodes pixels. An indexed format takes the closest colour of `palette`, which is RGBA16.
-    pub(super) fn encode(self, pixels: &[Pixel], palette: &[u8]) -> Vec<u8> {
+    pub(crate) fn encode(self, pixels: &[Pixel], palette: &[u8]) -> Vec<u8> {
         let each = |texel: fn(Pixel) -> u8| pixels.iter().copied().map(texel).collect();
         let texels: Vec<u8> = match self {
             Self::Rgba32 => pixels.as_flattened().to_vec(),

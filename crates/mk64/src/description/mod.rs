@@ -8,7 +8,7 @@ use std::num::NonZeroU8;
 use serde::Deserialize;
 
 pub use built_in::{built_in, built_in_folders};
-pub use values::{ById, Colour, Direction, Place, Symbol, Views, Words};
+pub use values::{ById, Colour, Direction, Place, Scale, Sources, Symbol, Views, Words};
 
 use crate::formats::BankOffset;
 use crate::rom::{Layout, Row};
@@ -26,9 +26,13 @@ pub struct Track {
     #[serde(default)]
     pub id: u8,
     /// The name that players know.
+    #[serde(default)]
     pub name: String,
     /// Its folder under `courses/` in the decompilation, and its name in file names.
+    #[serde(default)]
     pub dir: String,
+    /// The C files of a course of one's own.
+    pub sources: Option<Sources>,
     /// Its course-table entry in the US ROM. Only the writer of images reads this; the loader reads the image's.
     pub row: Option<Row>,
     /// The layout of the image that holds it, unless that is a ROM of the game.
@@ -55,13 +59,18 @@ pub struct Track {
     pub paths: Vec<Place>,
 
     /// The distance of the near plane.
+    #[serde(default = "usual_near")]
     pub near: f32,
     /// The distance of the far plane.
+    #[serde(default = "usual_far")]
     pub far: f32,
     /// At the top, just above the horizon, just below it, and at the bottom.
+    #[serde(default = "usual_sky")]
     pub sky: [Colour; 4],
-    /// Where a race begins.
-    pub start: Start,
+    /// The fog that lists get if they turn it on.
+    pub fog: Option<Fog>,
+    /// Where a race begins. By default that is on the main driving line, or else on the floor.
+    pub start: Option<Start>,
     /// The banner over the finish line.
     pub banner: Option<Banner>,
     /// Actors placed by arrays of spawn records, in the order of drawing.
@@ -86,12 +95,33 @@ pub struct Track {
 
     /// The pass before the actors.
     pub opaque: Vec<Step>,
+    /// Models drawn at the end of that pass.
+    #[serde(default)]
+    pub objects: Vec<Object>,
     /// The pass after the actors and before the item boxes.
     #[serde(default)]
     pub translucent: Vec<Step>,
 }
 
+fn usual_near() -> f32 {
+    9.0
+}
+
+fn usual_far() -> f32 {
+    4500.0
+}
+
+fn usual_sky() -> [Colour; 4] {
+    [[0x58, 0x90, 0xE0], [0xD0, 0xE4, 0xF8], [0xD0, 0xE4, 0xF8], [0x88, 0xA0, 0xB8]].map(Colour)
+}
+
 impl Track {
+    /// A track that draws nothing but the default sky.
+    pub(crate) fn blank(id: u8, name: &str, dir: &str) -> Self {
+        let defaults = Self::parse("opaque = []").expect("no other key is required");
+        Self { id, name: name.to_owned(), dir: dir.to_owned(), ..defaults }
+    }
+
     /// Reads a description.
     pub fn parse(toml: &str) -> Result<Self, DescriptionError> {
         toml::from_str(toml).map_err(|error| DescriptionError(Box::new(error)))
@@ -120,7 +150,7 @@ impl Track {
 }
 
 /// Data that belongs to no one actor. An actor that needs something absent is left out.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Models {
     /// 256 RGBA16 colours for the actors that set `palette`.
@@ -137,6 +167,35 @@ pub struct Models {
     pub question_mark: Option<Place>,
     /// Its shadow, which draws in the x-z plane.
     pub item_box_shadow: Option<Place>,
+}
+
+/// Fog, with distances as `gSPFogPosition` takes them: 0 at the near plane and 1000 at the far one.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Fog {
+    /// Its colour.
+    pub colour: Colour,
+    /// Where it begins.
+    pub from: i16,
+    /// Where it is complete.
+    pub to: i16,
+}
+
+/// A model at a place.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Object {
+    /// The list that draws it.
+    pub list: Place,
+    /// Its origin.
+    #[serde(default)]
+    pub pos: [f32; 3],
+    /// About x, y and z, with 0x10000 to a turn. It is turned about z first, then x, then y.
+    #[serde(default)]
+    pub rotation: [u16; 3],
+    /// Applied before the rotation.
+    #[serde(default)]
+    pub scale: Scale,
 }
 
 /// The kart at the start.
@@ -173,6 +232,7 @@ pub struct Actors {
     #[serde(default)]
     pub yaw: u16,
     /// They are drawn within this distance in x and z.
+    #[serde(default = "usual_far")]
     pub range: f32,
     /// The lists to call.
     #[serde(default)]
@@ -263,7 +323,7 @@ pub struct Scroll {
 }
 
 /// A step of a pass: its actions, in the order of these fields, happen if all of its conditions hold.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Step {
     /// Issues one command.
@@ -300,4 +360,8 @@ pub enum ModelView {
     Tide(f32),
     /// Moves the origin to the camera's x and z, at this height.
     UnderCamera(f32),
+    /// That of an [`Object`], with the same fields.
+    #[serde(skip)]
+    #[expect(missing_docs)]
+    Placed { pos: [f32; 3], rotation: [u16; 3], scale: [f32; 3] },
 }

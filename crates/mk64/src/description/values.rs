@@ -5,8 +5,10 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use gfxlens_memory::SegmentedAddr;
+use gfxlens_memory::{SEGMENT_COUNT, Segment, SegmentedAddr};
 use serde::Deserialize;
+
+use crate::segments::TRACK_DATA;
 
 /// Where something lies: by address, by symbol, or both, as in `"dl_tree+0x10 @ 0x06006A78"`.
 ///
@@ -41,7 +43,7 @@ impl TryFrom<PlaceNotation> for Place {
 
     fn try_from(notation: PlaceNotation) -> Result<Self, String> {
         let text = match notation {
-            PlaceNotation::Address(address) => return Ok(Self { address: Some(SegmentedAddr(address)), symbol: None }),
+            PlaceNotation::Address(address) => return Ok(SegmentedAddr(address).into()),
             PlaceNotation::Text(text) => text,
         };
         let (symbol, address) = match text.split_once('@') {
@@ -51,6 +53,12 @@ impl TryFrom<PlaceNotation> for Place {
         };
         let address = address.map(|address| address.parse().map_err(|error| format!("{error}"))).transpose()?;
         Ok(Self { address, symbol: symbol.map(str::parse).transpose()? })
+    }
+}
+
+impl From<SegmentedAddr> for Place {
+    fn from(address: SegmentedAddr) -> Self {
+        Self { address: Some(address), symbol: None }
     }
 }
 
@@ -65,6 +73,63 @@ impl FromStr for Symbol {
         };
         let offset = offset.map_err(|_| format!("`{text}` is not a symbol with an offset, such as `name+0x10`"))?;
         Ok(Self { name: name.trim().to_owned(), offset })
+    }
+}
+
+/// C files with their segments, in the order of linking: a list for segment 6, or a table of lists by segment.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "SourcesNotation")]
+pub struct Sources(pub Vec<(Segment, String)>);
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a list of C files, or a table of such lists by segment, as in { 6 = [\"track.c\"] }")]
+enum SourcesNotation {
+    List(Vec<String>),
+    BySegment(BTreeMap<String, Vec<String>>),
+}
+
+impl TryFrom<SourcesNotation> for Sources {
+    type Error = String;
+
+    fn try_from(notation: SourcesNotation) -> Result<Self, String> {
+        let by_segment = match notation {
+            SourcesNotation::List(files) => [(TRACK_DATA.to_string(), files)].into(),
+            SourcesNotation::BySegment(table) => table,
+        };
+        let mut sources = Vec::new();
+        for (key, files) in by_segment {
+            let number = key.parse().ok().filter(|number| (1..SEGMENT_COUNT as u8).contains(number));
+            let segment = Segment::new(number.ok_or_else(|| format!("`{key}` is not a segment from 1 to 15"))?);
+            sources.extend(files.into_iter().map(|file| (segment, file)));
+        }
+        Ok(Self(sources))
+    }
+}
+
+/// Factors along x, y and z, written as three numbers or as one for all.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(from = "ScaleNotation")]
+pub struct Scale(pub [f32; 3]);
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a number, or three for x, y and z")]
+enum ScaleNotation {
+    Even(f32),
+    ByAxis([f32; 3]),
+}
+
+impl From<ScaleNotation> for Scale {
+    fn from(notation: ScaleNotation) -> Self {
+        match notation {
+            ScaleNotation::Even(factor) => Self([factor; 3]),
+            ScaleNotation::ByAxis(factors) => Self(factors),
+        }
+    }
+}
+
+impl Default for Scale {
+    fn default() -> Self {
+        Self([1.0; 3])
     }
 }
 
@@ -178,9 +243,9 @@ impl FromStr for Direction {
 }
 
 /// A set of sections and directions: `"1-2:ES 7:N"` is sections 1 to 2 facing east or south, and 7 facing north.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Views(Vec<(RangeInclusive<u8>, Vec<Direction>)>);
+pub struct Views(pub(crate) Vec<(RangeInclusive<u8>, Vec<Direction>)>);
 
 impl Views {
     /// Whether this view is one of them.

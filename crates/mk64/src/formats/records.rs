@@ -91,16 +91,34 @@ impl CourseVertex {
         out.extend([red & !3 | self.flag & 3, green & !3 | self.flag >> 2 & 3, blue, 0]);
     }
 
-    /// Turns stored vertices into those that the RSP loads. Mirror mode negates x.
-    pub fn expand_all(stored: &[u8], mirror: bool) -> Vec<u8> {
+    /// Turns stored vertices into those that the RSP loads.
+    pub fn expand_all(stored: &[u8]) -> Vec<u8> {
         let stored = stored.as_chunks().0;
         let mut out = Vec::with_capacity(stored.len() * Self::EXPANDED_SIZE);
         for bytes in stored {
             let Self { position: [x, y, z], texture: [s, t], colour: [red, green, blue], flag } = Self::read(bytes);
-            write_shorts(&[if mirror { x.wrapping_neg() } else { x }, y, z, flag.into(), s, t], &mut out);
+            write_shorts(&[x, y, z, flag.into(), s, t], &mut out);
             out.extend([red, green, blue, u8::MAX]);
         }
         out
+    }
+
+    /// The stored form of vertices that the RSP loads, if it expands to those very bytes.
+    pub(crate) fn store_all(expanded: &[u8]) -> Option<Vec<u8>> {
+        let mut stored = Vec::new();
+        for bytes in expanded.as_chunks::<{ Self::EXPANDED_SIZE }>().0 {
+            let ([x, y, z, flag, s, t], [.., red, green, blue, _]) = (read_shorts(bytes), *bytes);
+            Self { position: [x, y, z], texture: [s, t], colour: [red, green, blue], flag: flag as u8 }
+                .write(&mut stored);
+        }
+        (Self::expand_all(&stored) == expanded).then_some(stored)
+    }
+
+    /// Negates x in vertices that the RSP loads.
+    pub fn mirror_expanded(vertices: &mut [u8]) {
+        for [high, low, ..] in vertices.as_chunks_mut::<{ Self::EXPANDED_SIZE }>().0 {
+            [*high, *low] = i16::from_be_bytes([*high, *low]).wrapping_neg().to_be_bytes();
+        }
     }
 }
 
@@ -276,7 +294,9 @@ mod tests {
         vertex.write(&mut stored);
         assert_eq!(stored, [0, 1, 0, 2, 0, 3, 0, 4, 0, 5, 0xF1, 0x82, 0x33, 0]);
         let mirrored = [0xFF, 0xFF, 0, 2, 0, 3, 0, 9, 0, 4, 0, 5, 0xF0, 0x80, 0x33, 0xFF];
-        assert_eq!(CourseVertex::expand_all(&stored, true), mirrored);
-        assert_eq!(CourseVertex::expand_all(&stored, false)[..2], [0, 1]);
+        let mut expanded = CourseVertex::expand_all(&stored);
+        CourseVertex::mirror_expanded(&mut expanded);
+        assert_eq!(expanded, mirrored);
+        assert_eq!(CourseVertex::expand_all(&stored)[..2], [0, 1]);
     }
 }

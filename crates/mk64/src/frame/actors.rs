@@ -93,6 +93,14 @@ impl Builder<'_> {
         self.groups(ActorKind::is_item_box, Self::item_box);
     }
 
+    /// Mirror mode has reflected the model, so its place and its turns about y and z are reflected too.
+    pub(super) fn place_object(&mut self, position: [f32; 3], [x, y, z]: [u16; 3], scale: [f32; 3]) {
+        let mirror = self.course.mirror;
+        let turns = if mirror { [x, y.wrapping_neg(), z.wrapping_neg()] } else { [x, y, z] };
+        let pose = pose(crate::course::reflect(position, mirror), turns.map(Angle));
+        self.list.model_view(pose * Mat4::from_scale(scale.into()));
+    }
+
     fn banner(&mut self) {
         let Some(banner) = &self.course.scenery.banner else { return };
         self.list.model_view(Mat4::from_translation(banner.position));

@@ -296,6 +296,7 @@ impl Builder<'_> {
             ModelView::Identity => Vec3::ZERO,
             ModelView::Tide(lowest) => Vec3::Y * motion::tide(lowest, self.tick),
             ModelView::UnderCamera(height) => self.eye().with_y(height),
+            ModelView::Placed { pos, rotation, scale } => return self.place_object(pos, rotation, scale),
         }));
     }
 }

@@ -12,6 +12,7 @@ use gfxlens_memory::SegmentedAddr;
 use super::outline::{Entry, Outline, Outlines};
 use super::pending::Pending;
 use super::{Builder, Pass, Reason, TableEntry, state};
+use crate::description::ModelView;
 use crate::{Direction, ViewError};
 
 /// A place where a pass calls a list.
@@ -20,6 +21,8 @@ struct Reach {
     view: TableEntry,
     outline: Rc<Outline>,
     reason: Reason,
+    /// An object is a thing of its own, even if another has the same list.
+    is_object: bool,
 }
 
 pub(super) struct Replay<'a, 'b> {
@@ -38,8 +41,8 @@ impl<'a, 'b> Replay<'a, 'b> {
 
     /// Draws once all that a pass draws in any section and direction, and leaves the state as the view's own pass does.
     pub(super) fn whole_pass(mut self, pass: Pass) -> Result<(), ViewError> {
-        for Reach { step, view, outline, reason } in self.reaches(pass)? {
-            self.placement = None;
+        for Reach { step, view, outline, reason, is_object } in self.reaches(pass)? {
+            self.placement = is_object.then_some(step as u64);
             if !self.has_piece(&outline, false)? {
                 continue;
             }
@@ -90,10 +93,11 @@ impl<'a, 'b> Replay<'a, 'b> {
         let mut reaches = Vec::new();
         for (index, (step, bound)) in course.steps(pass).enumerate() {
             let mut known = HashSet::new();
+            let is_object = matches!(step.matrix, Some(ModelView::Placed { .. }));
             self.outlines.spend(views.len())?;
             for &view in views.iter().filter(|&&view| self.builder.applies(step, view)) {
                 for (list, reason) in course.calls(pass, step, bound, view).filter(|(list, _)| known.insert(*list)) {
-                    reaches.push(Reach { step: index, view, outline: self.outlines.of(list)?, reason });
+                    reaches.push(Reach { step: index, view, outline: self.outlines.of(list)?, reason, is_object });
                 }
             }
         }

@@ -1,11 +1,14 @@
 //! A ROM image: its byte order, its course table and its texture bank.
 
+mod pack;
 mod retail;
 mod table;
 mod write;
 
 use std::borrow::Cow;
 
+pub(crate) use pack::{Directory, pack};
+pub use pack::{Packed, StoredSegment};
 pub use retail::{retail_image, retail_image_of};
 pub(crate) use table::TRACK_COUNT;
 pub use table::{Layout, Row};
@@ -87,6 +90,8 @@ pub enum RomError {
     NoBank { table: usize },
     #[error("the course table at ROM offset {table:#X} has no row for track {id}")]
     NoRow { table: u32, id: u8 },
+    #[error("this image is in version {0} of the packed format, and this gfxlens reads up to {latest}; update gfxlens", latest = pack::VERSION)]
+    PackVersion(u32),
     #[error("the range {start:#X} to {end:#X} is not within the ROM's {size:#X} bytes")]
     Range { start: u32, end: u32, size: usize },
     #[error("at ROM offset {offset:#X}, {cause}")]
@@ -122,17 +127,22 @@ pub struct Rom {
 impl Rom {
     /// Opens any version or hack of the game, by the shape of its data.
     pub fn open(bytes: Vec<u8>) -> Result<Self, RomError> {
-        let mut rom = Self::with_layout(bytes.into(), Layout::US)?;
-        let (image, size) = (&*rom.bytes, rom.size());
-        let table = table::find_table(image).ok_or_else(|| RomError::NoTable { name: rom.header().name, size })?;
+        let mut rom = Self::with_layout(bytes.into(), Layout::NONE)?;
+        rom.find_layout()?;
+        Ok(rom)
+    }
+
+    pub(crate) fn find_layout(&mut self) -> Result<(), RomError> {
+        let (image, size) = (&*self.bytes, self.size());
+        let table = table::find_table(image).ok_or_else(|| RomError::NoTable { name: self.header().name, size })?;
         let rows: Vec<Row> = (0..TRACK_COUNT).filter_map(|id| Row::read(image, table, id)).collect();
         let bank = table::find_bank(image, &rows).ok_or_else(|| match rows.iter().map(Row::end).max() {
             Some(needed) if needed as usize > size => RomError::Truncated { size, needed },
             _ => RomError::NoBank { table },
         })?;
         let shared = table::find_shared(image, table).map(|offset| offset as u32);
-        rom.layout = Layout { table: table as u32, bank: bank as u32, shared };
-        Ok(rom)
+        self.layout = Layout { table: table as u32, bank: bank as u32, shared };
+        Ok(())
     }
 
     /// Opens an image whose layout is known.
@@ -179,6 +189,11 @@ impl Rom {
     pub fn block(&self, offset: u32) -> Result<Vec<u8>, RomError> {
         let block = self.bytes.get(offset as usize..).unwrap_or_default();
         mio0::decode(block).map_err(|cause| RomError::Block { offset, cause })
+    }
+
+    /// Decodes a MIO0 block that must lie within a range.
+    pub(crate) fn block_within(&self, start: u32, end: u32) -> Result<Vec<u8>, RomError> {
+        mio0::decode(self.range(start, end)?).map_err(|cause| RomError::Block { offset: start, cause })
     }
 
     /// Decodes a texture of the bank. Its offset is its US ROM offset less the bank of [`Layout::US`].

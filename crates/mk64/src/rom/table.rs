@@ -33,6 +33,8 @@ pub struct Layout {
 impl Layout {
     /// The US version's.
     pub const US: Self = Self { table: 0x12_2390, bank: 0x64_1F70, shared: Some(0x13_2B50) };
+    /// That of an image that only scripts can find their way in.
+    pub(crate) const NONE: Self = Self { table: 0, bank: 0, shared: None };
 }
 
 /// The TOML value that a track description's `image` key takes.

@@ -85,7 +85,7 @@ const LOOKS: &[(&str, Look)] = &[
     ("67A91C", FINISH),
     ("6733CC 673118", look(p::mottled, 0xF88018, 0xF8E050)),
     // Banshee Boardwalk.
-    ("BoardwalkAA78", look(p::ripples, 0x081830, 0x204868)),
+    ("BoardwalkAA78", look(p::ripples, 0x184070, 0x5088B8)),
     ("685AC0", look(s::painted_arrow, 0xFFFFFF, 0xFFFFFF)),
     ("676FB0 66E608 64BCCC 66262C", look(p::boards, 0x484038, 0xB8A080)),
     ("651B20 67B388", look(p::bricks, 0x585860, 0xB0B0B8)),

@@ -1,0 +1,99 @@
+//! `gfxlens script asm` and `gfxlens script disasm`
+
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use clap::{Args, Subcommand};
+use gfxlens::{Input, script, write_atomically};
+
+use crate::options::{InputOptions, ensure_spared};
+use crate::{Status, print};
+
+#[derive(Subcommand)]
+pub(crate) enum Script {
+    Asm(Asm),
+    Disasm(Disasm),
+}
+
+impl Script {
+    pub(super) fn run(self) -> anyhow::Result<Status> {
+        match self {
+            Self::Asm(command) => command.run(),
+            Self::Disasm(command) => command.run(),
+        }
+        .map(|()| Status::Success)
+    }
+}
+
+/// Turns a script's text into its binary form
+#[derive(Args)]
+#[command(after_help = "Example:\n  gfxlens script asm raceway.txt -o raceway.bin")]
+pub(crate) struct Asm {
+    /// The text
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    /// The file to write
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+}
+
+impl Asm {
+    fn run(self) -> anyhow::Result<()> {
+        ensure_spared([&self.input], &self.output)?;
+        write_atomically(&self.output, &script::read(&self.input)?.to_bytes())?;
+        print::written(&self.output);
+        Ok(())
+    }
+}
+
+/// Prints a binary script as text, or the script that loads a track
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  gfxlens script disasm raceway.bin\n  gfxlens script disasm mk64.z64 --track mario-raceway",
+    mut_arg("input", |input| input.help("A script, or any input that has tracks"))
+)]
+pub(crate) struct Disasm {
+    #[command(flatten)]
+    input: InputOptions,
+    /// By id or name [default: the first]
+    #[arg(long)]
+    track: Option<String>,
+    /// Writes the text to this file
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Prints JSON: each command's offset, bytes and text
+    #[arg(long, conflicts_with = "output")]
+    json: bool,
+}
+
+impl Disasm {
+    fn run(self) -> anyhow::Result<()> {
+        let script = match self.input.open()? {
+            Input::Game(game) => game.script(self.track.as_deref())?,
+            Input::Memory(_) => {
+                ensure!(self.track.is_none(), "{} has no tracks; leave --track out", self.input.input.display());
+                script::read(&self.input.input)?
+            }
+        };
+        match &self.output {
+            Some(output) => {
+                self.input.ensure_spared_with(None, output)?;
+                write_atomically(output, script.to_string().as_bytes())?;
+                print::written(output);
+            }
+            None if self.json => print::json(&listing(&script))?,
+            None => print::line(script.to_string().trim_end())?,
+        }
+        Ok(())
+    }
+}
+
+fn listing(script: &script::Script) -> Vec<serde_json::Value> {
+    let rows = script.commands().iter().scan(0, |end, command| {
+        let bytes = command.encode();
+        let offset = std::mem::replace(end, *end + bytes.len());
+        let bytes: String = bytes.iter().map(|byte| format!("{byte:02X}")).collect();
+        Some(serde_json::json!({ "offset": offset, "bytes": bytes, "command": command.to_string() }))
+    });
+    rows.collect()
+}

@@ -1,0 +1,32 @@
+//! Level scripts, and images packed with them.
+//!
+//! ```
+//! use gfxlens::script::{Script, ScriptOptions};
+//! use gfxlens::{Input, OpenOptions};
+//!
+//! let text = Input::demo()?.game()?.script(None)?.to_string() + "clip 10, 600\n";
+//! let scripts = ScriptOptions { script: Some(Script::from_text(&text)?), ..ScriptOptions::default() };
+//! let short_sighted = Input::open_with("demo".as_ref(), OpenOptions { scripts, ..OpenOptions::default() })?;
+//! short_sighted.game()?.course(None, false)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use std::path::Path;
+
+pub use gfxlens_mk64::ScriptOptions;
+pub use gfxlens_mk64::description::{ActorKind, Colour};
+pub use gfxlens_mk64::rom::{Packed, StoredSegment};
+pub use gfxlens_mk64::script::*;
+
+use crate::input::read_file;
+use crate::{Course, Error};
+
+/// Reads a script from a file in either form.
+pub fn read(path: &Path) -> Result<Script, Error> {
+    Script::parse(&read_file(path)?).map_err(|cause| Error::Script { path: path.to_owned(), cause: Box::new(cause) })
+}
+
+/// Writes courses with different ids, loaded without mirror mode, into an image that opens with no options.
+pub fn pack(courses: &[Course]) -> Result<Packed, Error> {
+    Ok(gfxlens_mk64::Game::pack(&courses.iter().map(|course| &*course.0).collect::<Vec<_>>())?)
+}
