@@ -4,7 +4,6 @@ mod commands;
 mod options;
 mod print;
 
-use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -29,11 +28,8 @@ enum Status {
 
 fn main() -> ExitCode {
     let status = Arguments::parse().command.run().unwrap_or_else(|error| {
-        // A reader such as `head` has all that it wants.
-        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-            return Status::Success;
-        }
-        print::remark("error", format_args!("{error:#}"));
+        // Each message is complete, so its chain of sources would only repeat it.
+        print::remark("error", error);
         Status::BadInput
     });
     ExitCode::from(status as u8)

@@ -10,9 +10,13 @@ use serde::Serialize;
 
 use crate::Status;
 
-/// Writes a result, and a line break after it.
+/// Writes a result, and a line break after it. A reader such as `head` may close the pipe once it has all that it wants.
+/// The command then carries on, so that its exit status still tells of findings and errors.
 pub(crate) fn line(text: impl Display) -> io::Result<()> {
-    writeln!(io::stdout().lock(), "{text}")
+    match writeln!(io::stdout().lock(), "{text}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
 }
 
 pub(crate) fn json(value: &impl Serialize) -> anyhow::Result<()> {
@@ -38,7 +42,7 @@ pub(crate) fn remark(label: impl Display, text: impl Display) {
     let _ = writeln!(io::stderr().lock(), "{label}: {text}");
 }
 
-/// Names a file that was written. The work is done by now, so a closed pipe changes nothing.
+/// Names a file that was written. The work is done by now, so a failure to say so changes nothing.
 pub(crate) fn written(path: &Path) {
     let _ = line(path.display());
 }

@@ -46,12 +46,17 @@ impl Sandbox {
         names
     }
 
-    /// Runs `gfxlens` with arguments that are split at spaces, and checks its exit status.
-    #[track_caller]
-    pub(crate) fn run(&self, arguments: &str, status: i32) -> Outcome {
+    /// `gfxlens` with arguments that are split at spaces.
+    pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gfxlens"));
         command.args(arguments.split_whitespace()).current_dir(&self.folder).envs(self.environment.iter().copied());
-        let output = command.output().unwrap();
+        command
+    }
+
+    /// Runs a [command](Self::command), and checks its exit status.
+    #[track_caller]
+    pub(crate) fn run(&self, arguments: &str, status: i32) -> Outcome {
+        let output = self.command(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         let outcome =
             Outcome { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) };

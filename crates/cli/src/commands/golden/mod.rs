@@ -3,7 +3,6 @@
 mod diff;
 mod test;
 
-use std::io;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
@@ -62,9 +61,7 @@ impl OutputOptions {
             (_, true) => format!("{outcome:#}"),
             _ => outcome.to_string(),
         };
-        // A reader such as `head` must not turn a failure into a success.
-        print::line(text)
-            .or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })?;
+        print::line(text)?;
         if let Some(folder) = &self.report {
             print::remark("report", folder.join("index.html").display());
         }
