@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use gfxlens::script::{self, ScriptOptions};
 use gfxlens::{
-    Camera, Content, Course, Direction, Input, Microcode, OpenOptions, Renderer, Scene, SegmentedAddr, Size, View,
+    Camera, Content, Course, Direction, Input, MapCamera, Microcode, OpenOptions, Parallel, Projection, Renderer,
+    Scene, SegmentedAddr, Size, View,
 };
 
 use crate::print;
@@ -71,8 +73,9 @@ pub(crate) fn ensure_spared<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>, o
 }
 
 /// The options that place a camera.
-pub(crate) const CAMERA_OPTIONS: [&str; 4] = ["section", "facing", "eye", "look_at"];
-const COURSE_OPTIONS: [&str; 9] = ["whole", "list", "track", "section", "facing", "eye", "look_at", "mirror", "tick"];
+pub(crate) const CAMERA_OPTIONS: [&str; 6] = ["camera", "rotate", "section", "facing", "eye", "look_at"];
+const COURSE_OPTIONS: [&str; 11] =
+    ["camera", "rotate", "whole", "list", "track", "section", "facing", "eye", "look_at", "mirror", "tick"];
 
 #[derive(Args)]
 #[command(next_help_heading = "View")]
@@ -80,7 +83,13 @@ pub(crate) struct ViewOptions {
     /// By id or name: 10, 0x0A, toads-turnpike [default: the first]
     #[arg(long)]
     pub(crate) track: Option<String>,
-    /// The chase camera in the middle of this section [default: at the start]
+    /// The game's camera, or a map of the whole track in a parallel projection [default: chase]
+    #[arg(long, value_name = "NAME", value_parser = cameras(), ignore_case = true)]
+    camera: Option<Lens>,
+    /// Turns a map clockwise
+    #[arg(long, value_name = "DEGREES", value_parser = number, allow_hyphen_values = true, requires = "camera")]
+    rotate: Option<f64>,
+    /// The chase camera in the middle of this section, or a map fitted to it [default: at the start]
     #[arg(long, value_name = "N")]
     section: Option<u32>,
     /// [default: along the driving line]
@@ -115,8 +124,23 @@ pub(crate) struct ViewOptions {
     pub(crate) rdp: Option<PathBuf>,
 }
 
-fn microcodes() -> impl clap::builder::TypedValueParser<Value = Microcode> {
-    use clap::builder::{PossibleValuesParser, TypedValueParser};
+/// What `--camera` names.
+#[derive(Clone, Copy)]
+enum Lens {
+    Chase,
+    Parallel(Projection),
+}
+
+fn cameras() -> impl TypedValueParser<Value = Lens> {
+    let names = std::iter::once("chase").chain(Projection::ALL.map(Projection::name));
+    PossibleValuesParser::new(names).map(|name| name.parse().map_or(Lens::Chase, Lens::Parallel))
+}
+
+pub(crate) fn number(text: &str) -> Result<f64, &'static str> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or("this is not a finite number")
+}
+
+fn microcodes() -> impl TypedValueParser<Value = Microcode> {
     PossibleValuesParser::new(Microcode::ALL.map(Microcode::name)).try_map(|name| name.parse::<Microcode>())
 }
 
@@ -141,6 +165,10 @@ pub(crate) struct Chosen {
 
 impl ViewOptions {
     pub(crate) fn camera(&self) -> Camera {
+        if let Some(Lens::Parallel(projection)) = self.camera {
+            let parallel = Parallel { projection, rotate: self.rotate.unwrap_or(0.0) };
+            return Camera::Map(MapCamera { section: self.section, ..parallel.into() });
+        }
         match (self.eye.zip(self.look_at), self.section) {
             (Some((eye, look_at)), section) => Camera::Free { eye, look_at, section },
             (None, Some(section)) => Camera::Section { section, facing: self.facing },
@@ -154,7 +182,17 @@ impl ViewOptions {
             None if self.whole => Content::Whole,
             None => Content::AsTheGame,
         };
-        Ok(View { camera: self.camera(), content, tick: self.tick, size: size.unwrap_or(Size::CONSOLE) })
+        let camera = self.camera();
+        if let Camera::Map(_) = camera {
+            ensure!(
+                self.eye.is_none() && self.facing.is_none(),
+                "a map takes no --eye or --facing; turn it with --rotate"
+            );
+        } else {
+            ensure!(self.rotate.is_none(), "--rotate turns a map; turn the chase camera with --facing");
+        }
+        let size = size.map_or_else(|| course.natural_size(camera, content), Ok)?;
+        Ok(View { camera, content, tick: self.tick, size })
     }
 
     /// Whether nothing is given but the track and mirror mode.

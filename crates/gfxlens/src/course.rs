@@ -4,9 +4,14 @@ use std::fmt;
 use std::sync::Arc;
 
 use gfxlens_memory::Segment;
-use gfxlens_mk64::{self as mk64, Camera, Content};
+use gfxlens_mk64::{self as mk64, Camera, Content, MapCamera, Parallel};
 
 use crate::{Error, Scene, Size};
+
+/// The longer side of a map, unless its size is given.
+const MAP_SIDE: f64 = 2048.0;
+/// Its shorter side is at least this.
+const LEAST_MAP_SIDE: f64 = 128.0;
 
 /// What to draw of a course.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,12 +34,17 @@ impl Default for View {
 }
 
 impl View {
-    /// A name for the camera that suits a file: `start`, `start-n`, `07`, `07-n` or `free`.
+    /// A name for the camera that suits a file: `start`, `start-n`, `07`, `07-n`, `free`, `top` or `top-07-r90`.
     pub fn name(&self) -> String {
         let (place, facing) = match self.camera {
             Camera::Start { facing } => ("start".to_owned(), facing),
             Camera::Section { section, facing } => (format!("{section:02}"), facing),
             Camera::Free { .. } => ("free".to_owned(), None),
+            Camera::Map(MapCamera { parallel: Parallel { projection, rotate }, section, .. }) => {
+                let section = section.map(|section| format!("-{section:02}")).unwrap_or_default();
+                let turn = if rotate == 0.0 { String::new() } else { format!("-r{}", rotate.rem_euclid(360.0) as f32) };
+                (format!("{projection}{section}{turn}"), None)
+            }
         };
         facing.map_or(place.clone(), |facing| format!("{place}-{facing}").to_lowercase())
     }
@@ -74,6 +84,14 @@ impl Course {
     /// A camera for every section and direction; on an arena, for the four directions from the start.
     pub fn every_camera(&self) -> Vec<Camera> {
         self.0.cameras()
+    }
+
+    /// The size that suits a view: the console's, or for a map its own shape with 2048 pixels on the longer side.
+    pub fn natural_size(&self, camera: Camera, content: Content) -> Result<Size, Error> {
+        let Camera::Map(camera) = camera else { return Ok(Size::CONSOLE) };
+        let aspect = self.0.map_window(camera, content)?.aspect();
+        let side = |share: f64| (MAP_SIDE * share).clamp(LEAST_MAP_SIDE, MAP_SIDE).round() as u32;
+        Ok(Size::new(side(aspect), side(1.0 / aspect)).expect("the sides are in range"))
     }
 
     /// Builds the frame that the game would draw for a view.

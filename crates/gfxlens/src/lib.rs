@@ -50,7 +50,7 @@ mod views;
 
 pub use gfxlens_gbi::Microcode;
 pub use gfxlens_memory::{PhysicalAddr, Segment, SegmentedAddr};
-pub use gfxlens_mk64::{Camera, Content, Direction, Viewpoint};
+pub use gfxlens_mk64::{Camera, Content, Direction, MapCamera, Parallel, Projection, Viewpoint};
 pub use gfxlens_render::{DeviceError, Level as SimdLevel, RgbaImage, Video};
 
 pub use course::{Course, View, notices};

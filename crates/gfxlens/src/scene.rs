@@ -108,14 +108,17 @@ impl Scene {
             .map_or_else(Locator::default, |game| Locator { course: Some(&game.course), roots: &game.roots })
     }
 
-    /// `None` at the frame's own size.
+    /// `None` at the frame's own size, but for a map.
     pub(crate) fn scale(&self) -> Result<Option<Scale>, Error> {
         let Some(size) = self.size else { return Ok(None) };
         let own_size = match self.game {
             Some(_) => Some(Frame::SIZE),
             None => gfxlens_rdp::native_size(self.stream(None, true).items()),
         };
-        let scale = own_size.map(|from| Scale { from, to: size.dimensions() }).filter(|scale| scale.from != scale.to);
+        // No console drew a map, and it needs the wider arithmetic at every size.
+        let is_map = self.viewpoint().is_some_and(|viewpoint| viewpoint.map.is_some());
+        let scale = own_size.map(|from| Scale { from, to: size.dimensions() });
+        let scale = scale.filter(|scale| scale.from != scale.to || is_map);
         match self.program {
             Program::Commands(_) if scale.is_some() => Err(Error::CannotScale),
             _ => Ok(scale),

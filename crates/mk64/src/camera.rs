@@ -9,6 +9,7 @@ use crate::angle::Angle;
 use crate::course::{Course, ListError, reflect};
 use crate::description::Direction;
 use crate::formats::PathPoint;
+use crate::parallel::{MapCamera, Window};
 
 /// A kart's centre is this far above the floor.
 const KART_HEIGHT: f32 = 5.5;
@@ -87,6 +88,8 @@ pub enum Camera {
         /// By default, that of the nearest floor below that has one, else that of the nearest path point.
         section: Option<u32>,
     },
+    /// A parallel projection. [`Content::AsTheGame`] then stands for [`Content::Whole`].
+    Map(MapCamera),
 }
 
 /// Where the camera came to be, and what it sees from there.
@@ -102,6 +105,8 @@ pub struct Viewpoint {
     pub direction: Direction,
     /// The distances of the near and the far plane.
     pub depth_range: [f32; 2],
+    /// What a map shows. Its eye is only some far point on the middle line of sight.
+    pub map: Option<Window>,
     pub(crate) yaw: Angle,
     /// That of the eye, for a free camera.
     pub(crate) kart_height: f32,
@@ -123,6 +128,9 @@ pub enum SectionRule {
 /// For example `section 3 (from the floor below), facing N`.
 impl fmt::Display for Viewpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(window) = self.map {
+            return write!(f, "the {} map", window.parallel.projection);
+        }
         if let Some((section, rule)) = self.section {
             let reason = match rule {
                 SectionRule::Given => "",
@@ -152,6 +160,8 @@ pub enum ViewError {
     TooFar { eye: [f32; 3] },
     #[error("the aspect ratio {0} is not a positive number")]
     Aspect(f32),
+    #[error("a map cannot turn by {0} degrees; give a finite number")]
+    Rotation(f64),
     #[error("the frame's steps and visible actors overflow the 1 MiB that its list and matrices have")]
     TooMuchToDraw,
     #[error("the track's lists call each other too often to be taken apart; draw one section at a time")]
@@ -232,20 +242,21 @@ impl Course {
                 let eye = Vec3::from(eye);
                 (eye, look_at.into(), eye, section.map(given).transpose()?.or_else(|| self.section_at(eye)))
             }
+            Camera::Map(_) => unreachable!("a map's frame fits its own viewpoint"),
         };
         let sight = (look_at - eye).try_normalize().ok_or(ViewError::NoLineOfSight)?;
         // Looking straight down, north is at the top.
         let yaw = if sight.xz().length() < 1e-4 { Angle::HALF_TURN } else { Angle::yaw_of(sight) };
         let direction = yaw.direction(self.mirror);
         let (eye, look_at, depth_range) = (eye.into(), look_at.into(), [self.track.near, self.track.far]);
-        Ok(Viewpoint { eye, look_at, section, direction, depth_range, yaw, kart_height: kart.y })
+        Ok(Viewpoint { eye, look_at, section, direction, depth_range, map: None, yaw, kart_height: kart.y })
     }
 
     fn has_section(&self, section: u32) -> bool {
         (1..=self.sections().into()).contains(&section)
     }
 
-    fn check_section(&self, section: u32) -> Result<u8, ViewError> {
+    pub(crate) fn check_section(&self, section: u32) -> Result<u8, ViewError> {
         let track = || self.track.name.clone();
         match self.sections() {
             0 => Err(ViewError::NoSections { track: track() }),

@@ -22,6 +22,7 @@ pub mod description;
 pub mod formats;
 mod frame;
 mod game;
+mod parallel;
 pub mod rom;
 pub mod script;
 pub mod segments;
@@ -32,6 +33,9 @@ pub use course::{Course, Facts, LeftOut, ListError, MICROCODE, MasterList};
 pub use description::{Direction, Track};
 pub use frame::{Frame, Pass, Reason, Root};
 pub use game::{Game, LoadError, ScriptOptions};
+pub use parallel::{
+    MapCamera, Parallel, PicturePoint, ProjectedPoint, Projection, UnknownProjection, Window, WorldPoint,
+};
 
 /// The text of a file, or `None` if it has control characters, as binary data does.
 pub fn text_of(file: &[u8]) -> Option<std::borrow::Cow<'_, str>> {

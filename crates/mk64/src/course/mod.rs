@@ -25,7 +25,7 @@ use self::scenery::Scenery;
 use self::surface::SurfaceMesh;
 use crate::LoadError;
 use crate::assets::{Assets, SourceLocation, Symbols};
-use crate::description::{Direction, Place, Start, Step, Track};
+use crate::description::{ActorKind, Direction, Place, Start, Step, Track};
 use crate::formats::PathPoint;
 use crate::script::{
     self, Command, Derived, ItemTable, Loaded, Mirrored, Origin, Routines, SectionTable, Setting, TraceStep,
@@ -195,6 +195,11 @@ impl Course {
     /// The actors whose data the input lacks.
     pub fn left_out(&self) -> &[LeftOut] {
         &self.left_out
+    }
+
+    /// Where each static actor is spawned, whether or not the input has its model.
+    pub fn actor_places(&self) -> &[(ActorKind, [i16; 3])] {
+        &self.scenery.places
     }
 
     /// Each segment as the level script loaded it, before the game's patches, in ascending order.

@@ -36,6 +36,7 @@ pub struct LeftOut {
 pub(crate) struct Scenery {
     pub(crate) banner: Option<PlacedBanner>,
     pub(crate) groups: Vec<Group>,
+    pub(crate) places: Vec<(ActorKind, [i16; 3])>,
 }
 
 pub(crate) struct PlacedBanner {
@@ -127,6 +128,8 @@ impl Loader<'_> {
         }
         for (index, spawns) in spawns {
             let description = &track.spawns[*index];
+            let known = spawns.iter().filter(|spawn| description.lists.get(spawn.id).is_some());
+            scenery.places.extend(known.map(|spawn| (description.kind, spawn.position)));
             let group = self.group(description, spawns, mesh);
             scenery.groups.extend(self.keep(description.kind.plural(), group));
         }

@@ -2,9 +2,10 @@
 
 use gfxlens_gbi::{Command, GeometryMode, Light, rdp};
 use gfxlens_memory::SegmentedAddr;
-use glam::{Mat4, Vec3, Vec3Swizzles};
+use glam::{Mat4, Vec3, Vec3Swizzles, Vec4};
 
 use super::{Builder, Reason, motion, state};
+use crate::Projection;
 use crate::angle::Angle;
 use crate::course::scenery::{Actor, Group, ITEM_BOX_DETAIL_RANGE, PIRANHA_FRAME_SIZE};
 use crate::description::{ActorKind, Colour};
@@ -24,6 +25,9 @@ const EGG_ORBIT: i16 = 91;
 const EGG_ORBIT_RADIUS: f32 = 70.0;
 /// An item box glints by turning opaque at these yaws.
 const ITEM_BOX_GLINTS: [std::ops::Range<u16>; 3] = [1..0xAA1, 0x38E1..0x438A, 0x6AA5..0x754E];
+
+/// Seen from straight above, a billboard is a line. So on a plan it leans back as far as it is tall, from its true foot.
+const LEANING_BACK: Mat4 = Mat4::from_cols(Vec4::X, Vec4::new(0.0, 1.0, -1.0, 0.0), Vec4::Z, Vec4::W);
 
 /// A model turned about z, then x, then y, as the game turns them.
 fn pose(position: Vec3, [x, y, z]: [Angle; 3]) -> Mat4 {
@@ -119,7 +123,8 @@ impl Builder<'_> {
                     _ => actor.position,
                 };
                 let offset = position - self.eye();
-                let distance = offset.xz().length();
+                // A map sees every actor, as from close by.
+                let distance = if self.is_map() { 0.0 } else { offset.xz().length() };
                 if distance <= group.range
                     && Angle::yaw_of(offset).distance(self.viewpoint.yaw) <= self.lens.actor_bearing.0
                 {
@@ -141,22 +146,27 @@ impl Builder<'_> {
         let &Sighting { group, actor, position, distance, .. } = sighting;
         let (kind, lists) = (group.kind, group.models[&actor.id].as_slice());
         let (first, others) = lists.split_at(lists.len().min(1));
-        let is_near_view = || group.near_views.as_ref().is_none_or(|views| self.is_among(views));
+        let is_near_view = || group.near_views.as_ref().is_none_or(|views| self.is_map() || self.is_among(views));
         let is_distant_egg = kind == ActorKind::Egg && !is_near_view();
         if !is_distant_egg {
             self.shadow(sighting);
         }
 
         let towards_camera = Angle(self.viewpoint.yaw.0.wrapping_sub(Angle::HALF_TURN.0));
+        let is_billboard = match kind {
+            ActorKind::Jungle => actor.id != JUNGLE_PALM,
+            ActorKind::Billboard | ActorKind::Cow | ActorKind::Piranha => true,
+            _ => is_distant_egg,
+        };
         let yaw = match kind {
-            ActorKind::Jungle if actor.id == JUNGLE_PALM => Angle(group.yaw),
-            ActorKind::Billboard | ActorKind::Cow | ActorKind::Jungle | ActorKind::Piranha => towards_camera,
-            ActorKind::Egg if is_distant_egg => towards_camera,
+            _ if is_billboard => towards_camera,
             ActorKind::Egg => Angle(group.yaw).turned(EGG_SPIN, self.tick),
             ActorKind::Sign => Angle(group.yaw).turned(SIGN_SPIN, self.tick),
             _ => Angle(group.yaw),
         };
-        self.list.model_view(upright(position, yaw));
+        let is_plan = self.viewpoint.map.is_some_and(|window| window.parallel.projection == Projection::Top);
+        let lean = if is_plan && is_billboard { LEANING_BACK } else { Mat4::IDENTITY };
+        self.list.model_view(upright(position, yaw) * lean);
         self.load_textures(group, if distance > PIRANHA_WAKING_RANGE { 0 } else { motion::piranha_frame(self.tick) });
 
         match kind {

@@ -2,10 +2,11 @@
 
 use std::f32::consts::PI;
 
-use glam::{Mat3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
+use gfxlens_gbi::Viewport;
+use glam::{DMat4, DVec3, DVec4, Mat3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use crate::angle::Angle;
-use crate::{ViewError, Viewpoint};
+use crate::{ViewError, Viewpoint, Window};
 
 /// The game's vertical field of view when the kart stands still.
 const FIELD_OF_VIEW: f32 = 40_f32.to_radians();
@@ -13,10 +14,16 @@ const FIELD_OF_VIEW: f32 = 40_f32.to_radians();
 const ACTOR_MARGIN: f32 = 10_f32.to_radians();
 /// No element of an s15.16 matrix reaches this.
 const MATRIX_LIMIT: f32 = 32768.0;
+const VIEWPORT: Viewport = Viewport { scale: [640, 480, 511, 0], translate: [640, 480, 511, 0] };
+/// A map keeps to the nearest one of this many parts of clip space's depth, and its viewport spreads that part over
+/// the depth buffer. Fog goes by the depth in clip space, so no fog that starts beyond 125 of 1000 touches a map,
+/// whichever list turns it on.
+const DEPTH_PARTS: i16 = 8;
 
 pub(super) struct Lens {
     /// The perspective and the look-at matrix.
     pub(super) matrices: [Mat4; 2],
+    pub(super) viewport: Viewport,
     /// For `G_MW_PERSPNORM`.
     pub(super) scale: u16,
     /// How far the horizon is above the middle, with 1 at the top of the picture.
@@ -27,14 +34,40 @@ pub(super) struct Lens {
 
 /// Across and down. The field of view spans the shorter side, so an upright picture sees more and not less.
 pub(super) fn focal_lengths(aspect: f32) -> Result<Vec2, ViewError> {
-    if !(aspect.is_normal() && aspect > 0.0) {
-        return Err(ViewError::Aspect(aspect));
-    }
+    check_aspect(aspect)?;
     let focal_length = 1.0 / libm::tanf(FIELD_OF_VIEW / 2.0);
     Ok(Vec2::new(1.0 / aspect, 1.0) * focal_length * aspect.min(1.0))
 }
 
+pub(super) fn check_aspect(aspect: f32) -> Result<(), ViewError> {
+    if aspect.is_normal() && aspect > 0.0 { Ok(()) } else { Err(ViewError::Aspect(aspect)) }
+}
+
 impl Lens {
+    /// With a w of 1, a large track's scale would keep three or four bits in s15.16. So the whole matrix is multiplied
+    /// by the largest w that leaves room for the clip coordinates of all within `extent`.
+    pub(super) fn parallel(window: &Window, extent: [DVec3; 2]) -> Self {
+        let [right, down] = window.shares().map(|(factors, constant)| factors.extend(constant));
+        let [top, bottom] = window.heights;
+        let per_unit = 2.0 / f64::from(DEPTH_PARTS) / (top - bottom);
+        let depth = DVec4::new(0.0, -per_unit, 0.0, top * per_unit - 1.0);
+        let matrix = DMat4::from_cols(right, -down, depth, DVec4::W).transpose();
+
+        let points = super::map::corners(extent).into_iter().chain([DVec3::ZERO]);
+        let furthest = points.map(|point| (matrix * point.extend(1.0)).abs().max_element()).fold(1.0, f64::max);
+        let w = (f64::from(MATRIX_LIMIT) / 2.0 / furthest).floor().max(1.0);
+        let mut viewport = VIEWPORT;
+        viewport.scale[2] *= DEPTH_PARTS;
+        viewport.translate[2] *= DEPTH_PARTS;
+        Self {
+            matrices: [(matrix * w).as_mat4(), Mat4::IDENTITY],
+            viewport,
+            scale: (65536.0 / w) as u16,
+            horizon: 0.0,
+            actor_bearing: Angle::HALF_TURN,
+        }
+    }
+
     pub(super) fn new(viewpoint: &Viewpoint, aspect: f32) -> Result<Self, ViewError> {
         let focal = focal_lengths(aspect)?;
         let [near, far] = viewpoint.depth_range;
@@ -63,6 +96,7 @@ impl Lens {
         let corner = if ahead > 0.0 { libm::atan2f(1.0 / focal.x, ahead) + ACTOR_MARGIN } else { PI };
         Ok(Self {
             matrices: [perspective, look_at],
+            viewport: VIEWPORT,
             scale: ((131_072.0 / (near + far)) as u16).max(1),
             // Quirk: the game uses the sine of the pitch where the true horizon has the tangent.
             horizon: -sight.y * focal.y,

@@ -4,6 +4,7 @@ mod actors;
 mod framing;
 mod lens;
 mod list;
+mod map;
 mod motion;
 mod outline;
 mod pending;
@@ -12,12 +13,13 @@ mod whole;
 
 use std::fmt;
 
-use gfxlens_gbi::{Command, GeometryMode, Vertex, Viewport, rdp};
+use gfxlens_gbi::{Command, GeometryMode, Vertex, rdp};
 use gfxlens_memory::{PhysicalAddr, Rdram, SEGMENT_COUNT, Segment, SegmentedAddr};
 use glam::{Mat4, Vec3};
 
 use self::lens::Lens;
 use self::list::FrameList;
+use self::map::Followers;
 use self::outline::Outlines;
 use self::whole::Replay;
 use crate::camera::CAMERA_RADIUS;
@@ -25,9 +27,8 @@ use crate::course::BoundStep;
 use crate::description::{ActorKind, Colour, ModelView, Step, Views};
 use crate::{Camera, Content, Course, Direction, MasterList, View, ViewError, Viewpoint};
 
-const VIEWPORT: Viewport = Viewport { scale: [640, 480, 511, 0], translate: [640, 480, 511, 0] };
-/// Behind a list that is drawn alone.
-const BACKDROP: Colour = Colour([72, 80, 96]);
+/// Behind a list that is drawn alone, and by default behind a map.
+pub(crate) const BACKDROP: Colour = Colour([72, 80, 96]);
 const SKY_MODES: GeometryMode = GeometryMode::SHADE.with(GeometryMode::SHADING_SMOOTH).with(GeometryMode::CLIPPING);
 const TRACK_MODES: GeometryMode = SKY_MODES.with(GeometryMode::ZBUFFER).with(GeometryMode::CULL_BACK);
 
@@ -126,20 +127,30 @@ impl Course {
     /// Builds the frame that shows `view`.
     pub fn frame(&self, view: &View) -> Result<Frame, ViewError> {
         let viewpoint = match (view.content, view.camera) {
+            (_, Camera::Map(camera)) => return self.map_frame(camera, view),
             (Content::List(list), Camera::Start { facing }) => self.framing(list, facing, view.aspect)?,
             (_, camera) => self.viewpoint(camera)?,
         };
-        let lens = Lens::new(&viewpoint, view.aspect)?;
+        self.build(view, viewpoint, Lens::new(&viewpoint, view.aspect)?, Followers::default())
+    }
+
+    fn build(&self, view: &View, viewpoint: Viewpoint, lens: Lens, followers: Followers) -> Result<Frame, ViewError> {
         let mut rdram = self.rdram.clone();
         for tile in &self.moving_tiles {
             rdram.write(self.bases.resolve(tile.command), &motion::tile_origin(&tile.scroll, view.tick).to_be_bytes());
         }
 
-        let mut builder = Builder { course: self, viewpoint, lens, tick: view.tick, list: FrameList::default() };
+        let mut builder =
+            Builder { course: self, viewpoint, lens, followers, tick: view.tick, list: FrameList::default() };
         let outlines = || Outlines::new(&rdram, &self.bases);
+        let sky = match (view.camera, view.content) {
+            (Camera::Map(camera), _) => [Colour(camera.background); 4],
+            (_, Content::List(_)) => [BACKDROP; 4],
+            _ => self.track.sky,
+        };
         builder.begin();
+        builder.sky(sky);
         if let Content::List(list) = view.content {
-            builder.sky([BACKDROP; 4]);
             builder.lights();
             Replay::new(&mut builder, outlines()).one_list(list)?;
         } else {
@@ -150,7 +161,6 @@ impl Course {
                     Ok(())
                 }
             };
-            builder.sky(self.track.sky);
             draw(&mut builder, Pass::Opaque)?;
             builder.actors();
             draw(&mut builder, Pass::Translucent)?;
@@ -195,6 +205,7 @@ struct Builder<'a> {
     course: &'a Course,
     viewpoint: Viewpoint,
     lens: Lens,
+    followers: Followers,
     tick: u64,
     list: FrameList,
 }
@@ -204,6 +215,10 @@ impl Builder<'_> {
         self.viewpoint.eye.into()
     }
 
+    fn is_map(&self) -> bool {
+        self.viewpoint.map.is_some()
+    }
+
     /// Sets the segments and the viewport, and clears the depth buffer by filling it as a colour image.
     fn begin(&mut self) {
         for segment in (0..SEGMENT_COUNT as u8).map(Segment::new) {
@@ -211,7 +226,7 @@ impl Builder<'_> {
         }
         self.list.push(rdp::Command::SyncPipe);
         self.list.words(&state::RESET);
-        let address = self.list.store(&VIEWPORT.encode());
+        let address = self.list.store(&self.lens.viewport.encode());
         self.list.push(Command::Viewport { address });
 
         let draw_to = |image: PhysicalAddr| state::SET_COLOR_IMAGE | u64::from(image.get());
@@ -274,7 +289,11 @@ impl Builder<'_> {
         }
     }
 
+    /// A map's actors inherit the state of the first view, so that they look the same however it is fitted or turned.
     fn table_entry(&self) -> TableEntry {
+        if self.is_map() {
+            return (self.course.sections() > 0).then_some((1, Direction::North));
+        }
         self.viewpoint.section.map(|(section, _)| (section, self.viewpoint.direction))
     }
 
@@ -285,19 +304,22 @@ impl Builder<'_> {
     fn applies(&self, step: &Step, view: TableEntry) -> bool {
         let (mesh, eye) = (&self.course.mesh, self.eye());
         let views = step.mirror_views.as_ref().filter(|_| self.course.mirror).or(step.views.as_ref());
+        let is_outside = || mesh.floor(eye, CAMERA_RADIUS).is_none() || mesh.is_at_wall(eye);
         views.is_none_or(|views| is_among(view, views))
-            && step.camera_below.is_none_or(|height| eye.y < height)
+            && step.camera_below.is_none_or(|height| !self.is_map() && eye.y < height)
             && step.kart_above.is_none_or(|height| self.viewpoint.kart_height > height)
-            && (!step.camera_outside || mesh.floor(eye, CAMERA_RADIUS).is_none() || mesh.is_at_wall(eye))
+            && (!step.camera_outside || !self.is_map() && is_outside())
     }
 
     fn place(&mut self, matrix: ModelView) {
-        self.list.model_view(Mat4::from_translation(match matrix {
-            ModelView::Identity => Vec3::ZERO,
-            ModelView::Tide(lowest) => Vec3::Y * motion::tide(lowest, self.tick),
-            ModelView::UnderCamera(height) => self.eye().with_y(height),
+        let raised = |height| Mat4::from_translation(Vec3::Y * height);
+        self.list.model_view(match matrix {
+            ModelView::Identity => Mat4::IDENTITY,
+            ModelView::Tide(lowest) => raised(motion::tide(lowest, self.tick)),
+            ModelView::UnderCamera(height) if self.is_map() => raised(height) * self.followers.stretch,
+            ModelView::UnderCamera(height) => Mat4::from_translation(self.eye().with_y(height)),
             ModelView::Placed { pos, rotation, scale } => return self.place_object(pos, rotation, scale),
-        }));
+        });
     }
 }
 

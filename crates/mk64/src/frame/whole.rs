@@ -92,7 +92,7 @@ impl<'a, 'b> Replay<'a, 'b> {
         let views: Vec<TableEntry> = (1..=course.sections()).flat_map(in_sections).chain([None]).collect();
         let mut reaches = Vec::new();
         for (index, (step, bound)) in course.steps(pass).enumerate() {
-            let mut known = HashSet::new();
+            let mut known: HashSet<_> = self.builder.followers.left_out.iter().copied().collect();
             let is_object = matches!(step.matrix, Some(ModelView::Placed { .. }));
             self.outlines.spend(views.len())?;
             for &view in views.iter().filter(|&&view| self.builder.applies(step, view)) {
