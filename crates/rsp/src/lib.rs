@@ -117,6 +117,17 @@ pub struct Transform {
     pub center: [i16; 2],
 }
 
+/// A corner of a triangle, as the RSP has prepared it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Corner {
+    /// Its slot.
+    pub slot: u8,
+    /// After lighting and flat shading. Under fog, the alpha is the fog's share.
+    pub color: [u8; 4],
+    /// In 1/32 texel, after generation and scaling.
+    pub st: [i16; 2],
+}
+
 /// What became of a triangle. That of a clipped one is the greatest of its pieces'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fate {
@@ -139,6 +150,8 @@ pub trait Observer {
     fn after_command(&mut self, state: State<'_>) {}
     /// The command has loaded `count` vertices from `at` into the slots from `first` on.
     fn vertices(&mut self, at: Location, first: u8, count: u8, transform: impl FnOnce() -> Transform) {}
+    /// The corners of the triangle that [`triangle`](Self::triangle) tells of next, whatever its fate.
+    fn corners(&mut self, corners: impl FnOnce() -> [Corner; 3]) {}
     /// The command has dealt with one of its triangles. `sent` is the length of the stream by now.
     fn triangle(&mut self, slots: [u8; 3], fate: Fate, sent: usize) {}
     /// A list starts: the task's own, or the target of a call or a branch.

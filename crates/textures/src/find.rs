@@ -49,10 +49,7 @@ impl Follower for Finder<'_> {
         }
         let tiles = state.tiles_sampled(primitive).filter_map(|index| state.textures.sampled(index));
         for recipe in tiles.filter_map(|sampled| Recipe::of(&sampled, state)) {
-            let loads = recipe.loads.iter().map(Command::encode).collect();
-            if self.seen.len() < MOST_TEXTURES
-                && self.seen.insert((loads, recipe.tile, recipe.size, recipe.palette_mode))
-            {
+            if self.seen.len() < MOST_TEXTURES && self.seen.insert(recipe.identity()) {
                 self.recipes.push(recipe);
             }
         }
@@ -65,7 +62,11 @@ fn address_of(load: &Loaded) -> SegmentedAddr {
 }
 
 impl Recipe {
-    fn of(sampled: &Sampled, state: &State) -> Option<Self> {
+    pub(crate) fn identity(&self) -> Identity {
+        (self.loads.iter().map(Command::encode).collect(), self.tile, self.size, self.palette_mode)
+    }
+
+    pub(crate) fn of(sampled: &Sampled, state: &State) -> Option<Self> {
         let (memory, tile) = (&state.textures, sampled.tile.value);
         let (first, line) = (u32::from(tile.address), u32::from(tile.line));
         let texels = memory.owner(first)?;

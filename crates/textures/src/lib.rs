@@ -5,10 +5,11 @@
 mod draw;
 mod find;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use gfxlens::{Course, Error, Renderer, RgbaImage, Scene, SegmentedAddr, View, layers};
 use gfxlens_macros::texel_format_text;
+use gfxlens_trace::{Sampled, State};
 use serde::Serialize;
 
 use find::{Finder, Identity, Recipe};
@@ -46,6 +47,8 @@ pub struct Textures {
     /// The addresses of those that are loaded from memory which the input does not supply.
     pub unreadable: Vec<SegmentedAddr>,
     seen: HashSet<Identity>,
+    /// The answers of [`Self::of_tile`].
+    indices: HashMap<Identity, Option<usize>>,
     /// In lower case, since some file systems ignore case.
     files: HashSet<String>,
 }
@@ -71,19 +74,44 @@ impl Textures {
         let mut finder = Finder::new(&mut self.seen);
         gfxlens_trace::follow(scene, &mut finder)?;
         for recipe in finder.recipes {
-            match draw::pixels(&recipe, layers::rdram(scene), renderer)? {
-                Some(image) => self.push(scene, &recipe, image),
-                None => self.unreadable.push(recipe.address),
-            }
+            self.draw(scene, &recipe, renderer)?;
         }
         Ok(())
     }
 
-    fn push(&mut self, scene: &Scene, recipe: &Recipe, image: RgbaImage) {
+    /// For a follower of `scene`: adds the texture that a tile reads just now, and gives its place in
+    /// [`found`](Self::found). `None` if nothing readable has been loaded for the tile.
+    pub fn of_tile(
+        &mut self,
+        scene: &Scene,
+        tile: &Sampled,
+        state: &State,
+        renderer: &Renderer,
+    ) -> Result<Option<usize>, Error> {
+        let Some(recipe) = Recipe::of(tile, state) else { return Ok(None) };
+        let identity = recipe.identity();
+        if let Some(&known) = self.indices.get(&identity) {
+            return Ok(known);
+        }
+        let index = self.draw(scene, &recipe, renderer)?;
+        self.indices.insert(identity, index);
+        Ok(index)
+    }
+
+    fn draw(&mut self, scene: &Scene, recipe: &Recipe, renderer: &Renderer) -> Result<Option<usize>, Error> {
+        let image = draw::pixels(recipe, layers::rdram(scene), renderer)?;
+        if image.is_none() {
+            self.unreadable.push(recipe.address);
+        }
+        Ok(image.map(|image| self.push(scene, recipe, image)))
+    }
+
+    fn push(&mut self, scene: &Scene, recipe: &Recipe, image: RgbaImage) -> usize {
         let (address, format) = (recipe.address.to_string(), texel_format_text(recipe.tile.format, recipe.tile.size));
         // Loads that differ can still bring the same picture.
-        if self.found.iter().any(|old| old.address == address && old.format == format && old.image == image) {
-            return;
+        let is_same = |old: &Texture| old.address == address && old.format == format && old.image == image;
+        if let Some(index) = self.found.iter().position(is_same) {
+            return index;
         }
         let symbol = layers::course_of(scene).map(layers::course).and_then(|course| {
             let asset =
@@ -102,5 +130,6 @@ impl Textures {
         let file = names.find(|name| self.files.insert(name.to_lowercase())).expect("the names never end");
         let palette = recipe.palette.map(|palette| palette.to_string());
         self.found.push(Texture { file, address, symbol, format, width, height, palette, image });
+        self.found.len() - 1
     }
 }

@@ -69,6 +69,10 @@ pub trait Follower {
     fn command(&mut self, cause: Cause, command: &Command, rsp: &rsp::State, state: &State) {}
     /// The RDP is about to carry out a command that draws nothing. `load` is what it loads, if it does.
     fn rdp_command(&mut self, cause: Cause, command: &rdp::Command, load: Option<&Loaded>, state: &State) {}
+    /// As [`Observer::vertices`].
+    fn vertices(&mut self, at: rsp::Location, first: u8, count: u8, transform: impl FnOnce() -> rsp::Transform) {}
+    /// One triangle of the command that is running. [`draw`](Self::draw) follows the last of them.
+    fn corners(&mut self, corners: impl FnOnce() -> [rsp::Corner; 3]) {}
     /// Something is drawn, or would be from another camera.
     fn draw(&mut self, cause: Cause, primitive: Primitive, state: &State) {}
 }
@@ -174,6 +178,14 @@ impl<F: Follower> Observer for Tracer<'_, F> {
         self.current = Some((Cause { place: Place::List(origin), word }, *command));
         self.is_branching =
             matches!(command, Command::Branch { .. } | Command::BranchIfDepth { .. } | Command::BranchIfW { .. });
+    }
+
+    fn vertices(&mut self, at: rsp::Location, first: u8, count: u8, transform: impl FnOnce() -> rsp::Transform) {
+        self.follower.vertices(at, first, count, transform);
+    }
+
+    fn corners(&mut self, corners: impl FnOnce() -> [rsp::Corner; 3]) {
+        self.follower.corners(corners);
     }
 
     fn enter(&mut self, _: VisitId, _: &Visit) {

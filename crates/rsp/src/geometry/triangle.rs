@@ -8,7 +8,7 @@ use super::{Geometry, Loaded};
 use crate::diagnostic::at_most;
 use crate::output::Output;
 use crate::precision::{Precision, SortedCorners};
-use crate::{Fate, Observer, Problem};
+use crate::{Corner, Fate, Observer, Problem};
 
 /// The geometry mode's low byte is ORed into a triangle's opcode, and these bits of it belong to no triangle's.
 const FOREIGN_OPCODE_BITS: u32 = 0x30;
@@ -27,7 +27,9 @@ impl<P: Precision> Geometry<P> {
         observer: &mut impl Observer,
     ) -> Result<(), Problem> {
         let corners = self.corners(slots, output)?;
-        let outcome = self.draw(corners, corners[at_most(2, "flat-shading corner", flat_corner)?].color, output)?;
+        let flat_color = corners[at_most(2, "flat-shading corner", flat_corner)?].color;
+        let outcome = self.draw(corners, flat_color, output)?;
+        observer.corners(|| slots.map(|slot| self.observed(slot, flat_color)));
         observer.triangle(slots, outcome.fate, output.sent().0.len());
         Ok(())
     }
@@ -48,9 +50,17 @@ impl<P: Precision> Geometry<P> {
             if outcome.fate != Fate::FaceCulled || outcome.was_clipped {
                 outcome = self.draw(half.map(|corner| corners[corner]), a.color, output)?;
             }
+            observer.corners(|| half.map(|corner| self.observed(slots[corner], a.color)));
             observer.triangle(half.map(|corner| slots[corner]), outcome.fate, output.sent().0.len());
         }
         Ok(())
+    }
+
+    /// The slot must have been checked.
+    fn observed(&self, slot: u8, flat_color: [u8; 4]) -> Corner {
+        let Loaded { color, st, .. } = self.slots[usize::from(slot)];
+        let color = if self.mode.contains(GeometryMode::SHADING_SMOOTH) { color } else { flat_color };
+        Corner { slot, color, st: st.map(|coordinate| coordinate.whole()) }
     }
 
     #[inline]
