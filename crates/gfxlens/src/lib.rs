@@ -60,7 +60,7 @@ pub use game::Game;
 pub use info::{Info, InputKind, MemoryRange, RomInfo, SegmentInfo, Trace, TrackInfo};
 pub use input::{Input, OpenOptions};
 pub use memory_image::MemoryImage;
-pub use output::{encode_png, write_atomically, write_png};
+pub use output::{encode_png, stream_atomically, write_atomically, write_png};
 pub use renderer::{RenderOptions, Renderer, Rendering};
 pub use scene::{Commands, Scene};
 pub use size::{Size, SizeError};

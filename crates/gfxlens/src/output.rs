@@ -34,24 +34,34 @@ pub fn write_png(path: &Path, image: &RgbaImage) -> Result<(), Error> {
 
 /// Writes a file beside `path` and then renames it, so that no one sees half of it. Missing folders are made.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    replace(path, bytes).map_err(|cause| Error::Write { path: path.to_owned(), cause })
+    stream_atomically(path, |file| file.write_all(bytes).map_err(Error::writing(path)))
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// Like [`write_atomically`], for what is too long to hold in memory. If `write` fails, `path` stays as it was.
+pub fn stream_atomically<E: From<Error>>(path: &Path, write: impl FnOnce(&mut File) -> Result<(), E>) -> Result<(), E> {
+    let failed = Error::writing(path);
     let existing = fs::metadata(path).ok();
     // A device or a pipe must not be replaced by a file.
     if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        return fs::write(path, bytes);
+        return write(&mut File::create(path).map_err(&failed)?);
     }
     // Nor must a link: write to the file that it leads to.
-    let path = if existing.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
-    let folder = path.parent().unwrap_or(&path);
-    fs::create_dir_all(folder)?;
+    let target = if existing.is_some() { path.canonicalize() } else { std::path::absolute(path) }.map_err(&failed)?;
+    let folder = target.parent().unwrap_or(&target);
+    fs::create_dir_all(folder).map_err(&failed)?;
     // Created by hand, because a temporary file is otherwise private to its owner.
-    let mut file = tempfile::Builder::new().prefix(".gfxlens-").make_in(folder, |path| File::create_new(path))?;
-    file.as_file_mut().write_all(bytes)?;
+    let file = tempfile::Builder::new().prefix(".gfxlens-").make_in(folder, |path| File::create_new(path));
+    let mut file = file.map_err(&failed)?;
+    write(file.as_file_mut())?;
     if let Some(existing) = existing {
-        file.as_file().set_permissions(existing.permissions())?;
+        file.as_file().set_permissions(existing.permissions()).map_err(&failed)?;
     }
-    file.persist(path).map(drop).map_err(|error| error.error)
+    Ok(file.persist(target).map(drop).map_err(|error| failed(error.error))?)
+}
+
+impl Error {
+    /// Makes an [`Error::Write`] of a cause.
+    pub fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |cause| Self::Write { path: path.to_owned(), cause }
+    }
 }
