@@ -1,10 +1,13 @@
 //! Places the camera, and picks the section and direction whose master list it sees.
 
+mod drive;
+
 use std::fmt;
 
 use gfxlens_memory::SegmentedAddr;
 use glam::{Vec3, Vec3Swizzles};
 
+pub use self::drive::Drive;
 use crate::angle::Angle;
 use crate::course::{Course, ListError, reflect};
 use crate::description::Direction;

@@ -27,7 +27,7 @@ pub mod rom;
 pub mod script;
 pub mod segments;
 
-pub use camera::{Camera, Content, SectionRule, View, ViewError, Viewpoint};
+pub use camera::{Camera, Content, Drive, SectionRule, View, ViewError, Viewpoint};
 pub use course::surface::{Ground, Surface};
 pub use course::{Course, Facts, LeftOut, ListError, MICROCODE, MasterList};
 pub use description::{Direction, Track};

@@ -1,0 +1,80 @@
+//! The chase camera at any distance along a driving line.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::{Camera, Stand, position};
+use crate::Course;
+
+/// The camera is placed at stops about this far apart, and glides between them.
+const STOP_SPACING: f32 = 30.0;
+/// The heading at a stop runs from this far before it to as far after.
+const HEADING_REACH: f32 = 60.0;
+/// A line is a circuit if the gap between its ends is at most this share of its length, or a step like its others.
+const CLOSING_SHARE: f32 = 0.1;
+
+/// A driving line, measured.
+#[derive(Clone)]
+pub struct Drive<'a> {
+    course: &'a Course,
+    /// Each with its distance from the first. A circuit ends with its first point again.
+    points: Vec<(f32, Vec3)>,
+    is_circuit: bool,
+}
+
+impl Course {
+    /// One of the [`paths`](Self::paths). `None` if there is no such line, or it has no length.
+    pub fn drive(&self, path: usize) -> Option<Drive<'_>> {
+        let mut corners: Vec<Vec3> = self.paths.get(path)?.iter().map(position).collect();
+        let steps = || corners.windows(2).map(|pair| pair[0].distance(pair[1]));
+        let widest_gap = steps().fold(steps().sum::<f32>() * CLOSING_SHARE, f32::max);
+        let is_circuit = corners.len() > 2 && corners[0].distance(*corners.last()?) <= widest_gap;
+        if is_circuit {
+            corners.push(corners[0]);
+        }
+        let measured = corners.iter().scan((0.0, *corners.first()?), |last, &corner| {
+            *last = (last.0 + last.1.distance(corner), corner);
+            Some(*last)
+        });
+        Some(Drive { course: self, points: measured.collect(), is_circuit }).filter(|drive| drive.length() > 0.0)
+    }
+}
+
+impl Drive<'_> {
+    /// In the track's units.
+    pub fn length(&self) -> f32 {
+        self.points[self.points.len() - 1].0
+    }
+
+    /// The chase camera of a kart that has come so far, with the section that the game picks there.
+    ///
+    /// Path points are whole numbers, and a wall pulls the camera in at once. A cubic B-spline through the cameras of
+    /// the nearest stops takes out both kinds of jolt.
+    pub fn camera_at(&self, distance: f32) -> Camera {
+        // A whole number of stops, so that a circuit's end meets its start.
+        let spacing = self.length() / libm::ceilf(self.length() / STOP_SPACING);
+        let stop = libm::floorf(distance / spacing);
+        let near = |t: f32| (4.0 - 6.0 * t * t + 3.0 * t * t * t) / 6.0;
+        let far = |t: f32| t * t * t / 6.0;
+        let past = distance / spacing - stop;
+        let weights = [(-1.0, far(1.0 - past)), (0.0, near(past)), (1.0, near(1.0 - past)), (2.0, far(past))];
+        let [eye, look_at, kart] = weights.into_iter().fold([Vec3::ZERO; 3], |sums, (offset, weight)| {
+            let rig = self.course.chase(self.stand_at((stop + offset) * spacing));
+            std::array::from_fn(|part| sums[part] + rig[part] * weight)
+        });
+        let section = self.course.chase_section(eye, kart).map(|(section, _)| section.into());
+        Camera::Free { eye: eye.into(), look_at: look_at.into(), section }
+    }
+
+    fn stand_at(&self, distance: f32) -> Stand {
+        let forward = self.point_at(distance + HEADING_REACH) - self.point_at(distance - HEADING_REACH);
+        let forward = if forward.xz().length() < 1.0 { Vec3::NEG_Z } else { forward.normalize() };
+        Stand { point: self.point_at(distance), forward }
+    }
+
+    fn point_at(&self, distance: f32) -> Vec3 {
+        let distance = if self.is_circuit { distance.rem_euclid(self.length()) } else { distance.max(0.0) };
+        let next = self.points.partition_point(|&(at, _)| at <= distance);
+        let (start, from) = self.points[next.saturating_sub(1)];
+        self.points.get(next).map_or(from, |&(end, to)| from.lerp(to, (distance - start) / (end - start)))
+    }
+}
