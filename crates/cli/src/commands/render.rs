@@ -55,7 +55,7 @@ enum Switch {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Layer {
+pub(super) enum Layer {
     /// The picture
     Color,
     /// The depth buffer
@@ -73,7 +73,7 @@ enum Layer {
 }
 
 impl Layer {
-    fn false_colours(self) -> Option<Show> {
+    pub(super) fn false_colours(self) -> Option<Show> {
         match self {
             Self::Color => None,
             Self::Depth => Some(Show::Depth),

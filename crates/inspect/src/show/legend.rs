@@ -51,6 +51,15 @@ impl DrawTarget for Panel {
 }
 
 impl Legend {
+    /// Makes the title the widest line, whatever the rows hold.
+    pub(crate) fn with_width(mut self, characters: usize) -> Self {
+        /// Room for the line that tells of rows left out.
+        const LEAST: usize = 42;
+        let swatch = (SWATCH + MARGIN).div_ceil(FONT_6X12.character_size.width) as usize;
+        self.rows.iter_mut().for_each(|(_, text)| *text = text.chars().take(characters).collect());
+        Self { title: format!("{:1$}", self.title, (characters + swatch).max(LEAST)), ..self }
+    }
+
     pub(crate) fn beside(self, picture: &RgbaImage) -> RgbaImage {
         let height = picture.height().max(LEAST_HEIGHT);
         let zoom = (height / HEIGHT_PER_ZOOM).max(1);

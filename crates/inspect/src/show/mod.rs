@@ -21,6 +21,8 @@ use crate::{Error, Inspection, ListName};
 const BLACK: Rgb = [0; 3];
 /// The 18-bit depth of the far plane, with the usual viewport.
 const FAR_PLANE: f32 = 1022.0 * 256.0;
+/// A prime, so that lists at regular addresses differ.
+const STEADY_COLOURS: u32 = 251;
 const FARTHEST: u32 = 0x3FFFF;
 
 /// What a picture shows in place of its colours.
@@ -43,9 +45,19 @@ pub enum Show {
 impl Inspection {
     /// The picture in false colours, with a legend to its right.
     pub fn show(&self, show: Show) -> Result<RgbaImage, Error> {
-        let (picture, legend) = match show {
-            Show::Depth => self.depth()?,
-            Show::Lists => self.lists()?,
+        self.paint(show, false).map(|(picture, legend)| legend.beside(&picture))
+    }
+
+    /// The same for a frame of a film: a colour means the same in every frame, and the legend keeps its width.
+    pub fn show_steadily(&self, show: Show) -> Result<RgbaImage, Error> {
+        let characters = if show == Show::Lists { 58 } else { 36 };
+        self.paint(show, true).map(|(picture, legend)| legend.with_width(characters).beside(&picture))
+    }
+
+    fn paint(&self, show: Show, is_steady: bool) -> Result<(RgbaImage, Legend), Error> {
+        Ok(match show {
+            Show::Depth => self.depth(is_steady)?,
+            Show::Lists => self.lists(is_steady)?,
             Show::Overdraw => self.overdraw()?,
             Show::Wireframe => self.wireframe(),
             Show::Sections => self.ground("Sections", |ground| match ground.section {
@@ -55,8 +67,7 @@ impl Inspection {
             Show::Surfaces => self.ground("Surfaces", |Ground { surface, .. }| {
                 (surface.0.into(), palette::distinct(surface.0.into()), format!("{:#04X} {surface}", surface.0))
             })?,
-        };
-        Ok(legend.beside(&picture))
+        })
     }
 
     /// `colour` is given a pixel's place and its true colour.
@@ -82,7 +93,7 @@ impl Inspection {
 
     /// Perspective crowds depths against the far plane, so the colours follow the logarithm of the distance. Without a
     /// lens to give that, they follow the logarithm of the gap to the greatest depth, which is much the same.
-    fn depth(&self) -> Result<(RgbaImage, Legend), Error> {
+    fn depth(&self, is_steady: bool) -> Result<(RgbaImage, Legend), Error> {
         const TICKS: u8 = 8;
         let notes = self.survey(Survey::Depth)?;
         let depth_at = |x, y| notes.note(x, y).checked_sub(1);
@@ -96,7 +107,8 @@ impl Inspection {
             None => format!("{:#07X}", (FARTHEST + 1).saturating_sub(libm::expf(-measure).round() as u32)),
         };
         let depths = || positions(&notes).filter_map(|(x, y)| depth_at(x, y));
-        let range = depths().min().zip(depths().max()).map(|(least, most)| (measure(least), measure(most)));
+        let range = if is_steady { Some((0, FAR_PLANE as u32)) } else { depths().min().zip(depths().max()) };
+        let range = range.map(|(least, most)| (measure(least), measure(most)));
         let (least, most) = range.unwrap_or_default();
         let colour = |measure: f32| palette::heat(1.0 - (measure - least) / (most - least).max(f32::EPSILON));
         let ticks = (0..=TICKS).map(|tick| least + (most - least) * f32::from(tick) / f32::from(TICKS));
@@ -137,7 +149,7 @@ impl Inspection {
         ))
     }
 
-    fn lists(&self) -> Result<(RgbaImage, Legend), Error> {
+    fn lists(&self, is_steady: bool) -> Result<(RgbaImage, Legend), Error> {
         let run = self.run()?;
         let list_of = |item: usize| run.calls[run.origins[item].visit].list.segmented;
         let mut pixels = BTreeMap::new();
@@ -147,8 +159,10 @@ impl Inspection {
         let mut ranked: Vec<_> = pixels.into_iter().filter(|&(_, count)| count > 0).collect();
         ranked.sort_by_key(|&(_, count)| Reverse(count));
         // By rank, so that the largest are sure to differ.
-        let colours: BTreeMap<_, _> =
-            (0..).zip(&ranked).map(|(rank, (list, _))| (*list, palette::distinct(rank))).collect();
+        let colour = |rank, list: gfxlens::SegmentedAddr| {
+            palette::distinct(if is_steady { list.0 % STEADY_COLOURS } else { rank })
+        };
+        let colours: BTreeMap<_, _> = (0..).zip(&ranked).map(|(rank, &(list, _))| (list, colour(rank, list))).collect();
         let is_frame = |list| self.scene.viewpoint().is_some() && self.task.is_some_and(|task| task.entry == list);
         let row = |&(list, count)| {
             let name = if is_frame(list) {
