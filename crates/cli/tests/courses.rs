@@ -79,7 +79,9 @@ fn a_faulty_description_is_explained() {
     let sandbox = with_example();
     sandbox.write("outside.c", "int sea[] = { 0 };");
     sandbox.write("causeway/includes.c", "#include \"../outside.c\"");
+    sandbox.write("causeway/large.c", "static char large[5000000] = { 1 };");
     for (description, message) in [
+        ("sources = ['large.c', 'large.c']\nopaque = []", "more data than the console's 8 MiB"),
         ("sources = ['track.c']", "missing field `opaque`"),
         ("opaque = []", "`sources` must name"),
         ("sources = ['track.c']\nopaque = [", "line 2"),

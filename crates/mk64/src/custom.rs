@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gfxlens_memory::{SEGMENT_COUNT, Segment, SegmentedAddr};
+use gfxlens_memory::{RDRAM_SIZE, SEGMENT_COUNT, Segment, SegmentedAddr};
 use gfxlens_source::{Options, Program, Substitute};
 
 use crate::assets::{Assets, Object, SourceLocation, Symbols};
@@ -16,6 +16,7 @@ use crate::{LoadError, MICROCODE};
 
 const LONGEST_DESCRIPTION: usize = 1 << 20;
 const MOST_SOURCES: usize = 256;
+const MOST_ACTOR_TEXTURES: usize = 256;
 const LARGEST_TEXTURE: u64 = 1 << 20;
 
 /// Why the files of a course cannot be read.
@@ -32,6 +33,8 @@ pub enum CustomError {
     Png { path: PathBuf, cause: image::ImageError },
     #[error("{} makes more than 1 MiB of texture; scale it down", .0.display())]
     PngSize(PathBuf),
+    #[error("with `{0}`, the sources come to more data than the console's 8 MiB")]
+    TooMuchData(String),
     #[error("cannot take the shared models from the ROM: {0}")]
     Shared(#[from] RomError),
 }
@@ -61,6 +64,9 @@ impl CustomCourse {
         let mut track = Track::parse(text)?;
         if !track.sources.as_ref().is_some_and(|Sources(files)| (1..=MOST_SOURCES).contains(&files.len())) {
             return Err(LoadError::Description("`sources` must name 1 to 256 C files, as in sources = [\"track.c\"]"));
+        }
+        if track.actor_textures().count() > MOST_ACTOR_TEXTURES {
+            return Err(LoadError::Description("`common_seg3` and `seg3` are limited to 256 blocks"));
         }
         let folder = path.parent().unwrap_or(path).to_owned();
         if track.name.is_empty() {
@@ -116,9 +122,14 @@ impl CustomCourse {
         let hook = |include: &str, _| Some(Substitute::Reserve(self.png(include)?.2.min(LARGEST_TEXTURE) as u32));
         let include_folders = vec![here_if_empty(&self.folder).to_owned()];
         let options = Options { include_folders, include_hook: Some(&hook), ..Options::new(MICROCODE) };
-        let mut units = Vec::new();
+        let (mut units, mut size) = (Vec::new(), 0);
         for (segment, name) in self.sources() {
-            units.push((*segment, gfxlens_source::compile(&self.file(name)?, &options)?));
+            let unit = gfxlens_source::compile(&self.file(name)?, &options)?;
+            size += unit.bytes().len();
+            if size > RDRAM_SIZE {
+                return Err(CustomError::TooMuchData(name.clone()));
+            }
+            units.push((*segment, unit));
         }
         let program = gfxlens_source::link(units, |_| None)?;
 
@@ -137,7 +148,7 @@ impl CustomCourse {
         }
         if let Some(rom) = rom {
             let textures = self.track.actor_textures().map(|block| rom.bank_block(block));
-            let textures = textures.take(MOST_SOURCES).collect::<Result<Vec<_>, _>>()?.concat();
+            let textures = textures.collect::<Result<Vec<_>, _>>()?.concat();
             for (segment, bytes) in
                 rom.shared_data()?.map(|models| (SHARED, models)).into_iter().chain([(ACTOR_TEXTURES, textures)])
             {

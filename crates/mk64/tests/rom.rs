@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use gfxlens_memory::SegmentedAddr;
 use gfxlens_mk64::Game;
 use gfxlens_mk64::assets::{Assets, Object, SourceLocation, Symbols};
+use gfxlens_mk64::custom::CustomCourse;
 use gfxlens_mk64::description::built_in;
 use gfxlens_mk64::formats::{BankOffset, TextureRecord, read_array, write_array};
 use gfxlens_mk64::rom::{ByteOrder, Layout, Rom, RomError, retail_image};
@@ -120,4 +121,17 @@ fn tracks_are_found_by_id_or_by_name_in_any_spelling() {
     assert_eq!(error("rainbow"), "there is no track `rainbow`; did you mean Rainbow Road (13)?");
     assert_eq!(error("sherbert land"), "there is no track `sherbert land`; did you mean Sherbet Land (12)?");
     assert!(error("20").contains("choose from Mario Raceway (0), Choco Mountain (1), "));
+}
+
+#[test]
+fn a_course_of_ones_own_takes_the_shared_data_from_a_rom() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.c"), "Gfx list[] = { gsSPEndDisplayList() };").unwrap();
+    let description = "sources = ['a.c']\nopaque = [{ call = 'list' }]\ncommon_seg3 = [0x200]";
+    let course = CustomCourse::open(&folder.path().join("course.toml"), description).unwrap();
+    let game = Game::from_custom(course, Some(Rom::open(US.clone()).unwrap()));
+    let course = game.load(game.tracks().next().unwrap(), false).unwrap();
+    let segments: Vec<_> = course.segments().map(|(segment, bytes)| (segment.number(), bytes[0])).collect();
+    assert_eq!(segments, [(3, 0xAB), (6, 0xB8), (13, 0xD)]);
+    assert_eq!(course.track().models.item_box, Some(SegmentedAddr(0x0D00_3090).into()));
 }
