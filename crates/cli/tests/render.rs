@@ -130,7 +130,7 @@ fn bad_usage_is_explained_and_replaces_nothing() {
         ("render memory --rdp short.rdp", "takes 32 bytes"),
         ("render memory --rdp empty.rdp", "G_SETCIMG"),
         ("export memory --rdp short.rdp -o short.rdp", "is an input"),
-        ("export demo -o out.obj", ".rdram or .rdp"),
+        ("export demo -o out.obj", ".rdram, .rdp or .glb"),
         ("export demo --segment 8 -o out.bin", "no segment 8"),
         ("views memory", "no tracks"),
     ] {

@@ -57,6 +57,11 @@ impl Matrix {
     /// The matrix that changes nothing.
     pub const IDENTITY: Self = Self([[1 << 16, 0, 0, 0], [0, 1 << 16, 0, 0], [0, 0, 1 << 16, 0], [0, 0, 0, 1 << 16]]);
 
+    /// The rows. They are the columns of a library that multiplies column vectors, as glam does.
+    pub fn to_floats(&self) -> [[f64; 4]; 4] {
+        self.0.map(|row| row.map(|element| f64::from(element) / 65536.0))
+    }
+
     /// Reads the RDRAM form.
     pub fn decode(bytes: &[u8; Self::SIZE]) -> Self {
         let halves: [i16; 32] = halves(bytes);

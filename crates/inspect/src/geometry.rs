@@ -80,8 +80,7 @@ impl Observer for Geometry {
 }
 
 fn in_floats(matrix: &Matrix) -> DMat4 {
-    // The RSP multiplies row vectors, so its rows are glam's columns.
-    DMat4::from_cols_array_2d(&matrix.0.map(|row| row.map(|element| f64::from(element) / 65536.0)))
+    DMat4::from_cols_array_2d(&matrix.to_floats())
 }
 
 impl Geometry {

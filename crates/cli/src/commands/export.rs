@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use clap::Args;
-use gfxlens::{Segment, write_atomically};
+use gfxlens::{Renderer, Segment, write_atomically};
+use gfxlens_export::Model;
 
 use super::lists::textures;
 use crate::options::{CAMERA_OPTIONS, InputOptions, ViewOptions};
@@ -15,15 +16,16 @@ Examples:
   gfxlens export demo --section 3 -o frame.rdram
   gfxlens export demo --section 3 -o frame.rdp
   gfxlens export mk64.z64 --track 0 --segment 7 -o lists.bin
+  gfxlens export demo --whole -o track.glb
   gfxlens export demo --textures textures/";
 
-/// Writes a frame for other tools to replay, one segment of a track, or the textures
+/// Writes a frame for other tools to replay, a glTF model, one segment of a track, or the textures
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Export {
     #[command(flatten)]
     input: InputOptions,
-    /// FILE.rdram for the frame's memory, or FILE.rdp for its RDP commands; with --segment, any name
+    /// FILE.rdram for the frame's memory, FILE.rdp for its RDP commands, or FILE.glb for a model; with --segment, any name
     #[arg(short, long, value_name = "FILE", required_unless_present = "textures")]
     output: Option<PathBuf>,
     /// Writes a PNG of each texture that the view's lists draw with; with no view, the whole track's
@@ -72,6 +74,11 @@ impl Export {
             let commands = self.view.choose(&input, None)?.scene.commands(self.keep_going)?;
             write_atomically(output, &commands.bytes)?;
             status = print::diagnostics(&commands.diagnostics);
+        } else if has_extension("glb") {
+            let model = Model::of(&self.view.choose(&input, None)?.scene, &Renderer::cpu(), self.keep_going)?;
+            write_atomically(output, &model.glb)?;
+            model.notes.iter().for_each(|note| print::remark("note", note));
+            status = print::diagnostics(&model.diagnostics);
         } else if has_extension("rdram") {
             let scene = self.view.choose(&input, None)?.scene;
             write_atomically(output, &scene.memory_image())?;
@@ -79,7 +86,10 @@ impl Export {
                 print::remark("note", format_args!("the frame's list is at {entry}, for {microcode}"));
             }
         } else {
-            bail!("{} should end in .rdram or .rdp, which picks what to write; or give --segment N", output.display());
+            bail!(
+                "{} should end in .rdram, .rdp or .glb, which picks what to write; or give --segment N",
+                output.display()
+            );
         }
         print::written(output);
         Ok(status)

@@ -5,6 +5,7 @@ mod export;
 mod golden;
 mod info;
 mod inspect;
+mod lap;
 mod lists;
 mod render;
 mod views;
@@ -19,6 +20,7 @@ pub(crate) enum Command {
     Info(info::Info),
     Views(views::Views),
     Export(export::Export),
+    Lap(lap::Lap),
     #[command(flatten)]
     Golden(golden::Command),
     #[command(flatten)]
@@ -36,6 +38,7 @@ impl Command {
             Self::Info(command) => command.run(),
             Self::Views(command) => command.run(),
             Self::Export(command) => command.run(),
+            Self::Lap(command) => command.run(),
             Self::Golden(command) => command.run(),
             Self::Inspect(command) => command.run(),
             Self::Lists(command) => command.run(),

@@ -1,0 +1,137 @@
+//! `gfxlens lap`
+
+use std::collections::HashSet;
+use std::num::{NonZeroU8, NonZeroU16};
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use clap::{Args, value_parser};
+use gfxlens::{Content, Size};
+use gfxlens_export::{Frame, LapOptions, Pace};
+
+use super::render::Layer;
+use crate::options::{DeviceOptions, InputOptions};
+use crate::{Status, print};
+
+const EXAMPLES: &str = "\
+Examples:
+  gfxlens lap demo
+  gfxlens lap demo --frames 120 --fps 15 --colors 64 -o small.png
+  gfxlens lap mk64.z64 --track royal-raceway --size 1280x720 -o frames/
+  gfxlens lap path/to/mk64 --track 8 --show sections --json";
+
+/// Drives the chase camera along the driving line, and writes an animated PNG or numbered frames
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Lap {
+    #[command(flatten)]
+    input: InputOptions,
+    /// FILE.png for an animated PNG, or a folder for 00000.png and so on [default: TRACK-lap.png]
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// By id or name: 10, 0x0A, toads-turnpike [default: the first]
+    #[arg(long)]
+    track: Option<String>,
+    /// The driving line, where a track has several
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    line: usize,
+    /// Spreads this many frames over the lap
+    #[arg(long, value_name = "N", conflicts_with = "speed")]
+    frames: Option<u32>,
+    /// The track's units in a second [default: 300]
+    #[arg(long, value_name = "UNITS")]
+    speed: Option<f32>,
+    /// Frames in a second, of the film and of the game's time alike
+    #[arg(long, value_name = "N", default_value_t = LapOptions::default().rate)]
+    fps: NonZeroU8,
+    /// The time of the first frame, at 60 ticks a second
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    tick: u64,
+    /// Up to 4096x4096
+    #[arg(long, value_name = "WxH", default_value_t = Size::CONSOLE)]
+    size: Size,
+    /// What the pixels show; all but `color` get a legend to the right of the picture
+    #[arg(long, value_enum, default_value_t = Layer::Color)]
+    show: Layer,
+    /// Reduces the film to a palette of 16 to 256 colours, for a much smaller file
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(16..=256))]
+    colors: Option<u16>,
+    /// Draws all that any section and direction draws, so that nothing pops in
+    #[arg(long)]
+    whole: bool,
+    /// Mirror mode
+    #[arg(long)]
+    mirror: bool,
+    /// Prints an array with each frame's camera, section and triangle count
+    #[arg(long)]
+    json: bool,
+    /// Skips faulty commands and writes the lap anyway; the exit status is still 2
+    #[arg(long)]
+    keep_going: bool,
+    #[command(flatten)]
+    device: DeviceOptions,
+}
+
+impl Lap {
+    fn options(&self) -> LapOptions {
+        LapOptions {
+            line: self.line,
+            pace: self.frames.map(Pace::Frames).or(self.speed.map(Pace::Speed)).unwrap_or(Pace::RACING),
+            rate: self.fps,
+            tick: self.tick,
+            content: if self.whole { Content::Whole } else { Content::AsTheGame },
+            size: self.size,
+            show: self.show.false_colours(),
+            colors: self.colors.and_then(NonZeroU16::new),
+            keep_going: self.keep_going,
+        }
+    }
+
+    pub(crate) fn run(self) -> anyhow::Result<Status> {
+        let course = self.input.open()?.game()?.course(self.track.as_deref(), self.mirror)?;
+        let lap = gfxlens_export::Lap::new(&course, self.options())?;
+        let path = self.output.clone().unwrap_or_else(|| format!("{}-lap.png", course.file_name()).into());
+        let names_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
+        let extension = path.extension().filter(|_| !names_folder);
+        let is_png = extension.is_none_or(|it| it.eq_ignore_ascii_case("png") || it.eq_ignore_ascii_case("apng"));
+        ensure!(is_png, "{} should end in .png for an animation, or in / for a folder of frames", path.display());
+        self.input.ensure_spared_with(None, &path)?;
+        print::notices(std::slice::from_ref(&course));
+
+        let frames = lap.frames();
+        let renderer = self.device.renderer(u64::from(frames) * self.size.pixels())?;
+        let progress = print::progress_bar(frames as usize);
+        let (mut messages, mut diagnostics) = (HashSet::new(), Vec::new());
+        let each = |frame: Frame| {
+            if self.json {
+                progress.suspend(|| print_element(&frame, frames));
+            }
+            diagnostics.extend(frame.diagnostics.into_iter().filter(|it| messages.insert(it.message.clone())));
+            progress.inc(1);
+        };
+        let written = match extension {
+            Some(_) => lap.write_animation(&renderer, &path, each),
+            None => lap.write_frames(&renderer, &path, each),
+        };
+        progress.finish_and_clear();
+        written?;
+
+        let stale = gfxlens_export::Lap::file_of(&path, frames);
+        if stale.exists() {
+            print::remark("warning", format_args!("{} and any after it are not of this lap", stale.display()));
+        }
+        match extension {
+            _ if self.json => {}
+            Some(_) => print::written(&path),
+            None => print::written_many(frames as usize, frames as usize, &path),
+        }
+        Ok(print::diagnostics(&diagnostics))
+    }
+}
+
+/// One line of the array, so that no frame need be kept. A closed pipe does not stop the film.
+fn print_element(frame: &Frame, frames: u32) {
+    let (before, after) =
+        (if frame.frame == 0 { "[\n" } else { "" }, if frame.frame + 1 == frames { "\n]" } else { "," });
+    let _ = serde_json::to_string(frame).map(|json| print::line(format_args!("{before}  {json}{after}")));
+}

@@ -1,0 +1,168 @@
+//! Turns the RDP's state into materials and their images.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use gfxlens::layers::gbi::other_mode::*;
+use gfxlens::layers::gbi::{GeometryMode, rdp};
+use gfxlens::{Renderer, RgbaImage, Scene};
+use gfxlens_textures::Textures;
+use gfxlens_trace::{Primitive, Register, State};
+use image::Rgba;
+
+use super::combiner::{Combiner, from_bytes};
+use super::wrapping::{Mapping, Side, Wrap};
+use super::{Loss, at_most};
+use crate::Error;
+
+const MOST_TEXTURES: usize = 4096;
+const MOST_TEXELS: usize = 1 << 24;
+/// The blender's selector for the colour in memory.
+const MEMORY: u32 = 1;
+/// And for a factor of zero.
+const BY_ZERO: u32 = 3;
+/// Coverage has eight steps, so a smaller alpha leaves a pixel none.
+const LEAST_COVERING_ALPHA: u8 = 32;
+
+/// Values in the order of their first use, each once.
+pub(super) struct Table<T> {
+    pub(super) values: Vec<T>,
+    indices: HashMap<T, usize>,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self { values: Vec::new(), indices: HashMap::new() }
+    }
+}
+
+impl<T: Clone + Eq + Hash> Table<T> {
+    pub(super) fn index_of(&mut self, value: T) -> usize {
+        *self.indices.entry(value).or_insert_with_key(|value| {
+            self.values.push(value.clone());
+            self.values.len() - 1
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Alpha {
+    Opaque,
+    /// Shows from this alpha on.
+    Mask(u8),
+    Blend,
+}
+
+impl Alpha {
+    fn of(state: &State) -> Self {
+        let cuts_coverage = state.has(COVERAGE_TIMES_ALPHA);
+        // Without `FORCE_BL` the blender only softens edges.
+        let blends = state.blender_cycles().last().is_some_and(|cycle| {
+            let mixes = state.mode(BLEND_M[cycle]) == MEMORY && state.mode(BLEND_A[cycle]) != BY_ZERO;
+            let is_by_coverage = state.has(ALPHA_FROM_COVERAGE) && !cuts_coverage && !state.has(BLEND_A[cycle]);
+            state.has(FORCE_BLEND) && mixes && !is_by_coverage
+        });
+        if blends || state.has(ALPHA_COMPARE) && state.has(DITHER_ALPHA) {
+            return Self::Blend;
+        }
+        let threshold = match state.register(Register::BlendColor).map(|set| set.value) {
+            Some(rdp::Command::SetBlendColor { color: [.., alpha] }) if state.has(ALPHA_COMPARE) => alpha,
+            _ => 0,
+        };
+        match threshold.max(if cuts_coverage { LEAST_COVERING_ALPHA } else { 0 }) {
+            0 => Self::Opaque,
+            threshold => Self::Mask(threshold),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Sampler {
+    pub(super) wraps: [Wrap; 2],
+    pub(super) is_filtered: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Material {
+    /// An index into [`Materials::images`].
+    pub(super) texture: Option<(usize, Sampler)>,
+    pub(super) alpha: Alpha,
+    pub(super) is_double_sided: bool,
+}
+
+/// How the triangles of one state are painted.
+#[derive(Clone, Copy)]
+pub(super) struct Paint {
+    pub(super) material: Material,
+    pub(super) combiner: Combiner,
+    pub(super) mappings: Option<[Mapping; 2]>,
+    pub(super) loss: Option<Loss>,
+}
+
+#[derive(Default)]
+pub(super) struct Materials {
+    /// Each with its name.
+    pub(super) images: Table<(String, RgbaImage)>,
+    textures: Textures,
+    baked: HashMap<(usize, [Side; 2], Combiner), usize>,
+    baked_texels: usize,
+}
+
+impl Materials {
+    pub(super) fn paint(
+        &mut self,
+        primitive: Primitive,
+        state: &State,
+        scene: &Scene,
+        renderer: &Renderer,
+    ) -> Result<Paint, Error> {
+        let culls = [GeometryMode::CULL_BACK, GeometryMode::CULL_FRONT].map(|side| state.geometry_mode.contains(side));
+        let material = Material { texture: None, alpha: Alpha::of(state), is_double_sided: culls == [false; 2] };
+        let plain = Paint { material, combiner: Combiner::of(state), mappings: None, loss: None };
+        let mut tiles = state.tiles_sampled(primitive);
+        let Some(index) = tiles.next() else { return Ok(plain) };
+
+        let sampled = state.textures.sampled(index);
+        let texture = sampled.map(|tile| self.textures.of_tile(scene, &tile, state, renderer)).transpose()?.flatten();
+        at_most(MOST_TEXTURES, "textures", self.textures.found.len() + self.textures.unreadable.len())?;
+        let Some((sampled, texture)) = sampled.zip(texture) else {
+            return Ok(Paint { loss: Some(Loss::NoTexture), ..plain });
+        };
+
+        let region = state.textures.sizes[usize::from(index)].map(|set| set.value).unwrap_or_default();
+        let tile = sampled.tile.value;
+        let axes = [(tile.s, [region.s_low, region.s_high]), (tile.t, [region.t_low, region.t_high])];
+        let sides = axes.map(|(axis, bounds)| Side::new(axis, bounds));
+        let sampler = Sampler { wraps: sides.map(|side| side.wrap), is_filtered: state.has(SAMPLE_QUAD) };
+        let mappings = [0, 1].map(|it| {
+            let (axis, [low, _]) = axes[it];
+            Mapping::new(axis, low, sides[it], sampler.is_filtered, state.has(TEXTURE_PERSPECTIVE))
+        });
+        // Further mip levels are no loss: they show the first one again.
+        let has_second_texture = tiles.next().is_some() && !state.has(TEXTURE_LOD);
+        Ok(Paint {
+            material: Material { texture: Some((self.bake(texture, sides, plain.combiner)?, sampler)), ..material },
+            mappings: Some(mappings),
+            loss: (has_second_texture || !plain.combiner.is_product()).then_some(Loss::Approximate),
+            ..plain
+        })
+    }
+
+    fn bake(&mut self, texture: usize, sides: [Side; 2], combiner: Combiner) -> Result<usize, Error> {
+        if let Some(&index) = self.baked.get(&(texture, sides, combiner)) {
+            return Ok(index);
+        }
+        let [across, down] = sides;
+        self.baked_texels += (across.texels * down.texels) as usize;
+        at_most(MOST_TEXELS, "texels", self.baked_texels)?;
+        let (source, of_texel) = (&self.textures.found[texture], combiner.of_texel());
+        let image = RgbaImage::from_fn(across.texels, down.texels, |x, y| {
+            // Where the tile reaches past what was loaded for it, the last texel stands in.
+            let texel = source.image[(across.source(x).min(source.width - 1), down.source(y).min(source.height - 1))];
+            Rgba((of_texel(from_bytes(texel.0)) * 255.0).round().to_array().map(|channel| channel as u8))
+        });
+        let index = self.images.index_of((source.file.trim_end_matches(".png").to_owned(), image));
+        self.baked.insert((texture, sides, combiner), index);
+        Ok(index)
+    }
+}

@@ -1,0 +1,71 @@
+//! Makes a glTF model of the triangles that a frame's lists submit.
+
+mod camera;
+mod collector;
+mod combiner;
+mod glb;
+mod material;
+mod wrapping;
+
+use gfxlens::{Diagnostic, Renderer, Scene, Severity, layers};
+use gfxlens_trace::Stream;
+
+use self::collector::Collector;
+use crate::Error;
+
+/// A binary glTF file, and what came up while it was made.
+#[derive(Clone, Debug)]
+pub struct Model {
+    /// The file.
+    pub glb: Vec<u8>,
+    /// How many triangles it has.
+    pub triangles: usize,
+    /// What is left out of it, or only like the original.
+    pub notes: Vec<String>,
+    /// Warnings; with `keep_going`, errors too.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Model {
+    /// Takes every triangle that the scene's lists submit, seen by its camera or not. `renderer` draws the textures.
+    pub fn of(scene: &Scene, renderer: &Renderer, keep_going: bool) -> Result<Self, Error> {
+        let mut collector = Collector::new(scene, renderer);
+        let Stream::Interpreted(run) = gfxlens_trace::follow(scene, &mut collector)? else {
+            return Err(Error::NoLists);
+        };
+        let diagnostics = layers::diagnostics(scene, &run);
+        if let Some(error) = diagnostics.iter().find(|it| !keep_going && it.severity == Severity::Error) {
+            return Err(gfxlens::Error::Command(Box::new(error.clone())).into());
+        }
+        let content = collector.finish()?;
+        let notes = content.losses.iter().map(|(loss, count)| format!("{}: {count}", loss.text())).collect();
+        Ok(Self { glb: glb::encode(&content, scene, &run), triangles: content.triangles, notes, diagnostics })
+    }
+}
+
+/// Something that glTF cannot hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Loss {
+    OnScreen,
+    NoPlace,
+    NoTexture,
+    Approximate,
+}
+
+impl Loss {
+    fn text(self) -> &'static str {
+        match self {
+            Self::OnScreen => "rectangles and ready triangles left out, since they lie on the screen",
+            Self::NoPlace => {
+                "triangles left out, since a forced matrix or an empty slot gives them no place in the world"
+            }
+            Self::NoTexture => "triangles without their texture, since nothing readable was loaded for it",
+            Self::Approximate => "triangles with approximate colours, since they are not one texture times the shade",
+        }
+    }
+}
+
+/// Refuses a count past its limit.
+fn at_most(limit: usize, what: &'static str, count: usize) -> Result<(), Error> {
+    if count > limit { Err(Error::TooLarge { what, limit }) } else { Ok(()) }
+}
