@@ -34,6 +34,7 @@ fn main() -> ExitCode {
         test("visibility::removed_call", track::a_removed_call_comes_first),
         test("visibility::never_seen", track::what_is_seen_is_not_called_unseen),
         browser().trial("page::links_pixels_and_lists", page::links_pixels_and_lists),
+        decomp().trial("visibility::coarse_copies", track::coarse_copies_are_not_pop_in),
         decomp().trial("whole::retail", |checkout| {
             let courses = Input::open(checkout)?.game()?.courses(None, false)?;
             courses.iter().for_each(track::whole_has_every_triangle_once_in_its_state);

@@ -187,3 +187,11 @@ pub(crate) fn what_is_seen_is_not_called_unseen() {
     let wholly_culled = |node: &&Node| node.totals.triangles > 0 && node.totals.drawn == 0;
     assert!(master(&tree).children.iter().filter(wholly_culled).all(is_unseen));
 }
+
+/// Royal Raceway's coarse road lies on its fine one, and changes a third of the picture in the whole track.
+pub(crate) fn coarse_copies_are_not_pop_in(checkout: std::path::PathBuf) -> Result<(), gfxlens_testkit::Failed> {
+    let course = gfxlens::Input::open(checkout)?.game()?.course(Some("royal-raceway"), false)?;
+    let found = visibility(&Renderer::cpu(), &course, VisibilityOptions { step: NonZeroUsize::new(35) })?;
+    assert!((1..3000).contains(&found.pop_in[0].pixels), "{:?}", found.pop_in[0]);
+    Ok(())
+}

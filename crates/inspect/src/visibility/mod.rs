@@ -1,11 +1,14 @@
 //! Drives the lines of a track, and compares what each view calls with what the whole track would show there.
 
+mod versions;
+
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::num::NonZeroUsize;
 
 use gfxlens::layers::gbi::rdp::Item;
 use gfxlens::layers::mk64::Reason;
+use gfxlens::layers::rdp::Picture;
 use gfxlens::layers::rsp::{Origin, Run};
 use gfxlens::layers::{self, as_text};
 use gfxlens::{
@@ -14,6 +17,7 @@ use gfxlens::{
 use image::imageops;
 use serde::Serialize;
 
+use self::versions::Company;
 use crate::inspection::{pixels_by_item, positions};
 use crate::palette::{self, Rgb};
 use crate::show::legend::Legend;
@@ -96,6 +100,8 @@ pub struct Unseen {
 struct Comparison {
     game: Inspection,
     whole: Inspection,
+    /// The game's picture without what is translucent, if that differs.
+    beneath: Option<Picture>,
     /// For each item of the whole track's stream: the list that the game leaves out, if it does.
     missing: Vec<Option<SegmentedAddr>>,
 }
@@ -115,7 +121,13 @@ fn lists_around(run: &Run, origin: Origin) -> impl Iterator<Item = SegmentedAddr
 }
 
 impl Comparison {
-    fn new(renderer: &Renderer, course: &Course, camera: Camera, video: Video) -> Result<Self, Error> {
+    fn new(
+        renderer: &Renderer,
+        course: &Course,
+        company: &Company,
+        camera: Camera,
+        video: Video,
+    ) -> Result<Self, Error> {
         let draw = |content| {
             let scene = course.scene(&View { camera, content, ..View::default() })?;
             Inspection::new(renderer, &scene, RenderOptions { video: Some(video), ..RenderOptions::default() })
@@ -128,7 +140,11 @@ impl Comparison {
             // Without depth only the order of calls decides what shows, as in a sky, and the whole track has its own.
             matches!(item, Item::Triangle(triangle) if triangle.has_depth).then(|| uncalled.last()).flatten()
         });
-        Ok(Self { missing: missing.collect(), game, whole })
+        let mut missing: Vec<_> = missing.collect();
+        let beneath = game.beneath_blending()?;
+        let versions = company.other_versions(&game, beneath.as_ref().unwrap_or(game.picture()), &whole, &missing)?;
+        missing.iter_mut().for_each(|list| *list = list.filter(|list| !versions.contains(list)));
+        Ok(Self { missing, game, whole, beneath })
     }
 
     fn missed_at(&self, x: usize, y: usize) -> Option<SegmentedAddr> {
@@ -144,7 +160,7 @@ impl Comparison {
         }
         let (game, mut seen) = (&self.game, BTreeSet::new());
         let run = game.run()?;
-        for picture in std::iter::once(game.picture()).chain(&game.beneath_blending()?) {
+        for picture in std::iter::once(game.picture()).chain(&self.beneath) {
             let shown = run.origins.iter().zip(pixels_by_item(picture, run.stream.len())).filter(|(_, it)| *it > 0);
             seen.extend(shown.flat_map(|(&origin, _)| lists_around(run, origin)));
         }
@@ -180,8 +196,10 @@ pub fn visibility(renderer: &Renderer, course: &Course, options: VisibilityOptio
     let step = options.step.map_or(usual_step, NonZeroUsize::get);
     let stops_of = |path: usize| (0..paths[path].len()).step_by(step).map(move |point| (path, point));
     let stops: Vec<_> = (0..paths.len()).flat_map(stops_of).collect();
+    let company = Company::of(course)?;
     let findings = renderer.map(&stops, Size::CONSOLE, |renderer, &(path, point)| {
-        Comparison::new(renderer, course, track.camera_on_path(&paths[path], point), Video::Off)?.findings(path, point)
+        Comparison::new(renderer, course, &company, track.camera_on_path(&paths[path], point), Video::Off)?
+            .findings(path, point)
     });
     let findings = findings.into_iter().collect::<Result<Vec<_>, _>>()?;
     Ok(Visibility {
@@ -243,7 +261,9 @@ impl PopIn {
         const OTHER_LISTS: Rgb = [255, 200, 40];
         let Stop { eye, look_at, section, direction, path, point } = self.worst;
         let camera = Camera::Free { eye, look_at, section: Some(section.into()) };
-        let [shown, measured] = [Video::On, Video::Off].map(|video| Comparison::new(renderer, course, camera, video));
+        let company = Company::of(course)?;
+        let [shown, measured] =
+            [Video::On, Video::Off].map(|video| Comparison::new(renderer, course, &company, camera, video));
         let (shown, measured) = (shown?, measured?);
         let marked = shown.whole.repaint(|x, y, colour| match measured.missed_at(x, y) {
             Some(list) if list == self.list.address => THIS_LIST,
