@@ -72,7 +72,7 @@ pub(crate) fn run() -> anyhow::Result<()> {
 fn passing_suite(input: &Path, store: Store) -> anyhow::Result<(usize, Duration)> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("gfxlens.toml");
-    Suite::init(&path, &Source { path: input.to_owned(), rom: None }, None, store)?;
+    Suite::init(&path, &Source { path: input.to_owned(), ..Source::default() }, None, store)?;
     let run = |update| {
         let suite = Suite::load(&path)?;
         let plan = suite.plan(&[])?;

@@ -1,15 +1,16 @@
 //! Options that several commands share, so that they mean the same everywhere.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use gfxlens::script::{self, ScriptOptions};
 use gfxlens::{
-    Camera, Content, Course, Direction, Input, MapCamera, Microcode, OpenOptions, Parallel, Projection, Renderer,
-    Scene, SegmentedAddr, Size, View,
+    Camera, Content, Course, Direction, Input, MapCamera, Microcode, Parallel, Projection, Renderer, Scene,
+    SegmentedAddr, Size, View,
 };
+use gfxlens_golden::Source;
 
 use crate::print;
 
@@ -21,6 +22,12 @@ pub(crate) struct InputOptions {
     /// Takes the textures and shared models that source lacks from this ROM
     #[arg(long, value_name = "FILE")]
     pub(crate) rom: Option<PathBuf>,
+    #[command(flatten)]
+    scripts: ScriptOptions,
+}
+
+#[derive(Args, Default, PartialEq)]
+pub(crate) struct ScriptOptions {
     /// Loads the track by this level script, in text or binary
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
@@ -41,12 +48,18 @@ fn rom_offset(text: &str) -> Result<u32, &'static str> {
         .map_err(|_| "write the offset in hexadecimal, as 0xC00000 or C00000")
 }
 
+impl ScriptOptions {
+    /// An input that is loaded by these scripts.
+    pub(crate) fn source(&self, path: &Path, rom: Option<&PathBuf>) -> Source {
+        let Self { ref script, script_table, item_table, skip_unknown } = *self;
+        let (path, rom, script) = (path.to_owned(), rom.cloned(), script.clone());
+        Source { path, rom, script, script_table, item_table, skip_unknown }
+    }
+}
+
 impl InputOptions {
     pub(crate) fn open(&self) -> Result<Input, gfxlens::Error> {
-        let &Self { script_table, item_table, skip_unknown, .. } = self;
-        let script = self.script.as_deref().map(script::read).transpose()?;
-        let scripts = ScriptOptions { script, script_table, item_table, skip_unknown, ..ScriptOptions::default() };
-        Input::open_with(&self.input, OpenOptions { texture_rom: self.rom.clone(), scripts })
+        self.scripts.source(&self.input, self.rom.as_ref()).open()
     }
 
     /// Refuses an output that would replace an input.
@@ -61,14 +74,20 @@ impl InputOptions {
 
     /// The files that the options name.
     fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.rom.iter().chain(&self.script).chain([&self.input])
+        self.rom.iter().chain(&self.scripts.script).chain([&self.input])
     }
 }
 
-/// Refuses an output that would replace one of these files.
+/// No command writes these, and a course may read any of them without the options naming it.
+const SOURCE_EXTENSIONS: [&str; 3] = ["c", "h", "toml"];
+
+/// Refuses an output that would replace one of these files, or any source file.
 pub(crate) fn ensure_spared<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>, output: &Path) -> anyhow::Result<()> {
     let is_output = |input: &PathBuf| output.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
     ensure!(!inputs.into_iter().any(is_output), "{} is an input; write to another file", output.display());
+    let is_source = |extension: &OsStr| SOURCE_EXTENSIONS.iter().any(|source| extension.eq_ignore_ascii_case(source));
+    let replaces_source = output.is_file() && output.extension().is_some_and(is_source);
+    ensure!(!replaces_source, "{} is a source file; write to another file", output.display());
     Ok(())
 }
 
@@ -199,6 +218,11 @@ impl ViewOptions {
     pub(crate) fn names_only_a_track(&self) -> bool {
         let picks_lists = self.whole || self.list.is_some() || self.entry.is_some() || self.rdp.is_some();
         !picks_lists && self.tick == 0 && self.camera() == View::default().camera
+    }
+
+    /// Whether nothing is given at all.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.names_only_a_track() && self.track.is_none() && !self.mirror
     }
 
     pub(crate) fn course(&self, input: &Input) -> Result<Course, gfxlens::Error> {

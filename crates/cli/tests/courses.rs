@@ -135,3 +135,49 @@ fn a_printed_script_can_be_assembled_edited_and_traced() {
     sandbox.write("text", "clip 1, 2\nclip 1\n");
     sandbox.run("script asm text -o binary", 2).says(&["text: line 2", " 2 | clip 1"]);
 }
+
+#[test]
+fn no_output_replaces_a_file_of_the_course() {
+    let sandbox = with_example();
+    for file in ["causeway/course.toml", "causeway/track.c"] {
+        let before = sandbox.read(file);
+        for command in ["pack causeway -o", "script disasm causeway -o", "diff causeway causeway --junit"] {
+            sandbox.run(&format!("{command} {file}"), 2).says(&["is a source file"]);
+        }
+        assert_eq!(sandbox.read(file), before);
+    }
+}
+
+#[test]
+fn a_course_toml_with_neither_required_key_is_still_a_description() {
+    let sandbox = with_example();
+    sandbox.write("causeway/course.toml", "source = [\"track.c\"]\n");
+    sandbox.run("render causeway", 2).says(&["unknown field `source`"]);
+}
+
+#[test]
+fn suites_and_comparisons_load_by_a_script() {
+    let sandbox = with_example();
+    let script = sandbox.run("script disasm causeway", 0).stdout;
+    sandbox.write("level.txt", &script);
+    sandbox.run("test ci/suite.toml --init causeway --script level.txt --hashes --update", 0);
+    sandbox.run("test ci/suite.toml", 0);
+    sandbox.run("test ci/suite.toml --script level.txt", 2).says(&["go with --init"]);
+    sandbox.write("level.txt", script.clone() + "clip 10, 300\n");
+    sandbox.run("test ci/suite.toml", 1);
+
+    sandbox.write("level.txt", script + "call 0x80400000\n");
+    assert!(sandbox.run("diff causeway causeway --script level.txt", 2).stdout.contains("0x80400000"));
+    sandbox.run("diff causeway causeway --script level.txt --skip-unknown", 0);
+}
+
+#[test]
+fn diff_takes_one_list_or_the_whole_course_and_gives_a_rom_to_a_description() {
+    let sandbox = with_example();
+    sandbox.run("pack causeway -o before.z64", 0);
+    let source = String::from_utf8(sandbox.read("causeway/track.c")).unwrap();
+    sandbox.write("causeway/track.c", source.replace("248, 224, 168", "0, 0, 0"));
+    assert!(sandbox.run("diff before.z64 causeway --whole --section 1", 1).stdout.contains("pyramid"));
+    sandbox.run("diff causeway causeway --list pyramid", 0);
+    sandbox.run("diff before.z64 causeway/course.toml --rom absent.z64", 2).says(&["cannot read absent.z64"]);
+}

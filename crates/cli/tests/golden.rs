@@ -85,6 +85,7 @@ fn diff_compares_pngs_by_pixel() {
     );
     assert_eq!(sandbox.files("out/gfxlens-pictures").len(), 3);
     assert!(sandbox.run("diff grey.png tall.png", 1).stdout.contains("the size was 5x4 and is 4x5"));
+    sandbox.run("diff grey.png rgba.png --section 3", 2).says(&["compared as they are"]);
     sandbox.run("diff grey.png cut.png", 2).says(&["cut.png is not a readable PNG"]);
     sandbox.run("diff grey.png nowhere.png", 2).says(&["cannot read nowhere.png"]);
 }

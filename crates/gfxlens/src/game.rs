@@ -35,6 +35,11 @@ impl Game {
         })
     }
 
+    pub(crate) fn tracks(&self, track: Option<&str>) -> Result<Vec<&mk64::Track>, Error> {
+        let is_one = track.is_some() || self.implied_track.is_some();
+        Ok(if is_one { vec![self.track(track)?] } else { self.inner.tracks().collect() })
+    }
+
     /// The level script that loads a track, chosen as for [`course`](Self::course).
     pub fn script(&self, track: Option<&str>) -> Result<Script, Error> {
         Ok(self.inner.script(self.track(track)?)?)
@@ -42,10 +47,7 @@ impl Game {
 
     /// Loads one track if it is given or its folder was opened, and else all of them, in the order of their ids.
     pub fn courses(&self, track: Option<&str>, mirror: bool) -> Result<Vec<Course>, Error> {
-        if track.is_some() || self.implied_track.is_some() {
-            return Ok(vec![self.course(track, mirror)?]);
-        }
-        let tracks: Vec<_> = self.inner.tracks().collect();
+        let tracks = self.tracks(track)?;
         // Collected in two steps, so that the error is always that of the first broken track.
         let loaded: Vec<_> = tracks.par_iter().map(|track| self.inner.load(track, mirror)).collect();
         loaded.into_iter().map(|course| Ok(Course::new(course?))).collect()

@@ -1,4 +1,4 @@
-//! Opens an input. Its content decides what it is, never its name.
+//! Opens an input. Its content decides what it is, whatever its extension.
 
 use std::fs::File;
 use std::io::Read;
@@ -46,16 +46,10 @@ impl Input {
         Self::open_with(path.as_ref(), OpenOptions::default())
     }
 
-    /// Like [`open`](Self::open), with a ROM from which source takes its textures and shared models.
-    pub fn open_with_textures(path: &Path, texture_rom: Option<&Path>) -> Result<Self, Error> {
-        Self::open_with(path, OpenOptions { texture_rom: texture_rom.map(Path::to_owned), ..OpenOptions::default() })
-    }
-
     /// Like [`open`](Self::open), with options.
     pub fn open_with(path: &Path, OpenOptions { texture_rom, scripts }: OpenOptions) -> Result<Self, Error> {
         let content = Content::of(path)?;
-        let is_source = matches!(content, Content::Checkout(_) | Content::Custom(_));
-        if texture_rom.is_some() && !is_source {
+        if texture_rom.is_some() && !content.is_source() {
             return Err(Error::NeedlessTextureRom);
         }
         let open_rom = |path: PathBuf| Rom::open(read_file(&path)?).map_err(|cause| cannot_open(&path, cause.into()));
@@ -112,7 +106,16 @@ enum Content {
     Memory(Vec<u8>),
 }
 
+/// Whether an input is C source, and so can take textures from a ROM.
+pub fn is_source(path: &Path) -> Result<bool, Error> {
+    Ok(Content::of(path)?.is_source())
+}
+
 impl Content {
+    fn is_source(&self) -> bool {
+        matches!(self, Self::Checkout(_) | Self::Custom(_))
+    }
+
     fn of(path: &Path) -> Result<Self, Error> {
         if path.as_os_str() == "demo" {
             return Ok(Self::Demo);
@@ -128,7 +131,7 @@ impl Content {
             return Ok(Self::Rom(bytes));
         }
         match mk64::text_of(&bytes) {
-            Some(text) if CustomCourse::is_description(&text) => {
+            Some(text) if path.ends_with(COURSE_FILE) || CustomCourse::is_description(&text) => {
                 Ok(Self::Custom(Box::new(CustomCourse::open(path, &text).map_err(|cause| cannot_open(path, cause))?)))
             }
             Some(_) if let Some(checkout) = Checkout::containing(path).filter(|it| it.track_at(path).is_some()) => {

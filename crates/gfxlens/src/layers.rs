@@ -4,7 +4,7 @@ pub use {gfxlens_gbi as gbi, gfxlens_memory as memory, gfxlens_mk64 as mk64, gfx
 pub use {gfxlens_render as render, gfxlens_rsp as rsp};
 
 pub use crate::diagnostic::as_text;
-pub use crate::input::read_file;
+pub use crate::input::{is_source, read_file};
 use crate::scene::Stream;
 use crate::{Course, Diagnostic, Error, Renderer, Rendering, Scene, Site};
 
@@ -16,6 +16,11 @@ pub fn course(course: &Course) -> &mk64::Course {
 /// The game layer's input, which lists its tracks without loading them.
 pub fn game(game: &crate::Game) -> &mk64::Game {
     &game.inner
+}
+
+/// The tracks that are meant when none is named: the one that the input's path or script implies, or else all.
+pub fn tracks(game: &crate::Game) -> Result<Vec<&mk64::Track>, Error> {
+    game.tracks(None)
 }
 
 /// The symbol, file and line behind an address of a scene, if the input is source.

@@ -179,12 +179,12 @@ impl Entry {
     /// The tracks that the filters may want, each with the folder of its views.
     fn tracks(&self, inputs: &Inputs, filters: &Filters) -> Result<Vec<(Wanted<'_>, String)>, Error> {
         let Subject::Tracks(source, Tracks { tracks, mirror, .. }) = &self.subject else { return Ok(Vec::new()) };
-        let game = layers::game(inputs[source].game().map_err(|_| Error::NoProgram)?);
+        let game = inputs[source].game().map_err(|_| Error::NoProgram)?;
         let tracks: Vec<_> = match tracks {
-            Choice::All => game.tracks().collect(),
-            Choice::These(names) if names.is_empty() => game.tracks().take(1).collect(),
+            Choice::All => layers::tracks(game)?,
+            Choice::These(names) if names.is_empty() => layers::tracks(game)?.into_iter().take(1).collect(),
             Choice::These(names) => {
-                let found = names.iter().map(|name| game.find_track(name));
+                let found = names.iter().map(|name| layers::game(game).find_track(name));
                 found.collect::<Result<_, _>>().map_err(gfxlens::Error::from)?
             }
         };

@@ -30,6 +30,10 @@ struct File {
     _version: Option<u64>,
     input: Option<String>,
     rom: Option<String>,
+    script: Option<String>,
+    script_table: Option<Address>,
+    item_table: Option<Address>,
+    skip_unknown: Option<bool>,
     goldens: Option<String>,
     #[serde(default)]
     store: Store,
@@ -43,6 +47,10 @@ struct View {
     name: Option<String>,
     input: Option<String>,
     rom: Option<String>,
+    script: Option<String>,
+    script_table: Option<Address>,
+    item_table: Option<Address>,
+    skip_unknown: Option<bool>,
     store: Option<Store>,
     track: Option<Many<TrackName>>,
     section: Option<Many<Sections>>,
@@ -149,7 +157,7 @@ impl TryFrom<Value> for Switch {
 }
 
 /// A number as TOML reads it, or a string as the command line does.
-#[derive(Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "Value")]
 struct Address(SegmentedAddr);
 
@@ -214,16 +222,7 @@ fn within(base: &Path, path: &str) -> PathBuf {
 
 impl View {
     fn into_entry(self, line: usize, file: &File, base: &Path) -> Result<Entry, &'static str> {
-        // The suite's ROM goes with the suite's input.
-        let (input, rom) = match &self.input {
-            Some(input) => (input, self.rom.as_ref()),
-            None => {
-                let input = file.input.as_ref().ok_or("this view has no `input`; give one here or atop the file")?;
-                (input, self.rom.as_ref().or(file.rom.as_ref()))
-            }
-        };
-        let path = if input == DEMO { DEMO.into() } else { within(base, input) };
-        let source = Source { path, rom: rom.map(|rom| within(base, rom)) };
+        let source = self.source(file, base)?;
         Ok(Entry {
             line,
             name: self.name.clone(),
@@ -234,6 +233,22 @@ impl View {
                 Some(program) => Subject::Memory(source, program),
                 None => Subject::Tracks(source, self.into_tracks()?),
             },
+        })
+    }
+
+    fn source(&self, file: &File, base: &Path) -> Result<Source, &'static str> {
+        let input = self.input.as_ref().or(file.input.as_ref());
+        let input = input.ok_or("this view has no `input`; give one here or atop the file")?;
+        // The suite's ROM and scripts go with the suite's input.
+        let suite = self.input.is_none().then_some(file);
+        let path = |name: &String| within(base, name);
+        Ok(Source {
+            path: if input == DEMO { DEMO.into() } else { path(input) },
+            rom: self.rom.as_ref().or_else(|| suite?.rom.as_ref()).map(path),
+            script: self.script.as_ref().or_else(|| suite?.script.as_ref()).map(path),
+            script_table: self.script_table.or_else(|| suite?.script_table).map(|offset| offset.0.0),
+            item_table: self.item_table.or_else(|| suite?.item_table).map(|offset| offset.0.0),
+            skip_unknown: self.skip_unknown.or_else(|| suite?.skip_unknown).unwrap_or(false),
         })
     }
 

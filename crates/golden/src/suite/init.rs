@@ -37,7 +37,14 @@ impl Suite {
         };
 
         let input = if source.path.as_os_str() == DEMO { Value::from(DEMO) } else { quoted(&source.path) };
-        let rom = source.rom.as_ref().map(|rom| format!("rom = {}\n", quoted(rom))).unwrap_or_default();
+        let opened_with = [
+            source.rom.as_ref().map(|rom| format!("rom = {}\n", quoted(rom))),
+            source.script.as_ref().map(|script| format!("script = {}\n", quoted(script))),
+            source.script_table.map(|offset| format!("script_table = {offset:#X}\n")),
+            source.item_table.map(|offset| format!("item_table = {offset:#X}\n")),
+            source.skip_unknown.then(|| "skip_unknown = true\n".to_owned()),
+        ];
+        let opened_with: String = opened_with.into_iter().flatten().collect();
         let store = match store {
             Store::Png => r#""png" # or "hashes", if you may not commit pictures of the game"#,
             Store::Hashes => r#""hashes" # or "png", to see which pixels change"#,
@@ -49,7 +56,7 @@ impl Suite {
         };
         let text = format!(
             "# `gfxlens test` checks these views, and `gfxlens test --update` accepts them. Paths start at this file.\n\
-             version = {FORMAT_VERSION}\ninput = {input}\n{rom}goldens = \"goldens\"\nstore = {store}\n\n\
+             version = {FORMAT_VERSION}\ninput = {input}\n{opened_with}goldens = \"goldens\"\nstore = {store}\n\n\
              views = [\n{views}\n]\n"
         );
         gfxlens::write_atomically(&path, text.as_bytes())?;

@@ -6,7 +6,8 @@ mod init;
 
 use std::path::{Path, PathBuf};
 
-use gfxlens::{Camera, Direction, Input, Microcode, Scene, SegmentedAddr, Size, Video};
+use gfxlens::script::{self, ScriptOptions};
+use gfxlens::{Camera, Direction, Input, Microcode, OpenOptions, Scene, SegmentedAddr, Size, Video};
 use serde::Deserialize;
 
 pub(crate) use cases::{Case, Cases};
@@ -35,13 +36,21 @@ pub enum Store {
     Png,
 }
 
-/// An input, as [`Input::open_with_textures`] takes it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// An input, and what it is opened with.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Source {
     /// The input.
     pub path: PathBuf,
     /// The ROM that a checkout takes its textures from.
     pub rom: Option<PathBuf>,
+    /// The file of a level script that loads the track.
+    pub script: Option<PathBuf>,
+    /// The ROM offset of a script table.
+    pub script_table: Option<u32>,
+    /// The ROM offset of the item table for those scripts.
+    pub item_table: Option<u32>,
+    /// Whether scripts go on past an unknown routine or item id.
+    pub skip_unknown: bool,
 }
 
 /// What to run in a memory image.
@@ -113,8 +122,12 @@ impl<T> Choice<T> {
 }
 
 impl Source {
-    fn open(&self) -> Result<Input, gfxlens::Error> {
-        Input::open_with_textures(&self.path, self.rom.as_deref())
+    /// Opens it.
+    pub fn open(&self) -> Result<Input, gfxlens::Error> {
+        let &Self { script_table, item_table, skip_unknown, .. } = self;
+        let script = self.script.as_deref().map(script::read).transpose()?;
+        let scripts = ScriptOptions { script, script_table, item_table, skip_unknown, ..ScriptOptions::default() };
+        Input::open_with(&self.path, OpenOptions { texture_rom: self.rom.clone(), scripts })
     }
 }
 

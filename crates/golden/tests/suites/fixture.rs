@@ -119,7 +119,7 @@ impl Project {
     }
 
     pub(crate) fn diff(&self, expected: &str, actual: &str, selection: &Selection) -> Outcome {
-        let [expected, actual] = [expected, actual].map(|name| Source { path: self.path(name), rom: None });
+        let [expected, actual] = [expected, actual].map(|name| Source { path: self.path(name), ..Source::default() });
         Comparison::new(&expected, &actual, selection).unwrap().run(&Renderer::cpu(), Watch::default()).unwrap()
     }
 }

@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 use clap::Args;
-use gfxlens::{Size, Video, View};
+use gfxlens::{Size, Video, View, layers};
 use gfxlens_golden::{Comparison, Lists, Selection, Source, compare_pngs, is_png};
 
 use super::{OutputOptions, program};
 use crate::Status;
-use crate::options::{DeviceOptions, ViewOptions};
+use crate::options::{DeviceOptions, ScriptOptions, ViewOptions};
 
 const EXAMPLES: &str = "\
-With no --track, it compares every track; with no camera, every section and direction.
+With no --track, it compares every track; with no camera, every section and direction. The options for scripts
+apply to both inputs.
 
 Examples:
   gfxlens diff mk64 mk64-edited --report report
@@ -30,9 +31,11 @@ pub(crate) struct Diff {
     /// The later one
     #[arg(value_name = "B")]
     actual: PathBuf,
-    /// Takes the textures and shared models of either checkout from this ROM
+    /// Takes the textures and shared models of either checkout or course.toml from this ROM
     #[arg(long, value_name = "FILE")]
     rom: Option<PathBuf>,
+    #[command(flatten)]
+    scripts: ScriptOptions,
     /// Up to 4096x4096 [default: the frame's own size]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
@@ -49,27 +52,38 @@ pub(crate) struct Diff {
 
 impl Diff {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
-        ensure!(
-            !self.view.whole && self.view.list.is_none(),
-            "diff compares the game's views, so it takes neither --whole nor --list"
-        );
         let (expected, actual) = (&self.expected, &self.actual);
         let outcome = match (is_png(expected), is_png(actual)) {
             (false, false) => {
-                let has_checkout = expected.is_dir() || actual.is_dir();
-                ensure!(self.rom.is_none() || has_checkout, gfxlens::Error::NeedlessTextureRom);
-                let comparison = Comparison::new(&self.source(expected), &self.source(actual), &self.selection())?;
+                let (old, new) = (self.source(expected)?, self.source(actual)?);
+                ensure!(
+                    self.rom.is_none() || old.rom.is_some() || new.rom.is_some(),
+                    gfxlens::Error::NeedlessTextureRom
+                );
+                let comparison = Comparison::new(&old, &new, &self.selection())?;
                 let renderer = self.device.renderer(comparison.pixels())?;
                 self.output.watch(comparison.views(), |watch| comparison.run(&renderer, watch))?
             }
             _ if expected.is_dir() || actual.is_dir() => bail!("a PNG can be compared only with another PNG"),
-            _ => compare_pngs(expected, actual, self.output.report.as_deref())?,
+            _ => {
+                ensure!(
+                    !self.chooses_a_picture(),
+                    "PNGs are compared as they are; drop the options that choose a view"
+                );
+                compare_pngs(expected, actual, self.output.report.as_deref())?
+            }
         };
         self.output.tell(&outcome)
     }
 
-    fn source(&self, path: &Path) -> Source {
-        Source { path: path.to_owned(), rom: self.rom.clone().filter(|_| path.is_dir()) }
+    fn chooses_a_picture(&self) -> bool {
+        let loads = self.rom.is_some() || self.scripts != ScriptOptions::default();
+        loads || self.size.is_some() || self.vi.is_some() || !self.view.is_empty()
+    }
+
+    fn source(&self, path: &Path) -> Result<Source, gfxlens::Error> {
+        let takes_rom = self.rom.is_some() && layers::is_source(path)?;
+        Ok(self.scripts.source(path, self.rom.as_ref().filter(|_| takes_rom)))
     }
 
     fn selection(&self) -> Selection {

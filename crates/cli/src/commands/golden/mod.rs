@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use gfxlens_golden::{Outcome, Program, Watch};
 
+use crate::options::ensure_spared;
 use crate::{Status, print};
 
 #[derive(Subcommand)]
@@ -53,6 +54,7 @@ impl OutputOptions {
 
     fn tell(&self, outcome: &Outcome) -> anyhow::Result<Status> {
         if let Some(path) = &self.junit {
+            ensure_spared([], path)?;
             gfxlens::write_atomically(path, outcome.junit().as_bytes())?;
         }
         outcome.notes.iter().for_each(|note| print::remark("note", note));

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use anyhow::ensure;
 use clap::Args;
 use gfxlens::{Microcode, SegmentedAddr};
-use gfxlens_golden::{Options, Source, Store, Suite};
+use gfxlens_golden::{Options, Store, Suite};
 
 use super::{OutputOptions, program};
-use crate::options::DeviceOptions;
+use crate::options::{DeviceOptions, ScriptOptions};
 use crate::{Status, print};
 
 const EXAMPLES: &str = "\
@@ -56,6 +57,8 @@ struct InitOptions {
     /// Takes a checkout's textures and shared models from this ROM
     #[arg(long, value_name = "FILE", requires = "init")]
     rom: Option<PathBuf>,
+    #[command(flatten)]
+    scripts: ScriptOptions,
     /// For a memory image: the complete display list to run
     #[arg(long, value_name = "ADDR", requires = "init")]
     entry: Option<SegmentedAddr>,
@@ -69,11 +72,13 @@ struct InitOptions {
 
 impl Test {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
-        let InitOptions { init, hashes, rom, entry, ucode, rdp } = &self.init;
+        let InitOptions { init, hashes, rom, scripts, entry, ucode, rdp } = &self.init;
+        let has_scripts = *scripts != ScriptOptions::default();
+        ensure!(init.is_some() || !has_scripts, "a suite names its own scripts; these options go with --init");
         let suite = match init {
             None => Suite::load(&self.suite)?,
             Some(input) => {
-                let source = Source { path: input.clone(), rom: rom.clone() };
+                let source = scripts.source(input, rom.as_ref());
                 let store = if *hashes { Store::Hashes } else { Store::Png };
                 let suite = Suite::init(&self.suite, &source, program(*entry, *ucode, rdp.as_ref()).as_ref(), store)?;
                 print::remark("wrote", suite.title());
