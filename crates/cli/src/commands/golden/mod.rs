@@ -13,7 +13,7 @@ use crate::{Status, print};
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    Test(test::Test),
+    Test(Box<test::Test>),
     Diff(Box<diff::Diff>),
 }
 
