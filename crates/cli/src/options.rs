@@ -15,6 +15,8 @@ use gfxlens_golden::Source;
 use crate::print;
 
 #[derive(Args)]
+// clap leaves the group of a struct with a flattened part empty, and would then take an `Option` of it for absent.
+#[group(args = ["input"])]
 pub(crate) struct InputOptions {
     /// `demo`, a ROM, a checkout of the decompilation, a course.toml, a packed image or a memory image
     #[arg(value_name = "INPUT")]
