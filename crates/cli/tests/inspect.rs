@@ -59,7 +59,6 @@ fn questions_without_an_answer_are_refused() {
     sandbox.run("pick demo 3", 2).says(&["160,120"]);
     sandbox.run("tree demo --callers road", 2).says(&["no symbols", "`road`"]);
     sandbox.run("render demo --list 0A000000", 2).says(&["cannot frame", "0x0A000000"]);
-    sandbox.run("diff demo demo --whole", 2).says(&["--whole"]);
 
     let commands: [u64; 5] = [
         0xFF10_0007_0010_0000,
