@@ -2,6 +2,8 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use gfxlens_rdp::Picture;
 use gfxlens_render::{Adapter, Cpu, Device, Level, RgbaImage, Video, open_gpu};
@@ -134,6 +136,22 @@ impl Renderer {
         };
         jobs.par_iter().map(|job| work(&renderer, job)).collect()
     }
+
+    /// Like [`map`](Self::map), but gives the error of the first job that fails, and starts no later one after that.
+    pub fn try_map<Job: Sync, T: Send, E: Send>(
+        &self,
+        jobs: &[Job],
+        size: Size,
+        work: impl Fn(&Self, &Job) -> Result<T, E> + Sync,
+    ) -> Result<Vec<T>, E> {
+        let first_failure = AtomicUsize::new(usize::MAX);
+        let numbered: Vec<_> = jobs.iter().enumerate().collect();
+        let results = self.map(&numbered, size, |renderer, &(index, job)| {
+            let result = (index < first_failure.load(Relaxed)).then(|| work(renderer, job))?;
+            Some(result.inspect_err(|_| _ = first_failure.fetch_min(index, Relaxed)))
+        });
+        results.into_iter().flatten().collect()
+    }
 }
 
 /// The device, such as `CPU (avx2)`.
@@ -146,5 +164,22 @@ impl fmt::Display for Renderer {
 impl fmt::Debug for Renderer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Renderer({self})")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn jobs_stop_at_the_first_failure() {
+        let (jobs, started): (Vec<usize>, _) = ((0..100_000).collect(), AtomicUsize::new(0));
+        let result = Renderer::cpu().try_map(&jobs, Size::CONSOLE, |_, &job| {
+            started.fetch_add(1, Relaxed);
+            if job < 3 { Ok(job) } else { Err(job) }
+        });
+        assert_eq!(result, Err(3));
+        assert!(started.into_inner() < jobs.len() / 10);
+        assert_eq!(Renderer::cpu().try_map(&jobs[..3], Size::CONSOLE, |_, &job| Ok::<_, ()>(job)), Ok(vec![0, 1, 2]));
     }
 }

@@ -197,11 +197,10 @@ pub fn visibility(renderer: &Renderer, course: &Course, options: VisibilityOptio
     let stops_of = |path: usize| (0..paths[path].len()).step_by(step).map(move |point| (path, point));
     let stops: Vec<_> = (0..paths.len()).flat_map(stops_of).collect();
     let company = Company::of(course)?;
-    let findings = renderer.map(&stops, Size::CONSOLE, |renderer, &(path, point)| {
+    let findings = renderer.try_map(&stops, Size::CONSOLE, |renderer, &(path, point)| {
         Comparison::new(renderer, course, &company, track.camera_on_path(&paths[path], point), Video::Off)?
             .findings(path, point)
-    });
-    let findings = findings.into_iter().collect::<Result<Vec<_>, _>>()?;
+    })?;
     Ok(Visibility {
         stops: stops.len(),
         step,
