@@ -80,3 +80,10 @@ fn textures_are_written_as_they_are_listed() {
     assert!(sandbox.files("view").iter().all(|file| sandbox.files("track").contains(file)));
     sandbox.run("export demo --textures track -o frame.rdp", 2);
 }
+
+#[test]
+fn a_faulty_list_is_reported_with_the_textures() {
+    let sandbox = Sandbox::new();
+    write_words(&sandbox, "frame.rdram", &[0x4200_0000_0000_0000, 0xB800_0000_0000_0000]);
+    sandbox.run("export frame.rdram --entry 0 --textures out", 2).says(&["opcode 0x42"]);
+}

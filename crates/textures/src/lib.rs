@@ -7,9 +7,9 @@ mod find;
 
 use std::collections::{HashMap, HashSet};
 
-use gfxlens::{Course, Error, Renderer, RgbaImage, Scene, SegmentedAddr, View, layers};
+use gfxlens::{Course, Diagnostic, Error, Renderer, RgbaImage, Scene, SegmentedAddr, Severity, View, layers};
 use gfxlens_macros::texel_format_text;
-use gfxlens_trace::{Sampled, State};
+use gfxlens_trace::{Sampled, State, Stream};
 use serde::Serialize;
 
 use find::{Finder, Identity, Recipe};
@@ -46,6 +46,8 @@ pub struct Textures {
     pub found: Vec<Texture>,
     /// The addresses of those that are loaded from memory which the input does not supply.
     pub unreadable: Vec<SegmentedAddr>,
+    /// The faulty commands that were skipped, each once. Textures behind them may be missing.
+    pub errors: Vec<Diagnostic>,
     seen: HashSet<Identity>,
     /// The answers of [`Self::of_tile`].
     indices: HashMap<Identity, Option<usize>>,
@@ -72,7 +74,13 @@ impl Textures {
 
     fn add(&mut self, scene: &Scene, renderer: &Renderer) -> Result<(), Error> {
         let mut finder = Finder::new(&mut self.seen);
-        gfxlens_trace::follow(scene, &mut finder)?;
+        if let Stream::Interpreted(run) = gfxlens_trace::follow(scene, &mut finder)? {
+            for error in layers::diagnostics(scene, &run).into_iter().filter(|it| it.severity == Severity::Error) {
+                if !self.errors.iter().any(|known| known.message == error.message) {
+                    self.errors.push(error);
+                }
+            }
+        }
         for recipe in finder.recipes {
             self.draw(scene, &recipe, renderer)?;
         }

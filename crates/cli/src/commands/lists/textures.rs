@@ -23,6 +23,7 @@ pub(crate) fn export(options: &InputOptions, view: &ViewOptions, folder: &Path, 
         options.ensure_spared(view, &path)?;
         write_png(&path, &texture.image)?;
     }
+    let status = print::diagnostics(&textures.errors);
     for address in &textures.unreadable {
         print::remark("error", format_args!("the input does not supply the texture at {address}, or its palette"));
     }
@@ -31,5 +32,5 @@ pub(crate) fn export(options: &InputOptions, view: &ViewOptions, folder: &Path, 
     } else {
         print::written_many(textures.found.len(), textures.found.len() + textures.unreadable.len(), folder);
     }
-    Ok(if textures.unreadable.is_empty() { Status::Success } else { Status::BadInput })
+    Ok(if textures.unreadable.is_empty() { status } else { Status::BadInput })
 }
