@@ -27,7 +27,7 @@ pub(crate) struct Tree {
     format: Format,
     /// Prints the views and the calls that reach this list or command, in place of a tree
     #[arg(long, value_name = "ADDR|SYMBOL", conflicts_with_all = ["depth", "format", "whole", "list"])]
-    #[arg(conflicts_with_all = CAMERA_OPTIONS)]
+    #[arg(conflicts_with_all = CAMERA_OPTIONS, conflicts_with_all = ["tick", "size", "keep_going"])]
     callers: Option<String>,
     /// Prints JSON
     #[arg(long)]

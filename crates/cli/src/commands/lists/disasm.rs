@@ -6,7 +6,7 @@ use gfxlens::{Input, layers};
 use gfxlens_disasm::{Listing, Style};
 
 use super::picks_a_frame;
-use crate::options::{InputOptions, ViewOptions, address};
+use crate::options::{CAMERA_OPTIONS, InputOptions, ViewOptions, address};
 use crate::{Status, print};
 
 const EXAMPLES: &str = "\
@@ -44,6 +44,7 @@ pub(crate) struct Disasm {
 #[derive(Args)]
 #[command(mut_arg("ucode", |ucode| ucode.requires(Resettable::Reset).help(MICROCODE_HELP)))]
 #[command(mut_arg("list", |list| list.help("Prints this list, and all that it calls")))]
+#[command(mut_arg("list", |list| list.conflicts_with_all(CAMERA_OPTIONS).conflicts_with("tick")))]
 struct Selection {
     #[command(flatten)]
     options: ViewOptions,
@@ -65,6 +66,7 @@ impl Disasm {
         anyhow::ensure!(view.ucode.is_none() || input.game().is_err(), "a track has its own microcode; drop --ucode");
         Ok(match input {
             Input::Memory(_) if view.entry.is_none() && view.rdp.is_none() => {
+                anyhow::ensure!(view.is_empty(), gfxlens::Error::NotAGame);
                 Listing::of_bytes(&layers::read_file(&self.input.input)?, view.ucode.unwrap_or_default())?
             }
             _ if let Some(list) = &view.list => {

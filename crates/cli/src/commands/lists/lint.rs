@@ -36,7 +36,7 @@ pub(crate) struct Lint {
     #[arg(long)]
     all: bool,
     /// Lists the lints in place of running them
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["allow", "all", "ViewOptions"])]
     list_lints: bool,
     /// Prints an array of all findings
     #[arg(long)]
