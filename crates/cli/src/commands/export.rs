@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use clap::Args;
-use gfxlens::{Renderer, Segment, write_atomically};
+use gfxlens::{Input, Renderer, Scene, Segment, View, write_atomically};
 use gfxlens_export::Model;
 
 use super::lists::textures;
@@ -61,6 +61,16 @@ impl Export {
         }
     }
 
+    fn scene_for_model(&self, input: &Input) -> anyhow::Result<Scene> {
+        if !self.view.whole || self.view.camera() != View::default().camera {
+            return Ok(self.view.choose(input, None)?.scene);
+        }
+        let course = self.view.course(input)?;
+        let scene = course.scene(&View { camera: Model::all_seeing_camera(), ..self.view.view(&course, None)? })?;
+        print::notices(&[course]);
+        Ok(scene)
+    }
+
     fn write_file(&self, output: &Path) -> anyhow::Result<Status> {
         self.input.ensure_spared(&self.view, output)?;
         let input = self.input.open()?;
@@ -75,7 +85,7 @@ impl Export {
             write_atomically(output, &commands.bytes)?;
             status = print::diagnostics(&commands.diagnostics);
         } else if has_extension("glb") {
-            let model = Model::of(&self.view.choose(&input, None)?.scene, &Renderer::cpu(), self.keep_going)?;
+            let model = Model::of(&self.scene_for_model(&input)?, &Renderer::cpu(), self.keep_going)?;
             write_atomically(output, &model.glb)?;
             model.notes.iter().for_each(|note| print::remark("note", note));
             status = print::diagnostics(&model.diagnostics);

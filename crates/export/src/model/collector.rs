@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gfxlens::layers::gbi::other_mode::DEPTH_MODE;
+use gfxlens::layers::gbi::other_mode::{DEPTH_COMPARE, DEPTH_MODE};
 use gfxlens::layers::gbi::{Command, GeometryMode, Vertex};
 use gfxlens::layers::rsp::{self, Corner, Location, Transform, VisitId};
 use gfxlens::{Renderer, Scene, layers};
@@ -57,6 +57,8 @@ pub(super) struct Collector<'a> {
     slots: [Option<Vec3>; 1 << u8::BITS],
     /// Whether the combined matrix has been overwritten, so that the modelview says nothing.
     is_forced: bool,
+    /// Whether the last vertices were placed round a track's camera.
+    follows_camera: bool,
     /// Those of the command that is running.
     pending: Vec<[Corner; 3]>,
     /// With the primitive and the state's version that it holds for.
@@ -72,7 +74,17 @@ fn linear(channel: f32) -> f32 {
 impl<'a> Collector<'a> {
     pub(super) fn new(scene: &'a Scene, renderer: &'a Renderer) -> Self {
         let (content, slots) = (Content::default(), [None; _]);
-        Self { scene, renderer, content, slots, is_forced: false, pending: Vec::new(), paint: None, failure: None }
+        Self {
+            scene,
+            renderer,
+            content,
+            slots,
+            is_forced: false,
+            follows_camera: false,
+            pending: Vec::new(),
+            paint: None,
+            failure: None,
+        }
     }
 
     pub(super) fn finish(self) -> Result<Content, Error> {
@@ -109,6 +121,11 @@ impl<'a> Collector<'a> {
             (true, true) => return Ok(()),
             (true, false) => corners.swap(1, 2),
             (false, _) => {}
+        }
+        // Such a sky is often nearer than the scenery, which only the order of drawing puts in front of it.
+        if self.follows_camera && !state.has(DEPTH_COMPARE) {
+            self.lose(Loss::Sky);
+            return Ok(());
         }
         let [Some(a), Some(b), Some(c)] = corners.map(|corner| self.slots[usize::from(corner.slot)]) else {
             self.lose(Loss::NoPlace);
@@ -156,6 +173,10 @@ impl Follower for Collector<'_> {
             self.content.camera = transform.as_ref().and_then(Camera::of);
         }
         let modelview = transform.map(|transform| DMat4::from_cols_array_2d(&transform.modelview.to_floats()));
+        self.follows_camera = modelview.zip(self.scene.viewpoint()).is_some_and(|(modelview, viewpoint)| {
+            let from_eye = modelview.w_axis.truncate().as_vec3() - Vec3::from(viewpoint.eye);
+            modelview != DMat4::IDENTITY && from_eye.with_y(0.0).length() < 1.0
+        });
         let offsets = (0..u32::from(count)).map(|index| index * Vertex::SIZE as u32);
         for (slot, offset) in self.slots[usize::from(first)..].iter_mut().zip(offsets) {
             let bytes = layers::rdram(self.scene).read_array(at.physical.plus(offset)).ok();

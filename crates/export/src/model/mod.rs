@@ -7,7 +7,7 @@ mod glb;
 mod material;
 mod wrapping;
 
-use gfxlens::{Diagnostic, Renderer, Scene, Severity, layers};
+use gfxlens::{Camera, Diagnostic, Parallel, Projection, Renderer, Scene, Severity, layers};
 use gfxlens_trace::Stream;
 
 use self::collector::Collector;
@@ -27,6 +27,12 @@ pub struct Model {
 }
 
 impl Model {
+    /// The camera for a model of a whole track. Any other gets only the actors that the game draws for it.
+    pub fn all_seeing_camera() -> Camera {
+        // A plan would lean the billboards back.
+        Camera::Map(Parallel::from(Projection::Isometric).into())
+    }
+
     /// Takes every triangle that the scene's lists submit, seen by its camera or not. `renderer` draws the textures.
     pub fn of(scene: &Scene, renderer: &Renderer, keep_going: bool) -> Result<Self, Error> {
         let mut collector = Collector::new(scene, renderer);
@@ -47,6 +53,7 @@ impl Model {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Loss {
     OnScreen,
+    Sky,
     NoPlace,
     NoTexture,
     Approximate,
@@ -56,6 +63,7 @@ impl Loss {
     fn text(self) -> &'static str {
         match self {
             Self::OnScreen => "rectangles and ready triangles left out, since they lie on the screen",
+            Self::Sky => "triangles left out as sky, since they move with the camera and have no depth",
             Self::NoPlace => {
                 "triangles left out, since a forced matrix or an empty slot gives them no place in the world"
             }
