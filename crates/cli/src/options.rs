@@ -197,12 +197,8 @@ impl ViewOptions {
         }
     }
 
-    pub(crate) fn view(&self, course: &Course, size: Option<Size>) -> anyhow::Result<View> {
-        let content = match &self.list {
-            Some(list) => Content::List(address(Some(course), list)?),
-            None if self.whole => Content::Whole,
-            None => Content::AsTheGame,
-        };
+    /// The same, if the other options suit it.
+    pub(crate) fn checked_camera(&self) -> anyhow::Result<Camera> {
         let camera = self.camera();
         if let Camera::Map(_) = camera {
             ensure!(
@@ -212,6 +208,16 @@ impl ViewOptions {
         } else {
             ensure!(self.rotate.is_none(), "--rotate turns a map; turn the chase camera with --facing");
         }
+        Ok(camera)
+    }
+
+    pub(crate) fn view(&self, course: &Course, size: Option<Size>) -> anyhow::Result<View> {
+        let content = match &self.list {
+            Some(list) => Content::List(address(Some(course), list)?),
+            None if self.whole => Content::Whole,
+            None => Content::AsTheGame,
+        };
+        let camera = self.checked_camera()?;
         let size = size.map_or_else(|| course.natural_size(camera, content), Ok)?;
         Ok(View { camera, content, tick: self.tick, size })
     }
@@ -225,6 +231,11 @@ impl ViewOptions {
     /// Whether nothing is given at all.
     pub(crate) fn is_empty(&self) -> bool {
         self.names_only_a_track() && self.track.is_none() && !self.mirror
+    }
+
+    /// Whether anything is given that has no meaning without a track.
+    pub(crate) fn needs_a_track(&self) -> bool {
+        self.track.is_some() || self.section.is_some() || self.list.is_some() || self.whole || self.mirror
     }
 
     pub(crate) fn course(&self, input: &Input) -> Result<Course, gfxlens::Error> {

@@ -212,6 +212,11 @@ impl Course {
         }
     }
 
+    /// The point of the floor at which a section's camera puts the kart, if it has one.
+    pub fn middle_of(&self, section: u32) -> Option<[f32; 3]> {
+        Some(self.stand_in(self.check_section(section).ok()?, None).ok()?.point.into())
+    }
+
     /// The driving lines. The first is the main one.
     pub fn paths(&self) -> &[Vec<PathPoint>] {
         &self.paths

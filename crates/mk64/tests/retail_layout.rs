@@ -68,7 +68,7 @@ fn places(track: &Track) -> Vec<&Place> {
     let actors = track.spawns.iter().chain(&track.fixed);
     (track.steps().flat_map(|step| step.call.iter().chain(&step.master)))
         .chain(actors.flat_map(|actors| actors.lists.values().into_iter().flatten().chain(&actors.at)))
-        .chain(track.surface_map.iter().chain(&track.paths).chain(&track.nullify))
+        .chain(track.surface_map.iter().chain(&track.paths).chain(&track.nullify).chain(&track.far_copies))
         .chain(track.surface_lists.iter().map(|(list, _)| list))
         .chain(track.recolour.iter().map(|recolour| &recolour.list))
         .chain(track.relight.iter().map(|relight| &relight.lights))

@@ -7,6 +7,8 @@ mod info;
 mod inspect;
 mod lap;
 mod lists;
+mod map_options;
+mod project;
 mod render;
 mod views;
 
@@ -25,6 +27,7 @@ pub(crate) enum Command {
     Golden(golden::Command),
     #[command(flatten)]
     Inspect(inspect::Command),
+    Project(project::Project),
     #[command(flatten)]
     Lists(lists::Command),
     #[command(flatten)]
@@ -41,6 +44,7 @@ impl Command {
             Self::Lap(command) => command.run(),
             Self::Golden(command) => command.run(),
             Self::Inspect(command) => command.run(),
+            Self::Project(command) => command.run(),
             Self::Lists(command) => command.run(),
             Self::Courses(command) => command.run(),
         }

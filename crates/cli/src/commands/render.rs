@@ -4,10 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use clap::{Args, ValueEnum};
-use gfxlens::{Course, Diagnostic, Error, Input, RenderOptions, Renderer, Scene, Severity, Size, Video, View};
+use gfxlens::{
+    Course, Diagnostic, Error, Input, RenderOptions, Renderer, RgbaImage, Scene, Severity, Size, Video, View,
+};
 use gfxlens_inspect::{Inspection, Show};
 
-use crate::options::{CAMERA_OPTIONS, DeviceOptions, InputOptions, ViewOptions};
+use super::map_options::MapOptions;
+use crate::options::{DeviceOptions, InputOptions, ViewOptions};
 use crate::{Status, print};
 
 const EXAMPLES: &str = "\
@@ -15,7 +18,8 @@ Examples:
   gfxlens render demo
   gfxlens render mk64.z64 --track royal-raceway --section 7 --facing n -o castle.png
   gfxlens render path/to/mk64 --all -o views
-  gfxlens render demo --whole --show sections --eye 0,2500,1500 --look-at 0,0,0
+  gfxlens render demo --camera isometric --overlay line,sections --background transparent
+  gfxlens render demo --camera top --show surfaces
   gfxlens render dump.rdram --entry 0x1000 --ucode f3dex2";
 
 /// Draws one view, or all of them, as PNG
@@ -27,10 +31,11 @@ pub(crate) struct Render {
     /// The PNG to write; with --all, the folder [default: a name from the view]
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
-    /// Draws every section and direction of --track, or of every track, as TRACK/SECTION-DIRECTION.png
-    #[arg(long, requires = "output", conflicts_with_all = CAMERA_OPTIONS, conflicts_with_all = ["entry", "rdp"])]
+    /// Draws every section and direction of --track, or of every track, as TRACK/SECTION-DIRECTION.png; or each track's map
+    #[arg(long, requires = "output", conflicts_with_all = ["section", "facing", "eye", "look_at", "entry", "rdp"])]
     all: bool,
-    /// Up to 4096x4096 [default: the frame's own size, at which the pixels are the console's]
+    /// Up to 4096x4096 [default: the frame's own size, at which the pixels are the console's; for a map, its own
+    /// shape with 2048 on the longer side]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
     /// The video interface's anti-aliasing and dither filter [default: on for a track, off for a memory image]
@@ -46,6 +51,8 @@ pub(crate) struct Render {
     device: DeviceOptions,
     #[command(flatten)]
     view: ViewOptions,
+    #[command(flatten)]
+    map: MapOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -94,17 +101,46 @@ impl Render {
         }
     }
 
-    fn draw(&self, renderer: &Renderer, scene: &Scene, path: &Path) -> anyhow::Result<Vec<Diagnostic>> {
+    fn options(&self) -> RenderOptions {
         let video = self.vi.map(|switch| if switch == Switch::On { Video::On } else { Video::Off });
-        let options = RenderOptions { video, keep_going: self.keep_going, authors: false };
+        RenderOptions { video, keep_going: self.keep_going, authors: false }
+    }
+
+    fn picture(&self, renderer: &Renderer, scene: &Scene) -> anyhow::Result<(RgbaImage, Vec<Diagnostic>)> {
         if let Some(show) = self.show.false_colours() {
-            let inspection = Inspection::new(renderer, scene, options)?;
-            gfxlens::write_png(path, &inspection.show(show)?)?;
-            return Ok(inspection.rendering().diagnostics.clone());
+            let inspection = Inspection::new(renderer, scene, self.options())?;
+            return Ok((inspection.show(show)?, inspection.rendering().diagnostics.clone()));
         }
-        let rendering = renderer.render(scene, options)?;
-        gfxlens::write_png(path, &rendering.image)?;
-        Ok(rendering.diagnostics)
+        let rendering = renderer.render(scene, self.options())?;
+        Ok((rendering.image, rendering.diagnostics))
+    }
+
+    fn draw(&self, renderer: &Renderer, scene: &Scene, path: &Path) -> anyhow::Result<Vec<Diagnostic>> {
+        let (image, diagnostics) = self.picture(renderer, scene)?;
+        gfxlens::write_png(path, &image)?;
+        Ok(diagnostics)
+    }
+
+    fn draw_map(
+        &self,
+        renderer: &Renderer,
+        course: &Course,
+        view: View,
+        path: &Path,
+    ) -> anyhow::Result<Vec<Diagnostic>> {
+        let map = self.map.map(course, view)?;
+        let transparent = self.map.is_transparent().then(|| map.render_transparent(renderer, self.options()));
+        let (mut image, diagnostics) = match (transparent.transpose()?, self.show) {
+            (Some(transparent), Layer::Color) => (transparent.image, transparent.diagnostics),
+            (transparent, _) => {
+                let (mut image, diagnostics) = self.picture(renderer, map.scene())?;
+                transparent.inspect(|transparent| gfxlens_map::copy_alpha(&transparent.image, &mut image));
+                (image, diagnostics)
+            }
+        };
+        map.overlay(&mut image, &self.map.overlays());
+        gfxlens::write_png(path, &image)?;
+        Ok(diagnostics)
     }
 
     fn render_one(&self) -> anyhow::Result<Status> {
@@ -113,10 +149,21 @@ impl Render {
             ensure!(is_png, "the picture is a PNG, so {} should end in .png", path.display());
             self.input.ensure_spared(&self.view, path)?;
         }
-        let chosen = self.view.choose(&self.input.open()?, self.size)?;
-        let path = self.output.clone().unwrap_or_else(|| self.default_name(chosen.course.as_ref()).into());
-        let renderer = self.device.renderer(self.size.unwrap_or(Size::CONSOLE).pixels())?;
-        let status = print::diagnostics(&self.draw(&renderer, &chosen.scene, &path)?);
+        let input = self.input.open()?;
+        let path_for =
+            |course: Option<&Course>| self.output.clone().unwrap_or_else(|| self.default_name(course).into());
+        let (diagnostics, path) = if self.map.apply_to(self.view.camera())? {
+            let course = self.view.course(&input)?;
+            let (view, path) = (self.view.view(&course, self.size)?, path_for(Some(&course)));
+            print::notices(std::slice::from_ref(&course));
+            (self.draw_map(&self.device.renderer(view.size.pixels())?, &course, view, &path)?, path)
+        } else {
+            let chosen = self.view.choose(&input, self.size)?;
+            let renderer = self.device.renderer(self.size.unwrap_or(Size::CONSOLE).pixels())?;
+            let path = path_for(chosen.course.as_ref());
+            (self.draw(&renderer, &chosen.scene, &path)?, path)
+        };
+        let status = print::diagnostics(&diagnostics);
         print::written(&path);
         Ok(status)
     }
@@ -136,18 +183,23 @@ impl Render {
     fn render_all(&self, input: &Input, folder: &Path) -> anyhow::Result<Status> {
         let courses = input.game()?.courses(self.view.track.as_deref(), self.view.mirror)?;
         print::notices(&courses);
-        let mut jobs = Vec::new();
+        let (mut jobs, is_map) = (Vec::new(), self.map.apply_to(self.view.camera())?);
         for course in &courses {
             let common = self.view.view(course, self.size)?;
-            jobs.extend(course.every_camera().into_iter().map(|camera| (course, View { camera, ..common })));
+            let cameras = if is_map { vec![common.camera] } else { course.every_camera() };
+            jobs.extend(cameras.into_iter().map(|camera| (course, View { camera, ..common })));
         }
-        let size = self.size.unwrap_or(Size::CONSOLE);
+        let size = jobs.iter().map(|(_, view)| view.size).max_by_key(|size| size.pixels()).unwrap_or(Size::CONSOLE);
 
         let renderer = self.device.renderer(jobs.len() as u64 * size.pixels())?;
         let progress = print::progress_bar(jobs.len());
         let outcomes = renderer.map(&jobs, size, |renderer, (course, view)| {
             let path = folder.join(course.file_name()).join(view.name() + ".png");
-            let outcome = course.scene(view).map_err(Into::into).and_then(|scene| self.draw(renderer, &scene, &path));
+            let outcome = if is_map {
+                self.draw_map(renderer, course, *view, &path)
+            } else {
+                course.scene(view).map_err(Into::into).and_then(|scene| self.draw(renderer, &scene, &path))
+            };
             progress.inc(1);
             outcome
         });

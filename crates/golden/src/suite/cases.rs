@@ -239,7 +239,10 @@ impl Entry {
     /// What sets the entry's views apart from the plain ones, such as `+mirror+tick30`.
     fn suffix(&self) -> String {
         let (mirror, tick, own_size, own_video) = match &self.subject {
-            Subject::Tracks(_, tracks) => (tracks.mirror, tracks.tick, Some(Size::CONSOLE), Video::On),
+            Subject::Tracks(_, tracks) => {
+                let is_map = matches!(tracks.cameras, Cameras::One(Camera::Map(_)));
+                (tracks.mirror, tracks.tick, (!is_map).then_some(Size::CONSOLE), Video::On)
+            }
             _ => (false, 0, None, Video::Off),
         };
         let video = self.video.filter(|&video| video != own_video);
@@ -269,7 +272,10 @@ impl Tracks {
         let common = View { content, tick: self.tick, ..View::default() };
         let view = |camera| View { camera, size: size.unwrap_or(common.size), ..common };
         let (sections, facings) = match &self.cameras {
-            Cameras::One(camera) => return Ok(vec![view(*camera)]),
+            &Cameras::One(camera) => {
+                let size = size.map_or_else(|| course.natural_size(camera, content), Ok);
+                return Ok(vec![View { camera, size: size.map_err(|error| error.to_string())?, ..common }]);
+            }
             Cameras::Chase(sections, facings) => (sections, facings),
         };
         let sections = match sections {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use gfxlens::{Camera, Direction, Microcode, SegmentedAddr, Size, Video};
+use gfxlens::{Camera, Direction, MapCamera, Microcode, Parallel, Projection, SegmentedAddr, Size, Video};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
@@ -53,6 +53,8 @@ struct View {
     skip_unknown: Option<bool>,
     store: Option<Store>,
     track: Option<Many<TrackName>>,
+    camera: Option<String>,
+    rotate: Option<f64>,
     section: Option<Many<Sections>>,
     facing: Option<Many<Direction>>,
     eye: Option<Point>,
@@ -262,6 +264,7 @@ impl View {
         };
         let has_camera =
             self.section.is_some() || self.facing.is_some() || self.eye.is_some() || self.look_at.is_some();
+        let has_camera = has_camera || self.camera.is_some() || self.rotate.is_some();
         let has_lists = self.whole.is_some() || self.list.is_some();
         if has_camera || has_lists || self.track.is_some() || self.mirror.is_some() || self.tick.is_some() {
             return Err(
@@ -277,7 +280,21 @@ impl View {
             Some(Choice::All) => Choice::All,
             Some(Choice::These(ranges)) => Choice::These(ranges.into_iter().flat_map(|range| range.0).collect()),
         };
+        let projection = self.camera.filter(|name| !name.eq_ignore_ascii_case("chase")).map(|name| name.parse());
+        let projection: Option<Projection> =
+            projection.transpose().map_err(|_| "`camera` is chase, top, isometric, dimetric or great-escape")?;
         let cameras = match (self.eye, self.look_at, self.facing.map(|many| many.0)) {
+            (None, None, None) if let Some(projection) = projection => match sections {
+                Choice::These(one) if one.len() == 1 => {
+                    let parallel = Parallel { projection, rotate: self.rotate.unwrap_or(0.0) };
+                    Cameras::One(Camera::Map(MapCamera { section: one[0], ..parallel.into() }))
+                }
+                _ => return Err("a map takes one `section` at most"),
+            },
+            _ if projection.is_some() => {
+                return Err("a map takes no `eye`, `look_at` or `facing`; turn it with `rotate`");
+            }
+            _ if self.rotate.is_some() => return Err("`rotate` turns a map, so it goes with `camera`"),
             (None, None, None) => Cameras::Chase(sections, Choice::These(vec![None])),
             (None, None, Some(Choice::All)) => Cameras::Chase(sections, Choice::All),
             (None, None, Some(Choice::These(facings))) => {

@@ -92,17 +92,21 @@ impl Inspection {
     }
 
     /// Perspective crowds depths against the far plane, so the colours follow the logarithm of the distance. Without a
-    /// lens to give that, they follow the logarithm of the gap to the greatest depth, which is much the same.
+    /// lens to give that, they follow the logarithm of the gap to the greatest depth, which is much the same. A
+    /// map's depth is height, on an even scale.
     fn depth(&self, is_steady: bool) -> Result<(RgbaImage, Legend), Error> {
         const TICKS: u8 = 8;
         let notes = self.survey(Survey::Depth)?;
         let depth_at = |x, y| notes.note(x, y).checked_sub(1);
         let lens = self.scene.viewpoint().map(|viewpoint| viewpoint.depth_range);
+        let heights = self.scene.viewpoint().and_then(|viewpoint| Some(viewpoint.map?.heights.map(|it| it as f32)));
         let measure = |depth: u32| match lens {
+            _ if let Some([top, bottom]) = heights => depth as f32 / FAR_PLANE * (top - bottom) - top,
             Some([near, far]) => libm::logf(near * far / (far - (depth as f32 / FAR_PLANE).min(1.0) * (far - near))),
             None => -libm::logf((FARTHEST + 1).saturating_sub(depth).max(1) as f32),
         };
         let label = |measure: f32| match lens {
+            _ if heights.is_some() => format!("y = {}", -measure.round() as i32),
             Some(_) => format!("{:.0} units", libm::expf(measure)),
             None => format!("{:#07X}", (FARTHEST + 1).saturating_sub(libm::expf(-measure).round() as u32)),
         };
@@ -116,7 +120,11 @@ impl Inspection {
             ticks.filter(|_| range.is_some()).map(|tick| (Some(colour(tick)), label(tick))).collect();
         rows.dedup_by(|a, b| a.1 == b.1);
         rows.push((Some(BLACK), "no depth written".to_owned()));
-        let title = if lens.is_some() { "Depth, as distance" } else { "Depth, in 18 bits" }.to_owned();
+        let title = match (heights, lens) {
+            (Some(_), _) => "Depth, as height".to_owned(),
+            (_, Some(_)) => "Depth, as distance".to_owned(),
+            _ => "Depth, in 18 bits".to_owned(),
+        };
         Ok((
             self.repaint(|x, y, _| depth_at(x, y).map_or(BLACK, |depth| colour(measure(depth)))),
             Legend { title, rows },

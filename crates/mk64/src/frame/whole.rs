@@ -41,6 +41,12 @@ impl<'a, 'b> Replay<'a, 'b> {
 
     /// Draws once all that a pass draws in any section and direction, and leaves the state as the view's own pass does.
     pub(super) fn whole_pass(mut self, pass: Pass) -> Result<(), ViewError> {
+        if self.builder.is_map() {
+            for list in self.builder.course.track.far_copies.iter().filter_map(|place| place.address) {
+                let outline = self.outlines.of(list)?;
+                self.count_as_drawn(&outline)?;
+            }
+        }
         for Reach { step, view, outline, reason, is_object } in self.reaches(pass)? {
             self.placement = is_object.then_some(step as u64);
             if !self.has_piece(&outline, false)? {
@@ -157,13 +163,18 @@ impl<'a, 'b> Replay<'a, 'b> {
         }
         self.pending.flush(&mut self.builder.list);
         self.builder.list.call(outline.list, reason);
-        self.outlines.any(outline, &mut |outline| {
-            self.drawn.insert((outline.list, self.placement));
-            false
-        })?;
+        self.count_as_drawn(outline)?;
         self.skip(outline, None)?;
         self.pending.forget();
         Ok(())
+    }
+
+    fn count_as_drawn(&mut self, outline: &Outline) -> Result<(), ViewError> {
+        let mut count = |outline: &Outline| {
+            self.drawn.insert((outline.list, self.placement));
+            false
+        };
+        self.outlines.any(outline, &mut count).map(drop)
     }
 
     fn draw_parts(&mut self, outline: &Outline, reason: Reason) -> Result<(), ViewError> {

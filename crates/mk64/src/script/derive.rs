@@ -162,6 +162,7 @@ impl Writer<'_> {
     fn patches(&mut self) -> Result<(), LoadError> {
         let track = self.track;
         track.nullify.iter().try_for_each(|list| self.at(list, |list| Command::Nullify { list }))?;
+        track.far_copies.iter().try_for_each(|list| self.at(list, |list| Command::FarCopy { list }))?;
         for it in &track.recolour {
             self.at(&it.list, |list| match it.rgb {
                 Some(colour) => Command::Recolour { alpha: it.alpha, list, colour },

@@ -52,6 +52,7 @@ pub(crate) struct Diff {
 
 impl Diff {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
+        self.view.checked_camera()?;
         let (expected, actual) = (&self.expected, &self.actual);
         let outcome = match (is_png(expected), is_png(actual)) {
             (false, false) => {

@@ -254,6 +254,10 @@ impl<'a> Machine<'a> {
                 let list = self.list(list)?;
                 self.loaded.track.nullify.push(list);
             }
+            Command::FarCopy { list } => {
+                let list = self.list(list)?;
+                self.loaded.track.far_copies.push(list);
+            }
             Command::Fade { alpha, list } => self.add_recolour(Recolour { list: self.list(list)?, alpha, rgb: None }),
             Command::Recolour { alpha, list, colour } => {
                 self.add_recolour(Recolour { list: self.list(list)?, alpha, rgb: Some(colour) });

@@ -1,0 +1,138 @@
+//! `gfxlens project`
+
+use anyhow::{Context, bail, ensure};
+use clap::Args;
+use gfxlens::{Camera, Size};
+use gfxlens_map::{Ground, Map, PicturePoint, ProjectedPoint, WorldPoint};
+use serde_json::json;
+
+use crate::options::{InputOptions, ViewOptions, number};
+use crate::{Status, print};
+
+const USAGE: &str = "\
+gfxlens project [INPUT] X,Y,Z --camera <NAME> [OPTIONS]
+       gfxlens project [INPUT] X,Y --camera <NAME> --inverse [OPTIONS]";
+const EXAMPLES: &str = "\
+The first line is the answer. With an input, the pixel in the picture that `render` draws with the same options
+follows, and the floor there.
+
+Examples:
+  gfxlens project --camera great-escape 94,0,82
+  gfxlens project --camera great-escape --inverse 104,80 --height 0
+  gfxlens project demo --camera isometric -450,89,669
+  gfxlens project demo --camera top --inverse --pixel 640,1300";
+
+/// Converts between a point of the world and its place on a map
+#[derive(Args)]
+#[command(after_help = EXAMPLES, override_usage = USAGE, allow_missing_positional = true)]
+#[command(mut_arg("input", |input| input.required(false).index(1).allow_hyphen_values(true)))]
+#[command(mut_arg("camera", |camera| camera.required(true).help("The map's projection")))]
+pub(crate) struct Project {
+    #[command(flatten)]
+    input: Option<InputOptions>,
+    /// X,Y,Z in the world; with --inverse, X,Y as the formula gives them
+    #[arg(index = 2, allow_hyphen_values = true)]
+    point: String,
+    /// Goes from the map back to the world
+    #[arg(long)]
+    inverse: bool,
+    /// Takes X,Y as a pixel of the input's map
+    #[arg(long, requires = "inverse", requires = "input")]
+    pixel: bool,
+    /// The y to go back to [default: that of the track's surface, or 0 without an input]
+    #[arg(long, value_name = "Y", requires = "inverse", value_parser = number, allow_hyphen_values = true)]
+    height: Option<f64>,
+    /// The picture's size, as for `render` [default: the map's own]
+    #[arg(long, value_name = "WxH", requires = "input")]
+    size: Option<Size>,
+    /// Prints an object with the point in every space, and the floor there
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    view: ViewOptions,
+}
+
+/// Beyond this, a coordinate has no thousandths left.
+const LARGEST: f64 = 1e12;
+
+impl Project {
+    pub(crate) fn run(self) -> anyhow::Result<Status> {
+        let Camera::Map(camera) = self.view.checked_camera()? else { bail!(gfxlens_map::Error::NotAMap) };
+        let map = self.input.as_ref().map(|input| self.map(input)).transpose()?;
+        ensure!(map.is_some() || !self.view.needs_a_track(), "without an input, only --camera and --rotate apply");
+
+        let (world, projected, ground) = if self.inverse {
+            let given = self.numbers("X,Y")?;
+            let in_pixels = map.as_ref().filter(|_| self.pixel);
+            let projected = in_pixels.map_or(ProjectedPoint(given), |map| map.to_projected(PicturePoint(given)));
+            if let (Some(map), None) = (&map, self.height) {
+                let (world, ground) = map.onto_surface(projected).with_context(|| self.miss())?;
+                (world, projected, Some(ground))
+            } else {
+                (camera.parallel.unproject(projected, self.height.unwrap_or(0.0)), projected, None)
+            }
+        } else {
+            let world = WorldPoint(self.numbers("X,Y,Z")?);
+            (world, camera.parallel.project(world), None)
+        };
+        let ground = ground.or_else(|| map.as_ref()?.ground_under(world));
+        self.print(world, projected, map.as_ref(), ground)?;
+        Ok(Status::Success)
+    }
+
+    fn map(&self, input: &InputOptions) -> anyhow::Result<Map> {
+        let course = self.view.course(&input.open()?)?;
+        Ok(Map::new(&course, &self.view.view(&course, self.size)?)?)
+    }
+
+    fn numbers<const N: usize>(&self, form: &str) -> anyhow::Result<[f64; N]> {
+        let each = self.point.split(',').map(|text| number(text).ok().filter(|number| number.abs() <= LARGEST));
+        let numbers = each.collect::<Option<Vec<_>>>().and_then(|numbers| numbers.try_into().ok());
+        numbers.with_context(|| {
+            format!("`{}` is not {form}: {N} numbers within {LARGEST:e}, with commas between", self.point)
+        })
+    }
+
+    fn miss(&self) -> String {
+        let hint = if self.pixel { "" } else { ", or --pixel if it is a pixel" };
+        format!("no floor of the track lies at {}; give --height Y{hint}", self.point)
+    }
+
+    fn print(
+        &self,
+        world: WorldPoint,
+        projected: ProjectedPoint,
+        map: Option<&Map>,
+        ground: Option<Ground>,
+    ) -> anyhow::Result<()> {
+        let pixel = map.map(|map| rounded(map.to_picture(projected).0));
+        let (world, projected) = (rounded(world.0), rounded(projected.0));
+        if self.json {
+            return print::json(&json!({
+                "world": world,
+                "projected": projected,
+                "pixel": pixel,
+                "size": map.map(|map| map.size().dimensions()),
+                "section": ground.and_then(|ground| ground.section),
+                "surface": ground.map(|ground| ground.surface.to_string()),
+            }));
+        }
+        print::line(listed(if self.inverse { &world } else { &projected }))?;
+        let Some((map, pixel)) = map.zip(pixel) else { return Ok(()) };
+        print::line(format_args!("pixel {} of {}", listed(&pixel), map.size()))?;
+        Ok(print::line(match ground {
+            Some(Ground { section: Some(section), surface }) => format!("section {section}, {surface}"),
+            Some(Ground { section: None, surface }) => format!("no section, {surface}"),
+            None => "no floor".to_owned(),
+        })?)
+    }
+}
+
+/// To thousandths. Adding zero takes the sign from a negative one.
+fn rounded<const N: usize>(numbers: [f64; N]) -> [f64; N] {
+    numbers.map(|number| (number * 1000.0).round() / 1000.0 + 0.0)
+}
+
+fn listed(numbers: &[f64]) -> String {
+    numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(",")
+}
