@@ -63,6 +63,8 @@ pub enum LoadError {
     MissingSymbol(String),
     #[error("the section table at {at} has {sections} sections, but it needs 1 to 254; check its size, or `sections`")]
     SectionCount { at: SegmentedAddr, sections: usize },
+    #[error("the section table at {at} has {entries} entries, but each section needs four, in the order N, E, S, W")]
+    PartialRow { at: SegmentedAddr, entries: usize },
     #[error("the track description is not valid: {0}")]
     Unscriptable(Fault),
     #[error("a script table or an item table lies in a ROM, and this input is source")]

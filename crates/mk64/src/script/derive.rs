@@ -231,6 +231,9 @@ impl Writer<'_> {
     fn master(&self, table: &Place) -> Result<Command, LoadError> {
         let at = self.binder.address(table)?;
         let sections = match self.binder.size(table) {
+            Some(size) if !(size as usize).is_multiple_of(SectionTable::ROW_SIZE) => {
+                return Err(LoadError::PartialRow { at, entries: size as usize / size_of::<u32>() });
+            }
             Some(size) => size as usize / SectionTable::ROW_SIZE,
             None => self.track.sections.map_or(0, |sections| sections.get().into()),
         };

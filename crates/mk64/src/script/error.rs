@@ -86,6 +86,8 @@ pub enum Fault {
     ClipPlanes,
     #[error("the fog must begin before it is complete, within 0 to 1000")]
     FogRange,
+    #[error("an object's position and scale must be within 32767 of 0, since the console's matrices hold no more")]
+    ObjectRange,
     #[error("a table has 1 to 254 sections, and the same number each time it is used")]
     SectionCount,
     #[error("{count} vertices are wanted, but the segment holds {held}")]

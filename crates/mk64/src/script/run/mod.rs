@@ -237,6 +237,9 @@ impl<'a> Machine<'a> {
             Command::Draw { list } => self.add_step().call = Some(self.list(list)?),
             Command::Master { sections, table } => self.add_master(sections, table)?,
             Command::Object { list, xyz, scale_xyz, turn_xyz } => {
+                if xyz.iter().chain(&scale_xyz).any(|number| number.abs() > i16::MAX.into()) {
+                    return Err(Fault::ObjectRange);
+                }
                 self.add_object(list, ModelView::Placed { pos: xyz, rotation: turn_xyz, scale: scale_xyz })?;
             }
             Command::Fog { from, to, colour } => self.add_fog(from, to, colour)?,
