@@ -80,6 +80,14 @@ impl InputOptions {
     }
 }
 
+/// Refuses a name that promises another format than the one written. The first extension is the usual one.
+pub(crate) fn ensure_extension(output: &Path, extensions: &[&str]) -> anyhow::Result<()> {
+    let fits = output.extension().is_none_or(|found| extensions.iter().any(|it| found.eq_ignore_ascii_case(it)));
+    let usual = extensions[0];
+    ensure!(fits, "the output is {}, so {} should end in .{usual}", usual.to_uppercase(), output.display());
+    Ok(())
+}
+
 /// No command writes these, and a course may read any of them without the options naming it.
 const SOURCE_EXTENSIONS: [&str; 3] = ["c", "h", "toml"];
 
@@ -226,6 +234,18 @@ impl ViewOptions {
     pub(crate) fn names_only_a_track(&self) -> bool {
         let picks_lists = self.whole || self.list.is_some() || self.entry.is_some() || self.rdp.is_some();
         !picks_lists && self.tick == 0 && self.camera() == View::default().camera
+    }
+
+    /// What sets the view apart from others with its camera, for a file's name: `-whole-mirror-tick30`.
+    pub(crate) fn name_suffix(&self) -> String {
+        let plain = |list: &String| list.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
+        let parts = [
+            self.list.as_ref().map(plain),
+            self.whole.then(|| "whole".to_owned()),
+            self.mirror.then(|| "mirror".to_owned()),
+            (self.tick != 0).then(|| format!("tick{}", self.tick)),
+        ];
+        parts.into_iter().flatten().map(|part| format!("-{part}")).collect()
     }
 
     /// Whether nothing is given at all.

@@ -35,7 +35,7 @@ pub enum Error {
     )]
     NeedlessTextureRom,
     #[error(
-        "this input has no tracks: it is not an N64 ROM, a checkout or a course.toml with `sources`, so it counts as a memory image"
+        "this input has no tracks: it is not an N64 ROM (unpack an archive first), a checkout or a course.toml with `sources`, so it counts as a memory image"
     )]
     NotAGame,
     #[error("an entry address or a file of RDP commands goes with a memory image, and this input holds tracks")]

@@ -136,7 +136,7 @@ impl Input {
     }
 
     fn describe(&self, track: Option<&str>, with_trace: bool) -> Result<Info, Error> {
-        if let (Self::Memory(memory), None) = (self, track) {
+        if let (Self::Memory(memory), None, false) = (self, track, with_trace) {
             let size = Some(memory.len);
             return Ok(Info { kind: InputKind::MemoryImage, size, rom: None, tracks: Vec::new(), notices: Vec::new() });
         }

@@ -58,7 +58,9 @@ impl Input {
         let has_script = scripts.script.is_some();
         let mut implied_track = None;
         let (game, kind) = match content {
-            Content::Memory(_) if has_script || scripts.script_table.or(scripts.item_table).is_some() => {
+            Content::Memory(_)
+                if has_script || scripts.skip_unknown || scripts.script_table.or(scripts.item_table).is_some() =>
+            {
                 return Err(Error::NotAGame);
             }
             Content::Memory(bytes) => return MemoryImage::new(bytes).map(Self::Memory),

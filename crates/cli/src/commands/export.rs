@@ -36,7 +36,7 @@ pub(crate) struct Export {
     json: bool,
     /// Writes this segment as it is loaded, before the game's patches
     #[arg(long, value_name = "N", value_parser = segment)]
-    #[arg(conflicts_with_all = CAMERA_OPTIONS, conflicts_with_all = ["tick", "entry", "rdp"])]
+    #[arg(conflicts_with_all = CAMERA_OPTIONS, conflicts_with_all = ["tick", "entry", "rdp", "whole", "list", "keep_going"])]
     segment: Option<Segment>,
     /// Skips faulty commands and writes the rest anyway; the exit status is still 2
     #[arg(long)]

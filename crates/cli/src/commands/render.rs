@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
 use clap::{Args, ValueEnum};
 use gfxlens::{
     Course, Diagnostic, Error, Input, RenderOptions, Renderer, RgbaImage, Scene, Severity, Size, Video, View,
@@ -10,7 +9,7 @@ use gfxlens::{
 use gfxlens_inspect::{Inspection, Show};
 
 use super::map_options::MapOptions;
-use crate::options::{DeviceOptions, InputOptions, ViewOptions};
+use crate::options::{DeviceOptions, InputOptions, ViewOptions, ensure_extension};
 use crate::{Status, print};
 
 const EXAMPLES: &str = "\
@@ -145,8 +144,7 @@ impl Render {
 
     fn render_one(&self) -> anyhow::Result<Status> {
         if let Some(path) = &self.output {
-            let is_png = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
-            ensure!(is_png, "the picture is a PNG, so {} should end in .png", path.display());
+            ensure_extension(path, &["png"])?;
             self.input.ensure_spared(&self.view, path)?;
         }
         let input = self.input.open()?;
@@ -171,12 +169,12 @@ impl Render {
     fn default_name(&self, course: Option<&Course>) -> String {
         let view = View { camera: self.view.camera(), ..View::default() };
         let layer = self.show.false_colours().and(self.show.to_possible_value());
-        let layer = layer.map(|layer| format!("-{}", layer.get_name())).unwrap_or_default();
+        let suffix = self.view.name_suffix() + &layer.map(|layer| format!("-{}", layer.get_name())).unwrap_or_default();
         match course {
-            Some(course) if view.camera == View::default().camera => format!("{}{layer}.png", course.file_name()),
-            Some(course) => format!("{}-{}{layer}.png", course.file_name(), view.name()),
+            Some(course) if view.camera == View::default().camera => format!("{}{suffix}.png", course.file_name()),
+            Some(course) => format!("{}-{}{suffix}.png", course.file_name(), view.name()),
             // A memory image often has its expected picture beside it, under its own name.
-            None => format!("{}-render{layer}.png", self.input.input.file_stem().unwrap_or_default().display()),
+            None => format!("{}-render{suffix}.png", self.input.input.file_stem().unwrap_or_default().display()),
         }
     }
 

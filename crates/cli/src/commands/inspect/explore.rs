@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::TrackOptions;
-use crate::options::InputOptions;
+use crate::options::{InputOptions, ensure_extension};
 use crate::{Status, print};
 
 const EXAMPLES: &str = "\
@@ -30,6 +30,7 @@ impl Explore {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
         let (course, renderer) = self.track.load(&self.input.open()?)?;
         let path = self.output.unwrap_or_else(|| format!("{}.html", course.file_name()).into());
+        ensure_extension(&path, &["html", "htm"])?;
         self.input.ensure_spared_with(None, &path)?;
         let (page, diagnostics) = gfxlens_inspect::explore(&renderer, &course)?;
         gfxlens::write_atomically(&path, page.as_bytes())?;

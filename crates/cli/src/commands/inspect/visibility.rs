@@ -7,7 +7,7 @@ use clap::Args;
 use gfxlens_inspect::{PopIn, Stop, Unseen, VisibilityOptions};
 
 use super::TrackOptions;
-use crate::options::InputOptions;
+use crate::options::{InputOptions, ensure_extension};
 use crate::{Status, print};
 
 const EXAMPLES: &str = "\
@@ -44,7 +44,10 @@ pub(crate) struct Visibility {
 
 impl Visibility {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
-        self.output.iter().try_for_each(|path| self.input.ensure_spared_with(None, path))?;
+        if let Some(path) = &self.output {
+            ensure_extension(path, &["png"])?;
+            self.input.ensure_spared_with(None, path)?;
+        }
         let (course, renderer) = self.track.load(&self.input.open()?)?;
         let mut found = gfxlens_inspect::visibility(&renderer, &course, VisibilityOptions { step: self.step })?;
         found.pop_in.retain(|it| it.pixels >= self.min_pixels);
