@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{Camera, Stand, position};
+use super::{Camera, RACE_RIG, Stand, position};
 use crate::Course;
 
 /// The camera is placed at stops about this far apart, and glides between them.
@@ -47,8 +47,7 @@ impl Drive<'_> {
 
     /// The chase camera of a kart that has come so far, with the section that the game picks there.
     ///
-    /// Path points are whole numbers, and a wall pulls the camera in at once. A cubic B-spline through the cameras of
-    /// the nearest stops takes out both kinds of jolt.
+    /// A cubic B-spline over the cameras of the nearest stops takes out the corners of the line and of the floor.
     pub fn camera_at(&self, distance: f32) -> Camera {
         // A whole number of stops, so that a circuit's end meets its start.
         let spacing = self.length() / libm::ceilf(self.length() / STOP_SPACING);
@@ -58,11 +57,21 @@ impl Drive<'_> {
         let past = distance / spacing - stop;
         let weights = [(-1.0, far(1.0 - past)), (0.0, near(past)), (1.0, near(1.0 - past)), (2.0, far(past))];
         let [eye, look_at, kart] = weights.into_iter().fold([Vec3::ZERO; 3], |sums, (offset, weight)| {
-            let rig = self.course.chase(self.stand_at((stop + offset) * spacing));
+            let rig = self.rig_at((stop + offset) * spacing);
             std::array::from_fn(|part| sums[part] + rig[part] * weight)
         });
         let section = self.course.chase_section(eye, kart).map(|(section, _)| section.into());
         Camera::Free { eye: eye.into(), look_at: look_at.into(), section }
+    }
+
+    /// The eye, the point that it looks at, and the kart.
+    ///
+    /// The eye is above where the kart has just been. So it is clear of walls, and need not close in at a jump as a
+    /// still camera does.
+    fn rig_at(&self, distance: f32) -> [Vec3; 3] {
+        let stands = [distance, distance - RACE_RIG.behind].map(|distance| self.stand_at(distance));
+        let [[.., kart], [.., earlier]] = stands.map(|stand| self.course.chase(stand));
+        [earlier + Vec3::Y * RACE_RIG.above, kart + stands[0].forward * RACE_RIG.ahead, kart]
     }
 
     fn stand_at(&self, distance: f32) -> Stand {
