@@ -153,8 +153,9 @@ pub struct Window {
     pub(crate) centre: DVec2,
     /// From there to the right and the bottom edge. It is negative where x' and y' run the other way.
     reach: DVec2,
-    /// The heights at the near and the far end of the depth buffer. Every line of sight descends, so height can stand
-    /// for depth; that spends the buffer's 18 bits on the track's shortest side, and gives a level floor one depth.
+    /// The heights at the near and the far end of each half of the depth buffer; the further half is for far copies.
+    /// Every line of sight descends, so height can stand for depth. That spends the buffer's bits on the track's
+    /// shortest side, and gives a level floor one depth.
     pub heights: [f64; 2],
 }
 

@@ -24,26 +24,27 @@ Examples:
 
 /// Converts between a point of the world and its place on a map
 #[derive(Args)]
-#[command(after_help = EXAMPLES, override_usage = USAGE, allow_missing_positional = true)]
-#[command(mut_arg("input", |input| input.required(false).index(1).allow_hyphen_values(true)))]
+#[command(after_help = EXAMPLES, override_usage = USAGE)]
+#[command(mut_arg("input", |input| input.index(1).allow_hyphen_values(true)))]
 #[command(mut_arg("camera", |camera| camera.required(true).help("The map's projection")))]
 pub(crate) struct Project {
+    // clap cannot leave out a first argument when options may follow, so a lone point arrives as the input.
     #[command(flatten)]
-    input: Option<InputOptions>,
+    input: InputOptions,
     /// X,Y,Z in the world; with --inverse, X,Y as the formula gives them
     #[arg(index = 2, allow_hyphen_values = true)]
-    point: String,
+    point: Option<String>,
     /// Goes from the map back to the world
     #[arg(long)]
     inverse: bool,
     /// Takes X,Y as a pixel of the input's map
-    #[arg(long, requires = "inverse", requires = "input")]
+    #[arg(long, requires = "inverse")]
     pixel: bool,
     /// The y to go back to [default: that of the track's surface, or 0 without an input]
     #[arg(long, value_name = "Y", requires = "inverse", value_parser = number, allow_hyphen_values = true)]
     height: Option<f64>,
     /// The picture's size, as for `render` [default: the map's own]
-    #[arg(long, value_name = "WxH", requires = "input")]
+    #[arg(long, value_name = "WxH")]
     size: Option<Size>,
     /// Prints an object with the point in every space, and the floor there
     #[arg(long)]
@@ -58,8 +59,12 @@ const LARGEST: f64 = 1e12;
 impl Project {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
         let Camera::Map(camera) = self.view.checked_camera()? else { bail!(gfxlens_map::Error::NotAMap) };
-        let map = self.input.as_ref().map(|input| self.map(input)).transpose()?;
-        ensure!(map.is_some() || !self.view.needs_a_track(), "without an input, only --camera and --rotate apply");
+        let map = self.point.is_some().then(|| self.map()).transpose()?;
+        let needs_input = self.pixel || self.size.is_some() || self.view.needs_a_track();
+        ensure!(
+            map.is_some() || !needs_input,
+            "without an input, there is no track and no picture; give one before the point"
+        );
 
         let (world, projected, ground) = if self.inverse {
             let given = self.numbers("X,Y")?;
@@ -80,22 +85,25 @@ impl Project {
         Ok(Status::Success)
     }
 
-    fn map(&self, input: &InputOptions) -> anyhow::Result<Map> {
-        let course = self.view.course(&input.open()?)?;
+    fn point(&self) -> String {
+        self.point.clone().unwrap_or_else(|| self.input.input.display().to_string())
+    }
+
+    fn map(&self) -> anyhow::Result<Map> {
+        let course = self.view.course(&self.input.open()?)?;
         Ok(Map::new(&course, &self.view.view(&course, self.size)?)?)
     }
 
     fn numbers<const N: usize>(&self, form: &str) -> anyhow::Result<[f64; N]> {
-        let each = self.point.split(',').map(|text| number(text).ok().filter(|number| number.abs() <= LARGEST));
+        let point = self.point();
+        let each = point.split(',').map(|text| number(text).ok().filter(|number| number.abs() <= LARGEST));
         let numbers = each.collect::<Option<Vec<_>>>().and_then(|numbers| numbers.try_into().ok());
-        numbers.with_context(|| {
-            format!("`{}` is not {form}: {N} numbers within {LARGEST:e}, with commas between", self.point)
-        })
+        numbers.with_context(|| format!("`{point}` is not {form}: {N} numbers within {LARGEST:e}, with commas between"))
     }
 
     fn miss(&self) -> String {
         let hint = if self.pixel { "" } else { ", or --pixel if it is a pixel" };
-        format!("no floor of the track lies at {}; give --height Y{hint}", self.point)
+        format!("no floor of the track lies at {}; give --height Y{hint}", self.point())
     }
 
     fn print(

@@ -97,11 +97,14 @@ impl Inspection {
     fn depth(&self, is_steady: bool) -> Result<(RgbaImage, Legend), Error> {
         const TICKS: u8 = 8;
         let notes = self.survey(Survey::Depth)?;
-        let depth_at = |x, y| notes.note(x, y).checked_sub(1);
         let lens = self.scene.viewpoint().map(|viewpoint| viewpoint.depth_range);
         let heights = self.scene.viewpoint().and_then(|viewpoint| Some(viewpoint.map?.heights.map(|it| it as f32)));
+        // Both halves of a map's depth buffer span the same heights.
+        let deepest = if heights.is_some() { FAR_PLANE as u32 / 2 } else { FAR_PLANE as u32 };
+        let period = if heights.is_some() { deepest } else { u32::MAX };
+        let depth_at = |x, y| notes.note(x, y).checked_sub(1).map(|depth| depth % period);
         let measure = |depth: u32| match lens {
-            _ if let Some([top, bottom]) = heights => depth as f32 / FAR_PLANE * (top - bottom) - top,
+            _ if let Some([top, bottom]) = heights => depth as f32 / deepest as f32 * (top - bottom) - top,
             Some([near, far]) => libm::logf(near * far / (far - (depth as f32 / FAR_PLANE).min(1.0) * (far - near))),
             None => -libm::logf((FARTHEST + 1).saturating_sub(depth).max(1) as f32),
         };
@@ -111,7 +114,7 @@ impl Inspection {
             None => format!("{:#07X}", (FARTHEST + 1).saturating_sub(libm::expf(-measure).round() as u32)),
         };
         let depths = || positions(&notes).filter_map(|(x, y)| depth_at(x, y));
-        let range = if is_steady { Some((0, FAR_PLANE as u32)) } else { depths().min().zip(depths().max()) };
+        let range = if is_steady { Some((0, deepest)) } else { depths().min().zip(depths().max()) };
         let range = range.map(|(least, most)| (measure(least), measure(most)));
         let (least, most) = range.unwrap_or_default();
         let colour = |measure: f32| palette::heat(1.0 - (measure - least) / (most - least).max(f32::EPSILON));

@@ -31,7 +31,7 @@ fn main() -> ExitCode {
         a_floor_one_unit_higher_wins_at_any_size,
         fog_that_a_list_turns_on_stays_off,
         water_that_follows_the_camera_spreads_and_sky_goes,
-        far_copies_are_left_out,
+        far_copies_only_fill_gaps,
         every_master_list_is_drawn_once,
         billboards_show_in_every_projection,
         the_inverse_finds_the_highest_floor,
@@ -192,11 +192,18 @@ fn water_that_follows_the_camera_spreads_and_sky_goes() {
     assert!(land > 500 && land + water == 200 * 200, "{land} of land and {water} of water");
 }
 
-fn far_copies_are_left_out() {
-    let steps = r#"opaque = [{ call = "plain" }, { call = "rough" }, { call = "fine" }]"#;
-    let lists = [list("rough", &RED, &[square([0, 9, 0], 50)]), list("fine", &GREEN, &[square([0; 3], 50)])];
-    let middle = |more| draw(map(&course(&format!("{steps}\n{more}"), &lists), TOP, (9, 9)).scene()).get_pixel(4, 4).0;
-    assert_eq!(["", "far_copies = [\"rough\"]"].map(middle), [[255, 0, 0, 255], [0, 255, 0, 255]]);
+fn far_copies_only_fill_gaps() {
+    let steps = r#"opaque = [{ call = "plain" }, { call = "both" }]"#;
+    let lists = [
+        list("rough", &RED, &[square([0, 900, 0], 90)]),
+        list("fine", &GREEN, &[square([0; 3], 30)]),
+        "Gfx both[] = { gsSPDisplayList(rough), gsSPBranchList(fine) };".to_owned(),
+    ];
+    let middle_and_side = |more| {
+        let image = draw(map(&course(&format!("{steps}\n{more}"), &lists), TOP, (9, 9)).scene());
+        [4, 1].map(|x| image.get_pixel(x, 4).0[..3].to_vec())
+    };
+    assert_eq!(["", "far_copies = [\"rough\"]"].map(middle_and_side), [[RED, RED], [GREEN, RED]]);
 }
 
 /// Section 2 is a bridge over the north end of section 1. Only its master lists draw it.

@@ -89,7 +89,7 @@ pub struct Track {
     /// Lists whose first command becomes an end after loading.
     #[serde(default)]
     pub nullify: Vec<Place>,
-    /// Lists that are, or call, coarse copies of other lists for seeing from afar. Maps leave them out.
+    /// Lists that are, or call, coarse copies of other lists for seeing from afar. Maps draw them behind the rest.
     #[serde(default)]
     pub far_copies: Vec<Place>,
     /// Textures that move with the ticks.

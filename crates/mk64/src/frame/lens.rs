@@ -16,7 +16,7 @@ const ACTOR_MARGIN: f32 = 10_f32.to_radians();
 const MATRIX_LIMIT: f32 = 32768.0;
 const VIEWPORT: Viewport = Viewport { scale: [640, 480, 511, 0], translate: [640, 480, 511, 0] };
 /// A map keeps to the nearest one of this many parts of clip space's depth, and its viewport spreads that part over
-/// the depth buffer. Fog goes by the depth in clip space, so no fog that starts beyond 125 of 1000 touches a map,
+/// half of the depth buffer. Fog goes by the depth in clip space, so no fog that starts beyond 125 of 1000 touches a map,
 /// whichever list turns it on.
 const DEPTH_PARTS: i16 = 8;
 
@@ -57,8 +57,8 @@ impl Lens {
         let furthest = points.map(|point| (matrix * point.extend(1.0)).abs().max_element()).fold(1.0, f64::max);
         let w = (f64::from(MATRIX_LIMIT) / 2.0 / furthest).floor().max(1.0);
         let mut viewport = VIEWPORT;
-        viewport.scale[2] *= DEPTH_PARTS;
-        viewport.translate[2] *= DEPTH_PARTS;
+        viewport.scale[2] *= DEPTH_PARTS / 2;
+        viewport.translate[2] *= DEPTH_PARTS / 2;
         Self {
             matrices: [(matrix * w).as_mat4(), Mat4::IDENTITY],
             viewport,
@@ -66,6 +66,12 @@ impl Lens {
             horizon: 0.0,
             actor_bearing: Angle::HALF_TURN,
         }
+    }
+
+    /// A map's viewport for the other half of the depth buffer.
+    pub(super) fn viewport_behind(&self) -> Viewport {
+        let [x, y, z, unused] = self.viewport.translate;
+        Viewport { translate: [x, y, z + VIEWPORT.scale[2], unused], ..self.viewport }
     }
 
     pub(super) fn new(viewpoint: &Viewpoint, aspect: f32) -> Result<Self, ViewError> {

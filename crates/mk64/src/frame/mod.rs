@@ -13,7 +13,7 @@ mod whole;
 
 use std::fmt;
 
-use gfxlens_gbi::{Command, GeometryMode, Vertex, rdp};
+use gfxlens_gbi::{Command, GeometryMode, Vertex, Viewport, rdp};
 use gfxlens_memory::{PhysicalAddr, Rdram, SEGMENT_COUNT, Segment, SegmentedAddr};
 use glam::{Mat4, Vec3};
 
@@ -219,6 +219,11 @@ impl Builder<'_> {
         self.viewpoint.map.is_some()
     }
 
+    fn viewport(&mut self, viewport: Viewport) {
+        let address = self.list.store(&viewport.encode());
+        self.list.push(Command::Viewport { address });
+    }
+
     /// Sets the segments and the viewport, and clears the depth buffer by filling it as a colour image.
     fn begin(&mut self) {
         for segment in (0..SEGMENT_COUNT as u8).map(Segment::new) {
@@ -226,8 +231,7 @@ impl Builder<'_> {
         }
         self.list.push(rdp::Command::SyncPipe);
         self.list.words(&state::RESET);
-        let address = self.list.store(&self.lens.viewport.encode());
-        self.list.push(Command::Viewport { address });
+        self.viewport(self.lens.viewport);
 
         let draw_to = |image: PhysicalAddr| state::SET_COLOR_IMAGE | u64::from(image.get());
         self.list.push(rdp::Command::SetDepthImage { address: SegmentedAddr(Frame::DEPTH_IMAGE.get()) });

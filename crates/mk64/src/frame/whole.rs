@@ -32,11 +32,20 @@ pub(super) struct Replay<'a, 'b> {
     /// The last matrix command of the lists being taken apart. One list under two matrices is two things.
     placement: Option<u64>,
     drawn: HashSet<(SegmentedAddr, Option<u64>)>,
+    /// On a map, these show only where nothing else does. In place they would cut through the lists that they stand for.
+    far_copies: HashSet<SegmentedAddr>,
 }
 
 impl<'a, 'b> Replay<'a, 'b> {
     pub(super) fn new(builder: &'b mut Builder<'a>, outlines: Outlines<'b>) -> Self {
-        Self { builder, outlines, pending: Pending::default(), placement: None, drawn: HashSet::new() }
+        Self {
+            builder,
+            outlines,
+            pending: Pending::default(),
+            placement: None,
+            drawn: HashSet::new(),
+            far_copies: HashSet::new(),
+        }
     }
 
     /// Draws once all that a pass draws in any section and direction, and leaves the state as the view's own pass does.
@@ -44,7 +53,10 @@ impl<'a, 'b> Replay<'a, 'b> {
         if self.builder.is_map() {
             for list in self.builder.course.track.far_copies.iter().filter_map(|place| place.address) {
                 let outline = self.outlines.of(list)?;
-                self.count_as_drawn(&outline)?;
+                self.outlines.any(&outline, &mut |outline| {
+                    self.far_copies.insert(outline.list);
+                    false
+                })?;
             }
         }
         for Reach { step, view, outline, reason, is_object } in self.reaches(pass)? {
@@ -158,23 +170,27 @@ impl<'a, 'b> Replay<'a, 'b> {
             let has_geometry = self.has_piece(outline, true)?;
             return if has_geometry { self.skip(outline, None).map(drop) } else { self.draw_parts(outline, reason) };
         }
-        if !outline.is_piece && self.has_piece(outline, true)? {
+        let is_far = |outline: &Outline| self.far_copies.contains(&outline.list);
+        let (sinks, has_far_part) =
+            (is_far(outline), !self.far_copies.is_empty() && self.outlines.any(outline, &mut |it| is_far(it))?);
+        if !outline.is_piece && (has_far_part && !sinks || self.has_piece(outline, true)?) {
             return self.draw_parts(outline, reason);
         }
         self.pending.flush(&mut self.builder.list);
+        if sinks {
+            self.builder.viewport(self.builder.lens.viewport_behind());
+        }
         self.builder.list.call(outline.list, reason);
-        self.count_as_drawn(outline)?;
+        if sinks {
+            self.builder.viewport(self.builder.lens.viewport);
+        }
+        self.outlines.any(outline, &mut |outline| {
+            self.drawn.insert((outline.list, self.placement));
+            false
+        })?;
         self.skip(outline, None)?;
         self.pending.forget();
         Ok(())
-    }
-
-    fn count_as_drawn(&mut self, outline: &Outline) -> Result<(), ViewError> {
-        let mut count = |outline: &Outline| {
-            self.drawn.insert((outline.list, self.placement));
-            false
-        };
-        self.outlines.any(outline, &mut count).map(drop)
     }
 
     fn draw_parts(&mut self, outline: &Outline, reason: Reason) -> Result<(), ViewError> {

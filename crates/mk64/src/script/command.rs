@@ -171,7 +171,7 @@ commands! {
     0x44 "scroll" [0] Scroll { step: i16, list: SegmentedAddr }
     /// Shakes it.
     0x45 "jitter" [2] Jitter { list: SegmentedAddr }
-    /// Keeps a list, and all that it calls, off maps.
+    /// On maps, puts a list and all that it calls behind the rest.
     0x46 "far_copy" [2] FarCopy { list: SegmentedAddr }
 
     /// Defines a kind of actor, which the next commands complete.

@@ -162,7 +162,8 @@ impl Writer<'_> {
     fn patches(&mut self) -> Result<(), LoadError> {
         let track = self.track;
         track.nullify.iter().try_for_each(|list| self.at(list, |list| Command::Nullify { list }))?;
-        track.far_copies.iter().try_for_each(|list| self.at(list, |list| Command::FarCopy { list }))?;
+        // Only maps care for these, so source that has dropped one still loads.
+        track.far_copies.iter().for_each(|list| drop(self.at(list, |list| Command::FarCopy { list })));
         for it in &track.recolour {
             self.at(&it.list, |list| match it.rgb {
                 Some(colour) => Command::Recolour { alpha: it.alpha, list, colour },
