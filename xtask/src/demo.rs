@@ -1,6 +1,7 @@
 //! Writes the files that come from the demo's generator.
 
-use gfxlens::{RenderOptions, Renderer, Size, View, write_atomically, write_png};
+use gfxlens::{Camera, Parallel, Projection, RenderOptions, Renderer, Size, View, write_atomically, write_png};
+use gfxlens_map::Map;
 
 use crate::in_repository;
 
@@ -16,6 +17,10 @@ pub(crate) fn regenerate() -> anyhow::Result<()> {
         &in_repository("docs/images/demo.png"),
         &Renderer::cpu().render(&scene, RenderOptions::default())?.image,
     )?;
-    println!("Wrote crates/gfxlens/demo and docs/images/demo.png. If the course changed, run `cargo xtask goldens`.");
+    let camera = Camera::Map(Parallel::from(Projection::Isometric).into());
+    let map = Map::new(&course, &View { camera, size: Size::new(720, 466)?, ..View::default() })?;
+    let map = map.render_transparent(&Renderer::cpu(), RenderOptions::default())?;
+    write_png(&in_repository("docs/images/map.png"), &map.image)?;
+    println!("Wrote crates/gfxlens/demo and docs/images. If the course changed, run `cargo xtask goldens`.");
     Ok(())
 }
