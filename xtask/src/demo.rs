@@ -1,6 +1,9 @@
 //! Writes the files that come from the demo's generator.
 
+use std::num::{NonZeroU8, NonZeroU16};
+
 use gfxlens::{Camera, Parallel, Projection, RenderOptions, Renderer, Size, View, write_atomically, write_png};
+use gfxlens_export::{Lap, LapOptions, Pace};
 use gfxlens_map::Map;
 
 use crate::in_repository;
@@ -21,6 +24,15 @@ pub(crate) fn regenerate() -> anyhow::Result<()> {
     let map = Map::new(&course, &View { camera, size: Size::new(720, 466)?, ..View::default() })?;
     let map = map.render_transparent(&Renderer::cpu(), RenderOptions::default())?;
     write_png(&in_repository("docs/images/map.png"), &map.image)?;
+    // Few frames and colours keep the film under 2 MB.
+    let options = LapOptions {
+        pace: Pace::Frames(150),
+        rate: const { NonZeroU8::new(15).unwrap() },
+        size: Size::new(288, 162)?,
+        colors: NonZeroU16::new(64),
+        ..LapOptions::default()
+    };
+    Lap::new(&course, options)?.write_animation(&Renderer::cpu(), &in_repository("docs/images/lap.png"), drop)?;
     println!("Wrote crates/gfxlens/demo and docs/images. If the course changed, run `cargo xtask goldens`.");
     Ok(())
 }
