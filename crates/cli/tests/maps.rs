@@ -76,6 +76,15 @@ fn a_suite_holds_the_map_that_render_draws() {
 }
 
 #[test]
+fn a_map_is_exported_in_the_shape_that_it_replays_in() {
+    let sandbox = Sandbox::new();
+    sandbox.run("export demo --camera top -o map.rdram", 0);
+    sandbox.run("render map.rdram --entry 0x1000 --size 640x480 --vi on -o replayed.png", 0);
+    sandbox.run("render demo --camera top --size 640x480 -o map.png", 0);
+    assert!(sandbox.picture("map.png") == sandbox.picture("replayed.png"));
+}
+
+#[test]
 fn options_that_do_not_fit_are_refused() {
     let sandbox = Sandbox::new();
     for (arguments, says) in [

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use gfxlens::layers::gbi::{COMMAND_SIZE, Command, rdp};
 use gfxlens::layers::mk64::Frame;
-use gfxlens::{Content, Course, Error, Microcode, Scene, View, layers};
+use gfxlens::{Camera, Content, Course, Error, Microcode, Scene, View, layers};
 use gfxlens_macros::Printer;
 use gfxlens_trace::{Cause, Place, Stream, scene_of};
 use rayon::prelude::*;
@@ -80,7 +80,8 @@ impl Linter {
             for (view, frame) in views.iter().zip(frames) {
                 let Merged { findings, cleared, .. } = frame?;
                 // No console draws such a frame, so the order of its loads means nothing.
-                let counts = |lint: Lint| view.content == Content::AsTheGame || lint.severity() != Severity::Waste;
+                let is_the_games = view.content == Content::AsTheGame && !matches!(view.camera, Camera::Map(_));
+                let counts = |lint: Lint| is_the_games || lint.severity() != Severity::Waste;
                 let findings = findings.into_iter().filter(|(key, _)| counts(key.lint));
                 findings.for_each(|(key, finding)| merged.add(key, || finding).views.push(view.name()));
                 merged.cleared.extend(cleared);

@@ -4,12 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use clap::Args;
-use gfxlens::{Input, Renderer, Scene, Segment, View, write_atomically};
+use gfxlens::{Input, Renderer, Scene, Segment, Size, View, write_atomically};
 use gfxlens_export::Model;
 
 use super::lists::textures;
 use crate::options::{CAMERA_OPTIONS, InputOptions, ViewOptions};
 use crate::{Status, print};
+
+/// Other tools replay a track's frame at this size, so a map must be fitted to it too.
+const OWN_SIZE: Option<Size> = Some(Size::CONSOLE);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -81,7 +84,7 @@ impl Export {
             write_atomically(output, course.segment(segment)?)?;
             print::notices(&[course]);
         } else if has_extension("rdp") {
-            let commands = self.view.choose(&input, None)?.scene.commands(self.keep_going)?;
+            let commands = self.view.choose(&input, OWN_SIZE)?.scene.commands(self.keep_going)?;
             write_atomically(output, &commands.bytes)?;
             status = print::diagnostics(&commands.diagnostics);
         } else if has_extension("glb") {
@@ -90,7 +93,7 @@ impl Export {
             model.notes.iter().for_each(|note| print::remark("note", note));
             status = print::diagnostics(&model.diagnostics);
         } else if has_extension("rdram") {
-            let scene = self.view.choose(&input, None)?.scene;
+            let scene = self.view.choose(&input, OWN_SIZE)?.scene;
             write_atomically(output, &scene.memory_image())?;
             if let Some((entry, microcode)) = scene.entry() {
                 print::remark("note", format_args!("the frame's list is at {entry}, for {microcode}"));
