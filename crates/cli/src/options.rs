@@ -265,7 +265,7 @@ impl ViewOptions {
     /// Builds the scene, and tells the user what they could not know of it.
     pub(crate) fn choose(&self, input: &Input, size: Option<Size>) -> anyhow::Result<Chosen> {
         let scene = match (self.entry, &self.rdp, input) {
-            (Some(entry), ..) => input.memory()?.list(entry, self.ucode.unwrap_or_default()),
+            (Some(entry), ..) => input.memory()?.list(entry, self.ucode.unwrap_or_default())?,
             (_, Some(commands), _) => input.memory()?.commands_in(commands)?,
             (None, None, Input::Memory(_)) => {
                 bail!("{}; say what to run in it with --entry ADDR or --rdp FILE", gfxlens::Error::NotAGame)

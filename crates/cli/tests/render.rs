@@ -126,6 +126,7 @@ fn bad_usage_is_explained_and_replaces_nothing() {
         ("render missing.z64", "cannot read missing.z64"),
         ("render .", "no checkout"),
         ("render memory", "--entry"),
+        ("render memory --entry 900000", "past the end of this memory image"),
         ("render memory --entry 0 -o memory", "is an input"),
         ("render memory --rdp short.rdp", "takes 32 bytes"),
         ("render memory --rdp empty.rdp", "G_SETCIMG"),

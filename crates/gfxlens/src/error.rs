@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use gfxlens_gbi::rdp::Truncated;
-use gfxlens_memory::{RDRAM_SIZE, Segment};
+use gfxlens_memory::{RDRAM_SIZE, Segment, SegmentedAddr};
 use gfxlens_mk64::script::ParseError;
 use gfxlens_mk64::{LoadError, ViewError};
 use gfxlens_render::DeviceError;
@@ -26,6 +26,8 @@ pub enum Error {
     NotACheckout(PathBuf),
     #[error("this is not an N64 ROM, and its {0} bytes are more than a memory image can have ({RDRAM_SIZE})")]
     MemoryImageTooLarge(usize),
+    #[error("the entry {entry} lies past the end of this memory image, which has {len:#X} bytes; check the address")]
+    EntryPastEnd { entry: SegmentedAddr, len: usize },
     #[error("{}: {cause}", path.display())]
     Open { path: PathBuf, cause: Box<LoadError> },
     #[error("{}: {cause}", path.display())]

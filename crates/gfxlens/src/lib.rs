@@ -27,7 +27,7 @@
 //!     0xB800_0000_0000_0000,
 //! ];
 //! let memory = MemoryImage::new(list.iter().flat_map(|word| word.to_be_bytes()).collect())?;
-//! let scene = memory.list(SegmentedAddr(0), Microcode::F3dex095);
+//! let scene = memory.list(SegmentedAddr(0), Microcode::F3dex095)?;
 //! let rendering = Renderer::cpu().render(&scene, RenderOptions::default())?;
 //! assert!(rendering.image.pixels().all(|pixel| pixel.0 == [255, 0, 0, 255]));
 //! # Ok::<(), gfxlens::Error>(())

@@ -28,8 +28,12 @@ impl MemoryImage {
     }
 
     /// The frame that a complete display list draws. All segments start at zero, so `entry` is a physical address.
-    pub fn list(&self, entry: SegmentedAddr, microcode: Microcode) -> Scene {
-        Scene::of_memory(self.rdram.clone(), Program::List(Task { microcode, ..Task::new(entry) }))
+    pub fn list(&self, entry: SegmentedAddr, microcode: Microcode) -> Result<Scene, Error> {
+        // Zeroes do nothing, so such a list would run on round the address space and into whichever list comes first.
+        if entry.offset() as usize >= self.len {
+            return Err(Error::EntryPastEnd { entry, len: self.len });
+        }
+        Ok(Scene::of_memory(self.rdram.clone(), Program::List(Task { microcode, ..Task::new(entry) })))
     }
 
     /// The frame that RDP commands draw. They are big-endian 64-bit words.

@@ -37,7 +37,8 @@ fn textures(macros: &[Macro], texels: &[u8], palette: &[u8]) -> Textures {
         memory.resize(address as usize, 0);
         memory.extend(bytes);
     }
-    Textures::of_scene(&MemoryImage::new(memory).unwrap().list(SegmentedAddr(0), microcode), &Renderer::cpu()).unwrap()
+    Textures::of_scene(&MemoryImage::new(memory).unwrap().list(SegmentedAddr(0), microcode).unwrap(), &Renderer::cpu())
+        .unwrap()
 }
 
 const DRAW: Macro = ("", Vec::new());

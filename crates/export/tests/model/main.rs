@@ -100,7 +100,7 @@ fn square(changes: &[Macro], color: [u8; 4]) -> Scene {
         memory.resize(address as usize, 0);
         memory.extend(bytes);
     }
-    MemoryImage::new(memory).unwrap().list(SegmentedAddr(0), Microcode::F3dex)
+    MemoryImage::new(memory).unwrap().list(SegmentedAddr(0), Microcode::F3dex).unwrap()
 }
 
 fn model(scene: &Scene) -> Model {
@@ -231,7 +231,7 @@ fn without_fog(scene: &Scene) -> Scene {
     const FOG_FACTOR: [u8; 4] = [0xBC, 0, 0, 8];
     let (mut memory, (entry, microcode)) = (scene.memory_image(), scene.entry().unwrap());
     memory.chunks_exact_mut(8).filter(|word| word.starts_with(&FOG_FACTOR)).for_each(|word| word[4..].fill(0));
-    MemoryImage::new(memory).unwrap().list(entry, microcode)
+    MemoryImage::new(memory).unwrap().list(entry, microcode).unwrap()
 }
 
 #[test]

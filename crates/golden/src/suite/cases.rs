@@ -212,7 +212,7 @@ impl Entry {
         Ok(match &self.subject {
             Subject::Scene(scene) => alone(named(String::new()), named(String::new()), Scene::clone(scene)),
             Subject::Memory(source, Program::List(entry, microcode)) => {
-                let scene = inputs[source].memory()?.list(*entry, *microcode);
+                let scene = inputs[source].memory()?.list(*entry, *microcode)?;
                 alone(named(stem(&source.path)), source.path.display().to_string(), scene)
             }
             Subject::Memory(source, Program::Rdp(file)) => {

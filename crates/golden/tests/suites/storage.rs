@@ -258,7 +258,7 @@ fn filling(color: u64) -> Vec<u8> {
 fn scenes_from_code_need_no_file() {
     let project = Project::new("");
     let suite = |color| {
-        let scene = MemoryImage::new(filling(color)).unwrap().list(SegmentedAddr(0), Microcode::F3dex095);
+        let scene = MemoryImage::new(filling(color)).unwrap().list(SegmentedAddr(0), Microcode::F3dex095).unwrap();
         Suite::new("menus", project.path("goldens")).with_scene("Title screen", scene)
     };
     suite(0xF801).plan(&[]).unwrap().run(&gfxlens::Renderer::cpu(), updating()).unwrap();

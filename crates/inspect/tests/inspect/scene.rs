@@ -90,7 +90,7 @@ fn scene() -> Scene {
     let triangles = [[0, 1, 2], [0, 2, 1], [3, 4, 5], [1, 2, 2]].map(triangle);
     put(REJECTED, &words(&[&[ALIASED, ALPHA_COMPARE, vertices(REJECTED + 0x80, 6)], &triangles[..], &[END]].concat()));
     put(REJECTED + 0x80, corners(-6, [9, 9, 9, 9]).as_flattened());
-    MemoryImage::new(memory).unwrap().list(SegmentedAddr(0), Microcode::F3dex095)
+    MemoryImage::new(memory).unwrap().list(SegmentedAddr(0), Microcode::F3dex095).unwrap()
 }
 
 fn inspect(renderer: &Renderer) -> Inspection {

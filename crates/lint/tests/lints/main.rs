@@ -39,7 +39,7 @@ fn findings(case: &str, microcode: Microcode) -> Result<Vec<Finding>, Failed> {
     let program = link([(Segment::new(0), compile(&path, &Options::new(microcode))?)], |_| None)?;
     let entry = program.symbols().find(|symbol| symbol.name == "frame").ok_or("no frame")?.address;
     let memory = MemoryImage::new(program.segment(Segment::new(0)).to_vec())?;
-    Ok(Linter::new(Vec::new()).scene(&memory.list(entry, microcode))?)
+    Ok(Linter::new(Vec::new()).scene(&memory.list(entry, microcode)?)?)
 }
 
 fn expect(case: &str, microcode: Microcode, expected: &[Lint]) -> Result<(), Failed> {
@@ -104,7 +104,7 @@ fn noise() -> Result<(), Failed> {
         };
         let words = std::iter::repeat_with(|| next() & (next() | 0xFF << 56)).filter(goes_on).take(1500);
         let bytes = words.chain([microcode.encode(&Command::End)?]).flat_map(u64::to_be_bytes).collect();
-        let scene = MemoryImage::new(bytes)?.list(gfxlens::SegmentedAddr(0), microcode);
+        let scene = MemoryImage::new(bytes)?.list(gfxlens::SegmentedAddr(0), microcode)?;
         assert!(Linter::new(Vec::new()).scene(&scene)?.len() > 10);
     }
     Ok(())

@@ -40,7 +40,7 @@ fn marked(map: &Map, centre: [i32; 3], reach: i32) -> Result<Scene, Failed> {
     let from_the_end = words.skip_while(|word| MICROCODE.decode(u64::from_be_bytes(**word)) != Command::End);
     let added = state.into_iter().chain(commands.iter().map(|command| MICROCODE.encode(command).unwrap()));
     from_the_end.zip(added).for_each(|(place, word)| *place = word.to_be_bytes());
-    Ok(MemoryImage::new(memory)?.list(SegmentedAddr(Frame::ENTRY.get()), MICROCODE).with_size(map.size()))
+    Ok(MemoryImage::new(memory)?.list(SegmentedAddr(Frame::ENTRY.get()), MICROCODE)?.with_size(map.size()))
 }
 
 fn check_marker(course: &Course, parallel: Parallel) -> Result<(), Failed> {
