@@ -2,6 +2,7 @@
 
 use gfxlens_gbi::{Command as Gfx, Matrix};
 use gfxlens_memory::{PhysicalAddr, SegmentedAddr};
+use gfxlens_mk64::custom::CustomCourse;
 use gfxlens_mk64::description::ActorKind;
 use gfxlens_mk64::script::{Command, Fault, ParseError, Routines, Script};
 use gfxlens_mk64::{Camera, Course, Frame, Game, LoadError, MICROCODE, Pass, Reason, ScriptOptions, View};
@@ -431,4 +432,19 @@ proptest! {
             let _ = course.frame(&View { camera: Camera::Start { facing: None }, ..View::default() });
         }
     }
+}
+
+#[test]
+fn bind_takes_a_segment_that_was_linked_from_source() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, description) = (folder.path().join("course.toml"), "sources = ['a.c']\nopaque = [{ call = 'list' }]");
+    std::fs::write(&path, description).unwrap();
+    std::fs::write(folder.path().join("a.c"), "Gfx list[] = { gsDPPipeSync(), gsSPEndDisplayList() };").unwrap();
+    let load = |script: &str| {
+        let options = ScriptOptions { script: Some(Script::from_bytes(&hex(script))?), ..ScriptOptions::default() };
+        let game = Game::from_custom(CustomCourse::open(&path, description)?, None).with_scripts(options)?;
+        game.load(game.tracks().next().unwrap(), false)
+    };
+    assert_eq!(segment(&load("13040006").unwrap(), 6), Some(&hex("E7000000 00000000 B8000000 00000000")[..]));
+    assert_eq!(segment(&load("20080000 49642031").unwrap(), 6), None);
 }
