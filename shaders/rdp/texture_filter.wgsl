@@ -1,4 +1,5 @@
-// The texture filter. It weighs three texels, not four: the corners of that half of the footprint which holds the point.
+// The texture filter. It weighs three texels, not four: the corners of that half of the footprint which holds the
+// point.
 
 // Chroma has one sample to two texels.
 fn chroma_footprint(luma: Footprint) -> Footprint {

@@ -1,7 +1,7 @@
 //! Times frames, from a display list in memory to the picture after the VI.
 //!
-//! Times on shared machines swing widely, so the devices take turns, each keeps its best round, and ratios come from one
-//! run. Every device's pictures are checked against the first one's.
+//! Times on shared machines swing widely, so the devices take turns, each keeps its best round, and ratios come from
+//! one run. Every device's pictures are checked against the first one's.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -13,6 +13,8 @@ use gfxlens::{Course, Input, RenderOptions, Renderer, Scene, SimdLevel, Size, Vi
 use gfxlens_golden::{Options, Source, Store, Suite};
 
 const ROUNDS: usize = 5;
+/// A software driver takes many seconds for a round, which is steady enough without more of them.
+const LONG_ROUND: Duration = Duration::from_secs(4);
 /// Picture sizes, and how many of an input's views to draw at each.
 const SIZES: [(u32, u32, usize); 3] = [(320, 240, 60), (1280, 960, 8), (4096, 4096, 1)];
 
@@ -97,20 +99,24 @@ fn sample(courses: &[Course], size: Size, count: usize) -> anyhow::Result<Vec<Sc
 
 /// Prints each device's time for a frame. With `last_is_gpu`, also how many times as fast as that one it is.
 fn compare(devices: &[Device], scenes: &[Scene], last_is_gpu: bool) -> anyhow::Result<()> {
-    let draw =
-        |device: &Device, scene| device.renderer.render(scene, RenderOptions::default()).map(|drawn| drawn.image);
-    for scene in scenes {
-        let expected = draw(&devices[0], scene)?;
-        for device in &devices[1..] {
-            ensure!(draw(device, scene)? == expected, "{} gives other pixels than {}", device.name, devices[0].name);
-        }
-    }
+    let draw = |device: &Device, scene: &Scene| {
+        device.renderer.render(scene, RenderOptions::default()).map(|drawn| drawn.image)
+    };
+    let expected = scenes.iter().map(|scene| draw(&devices[0], scene)).collect::<Result<Vec<_>, _>>()?;
+    let warm_up = scenes[0].clone().with_size(Size::new(16, 16)?);
     let mut best = vec![Duration::MAX; devices.len()];
-    for _ in 0..ROUNDS {
-        for (device, best) in devices.iter().zip(&mut best) {
-            let start = Instant::now();
-            scenes.iter().try_for_each(|scene| draw(device, scene).map(drop))?;
-            *best = start.elapsed().min(*best);
+    for round in 0..ROUNDS {
+        for (device, best) in devices.iter().zip(&mut best).filter(|(_, best)| round == 0 || **best < LONG_ROUND) {
+            // A driver may put off compiling until the first frame.
+            draw(device, &warm_up)?;
+            let mut time = Duration::ZERO;
+            for (scene, expected) in scenes.iter().zip(&expected) {
+                let start = Instant::now();
+                let image = draw(device, scene)?;
+                time += start.elapsed();
+                ensure!(image == *expected, "{} gives other pixels than {}", device.name, devices[0].name);
+            }
+            *best = time.min(*best);
         }
     }
     for (device, time) in devices.iter().zip(&best) {

@@ -93,6 +93,7 @@ const SOURCE_EXTENSIONS: [&str; 3] = ["c", "h", "toml"];
 
 /// Refuses an output that would replace one of these files, or any source file.
 pub(crate) fn ensure_spared<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>, output: &Path) -> anyhow::Result<()> {
+    ensure!(output != Path::new("-"), "`-` does not stand for standard output; give a file's name");
     let is_output = |input: &PathBuf| output.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
     ensure!(!inputs.into_iter().any(is_output), "{} is an input; write to another file", output.display());
     let is_source = |extension: &OsStr| SOURCE_EXTENSIONS.iter().any(|source| extension.eq_ignore_ascii_case(source));

@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use crate::Status;
 
-/// Writes a result, and a line break after it. A reader such as `head` may close the pipe once it has all that it wants.
-/// The command then carries on, so that its exit status still tells of findings and errors.
+/// Writes a result, and a line break after it. A reader such as `head` may close the pipe once it has all that it
+/// wants. The command then carries on, so that its exit status still tells of findings and errors.
 pub(crate) fn line(text: impl Display) -> io::Result<()> {
     match writeln!(io::stdout().lock(), "{text}") {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),

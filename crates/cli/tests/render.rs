@@ -7,7 +7,8 @@ use serde_json::Value;
 
 const END: u64 = 0xB800_0000_0000_0000;
 
-/// A memory image whose list at 0 fills 8x8 pixels with red, and then calls a list at 0x100 that calls `inner` at 0x200.
+/// A memory image whose list at 0 fills 8x8 pixels with red, and then calls a list at 0x100 that calls `inner` at
+/// 0x200.
 fn image_calling(inner: &[u64]) -> Vec<u8> {
     let mut words = vec![
         0xFF10_0007_0010_0000,
@@ -122,6 +123,7 @@ fn bad_usage_is_explained_and_replaces_nothing() {
         ("render demo --track rainbow", "no track `rainbow`"),
         ("render demo --size 4097x10", "1 to 4096"),
         ("render demo -o out.jpg", "should end in .png"),
+        ("render demo -o -", "standard output"),
         ("render demo --entry 0", "goes with a memory image"),
         ("render missing.z64", "cannot read missing.z64"),
         ("render .", "no checkout"),

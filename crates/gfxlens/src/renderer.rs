@@ -44,8 +44,8 @@ impl Rendering {
         self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
-    /// The command that last wrote a pixel, and then the calls that led to it. It needs [`RenderOptions::authors`] and a
-    /// display list. The VI's filters mix in a little of the neighbours, which this leaves out.
+    /// The command that last wrote a pixel, and then the calls that led to it. It needs [`RenderOptions::authors`] and
+    /// a display list. The VI's filters mix in a little of the neighbours, which this leaves out.
     pub fn author(&self, x: u32, y: u32) -> Option<Vec<Site>> {
         let Some((scene, Stream::Interpreted(run), picture)) = &self.authorship else { return None };
         Some(scene.locator().calls(run, run.origins[picture.author(x as usize, y as usize)?]))
@@ -120,8 +120,8 @@ impl Renderer {
         Ok(Rendering { image, diagnostics, authorship: authors.then(|| (scene.clone(), stream, picture)) })
     }
 
-    /// Calls `work` for each job on rayon's threads, and gives the results in order. `work` should draw with the renderer
-    /// that it is handed. `size` is that of the pictures, and bounds how many are in memory at once.
+    /// Calls `work` for each job on rayon's threads, and gives the results in order. `work` should draw with the
+    /// renderer that it is handed. `size` is that of the pictures, and bounds how many are in memory at once.
     pub fn map<Job: Sync, T: Send>(&self, jobs: &[Job], size: Size, work: impl Fn(&Self, &Job) -> T + Sync) -> Vec<T> {
         let at_once = (PIXELS_IN_FLIGHT / size.pixels()).max(1) as usize;
         if at_once.min(jobs.len()) < rayon::current_num_threads() {

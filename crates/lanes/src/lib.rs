@@ -2,8 +2,9 @@
 //!
 //! It takes the integer part of WGSL: scalars, vectors, structs, buffers, calls and `if`. Vectors and structs are split
 //! into scalars and calls are inlined. Lanes run along x, so a value is *uniform* (the same in every lane, and a plain
-//! `i32`) unless it depends on the invocation's x. A `switch`, a loop's exit, an early `return` and the index of a struct in a
-//! buffer must be uniform. A buffer can be written only at x plus a uniform value. Anything else is an [`Error`].
+//! `i32`) unless it depends on the invocation's x. A `switch`, a loop's exit, an early `return` and the index of a
+//! struct in a buffer must be uniform. A buffer can be written only at x plus a uniform value. Anything else is an
+//! [`Error`].
 
 mod declarations;
 mod expression;

@@ -120,8 +120,8 @@ impl Load {
         (read * self.dxt) >> DXT_FRACTION_BITS
     }
 
-    /// The 64-bit words of texture memory from its first read to its last, before they wrap round. Texels that are split
-    /// between the halves take as many again in the upper one.
+    /// The 64-bit words of texture memory from its first read to its last, before they wrap round. Texels that are
+    /// split between the halves take as many again in the upper one.
     pub fn destination(&self) -> Range<u32> {
         let first = u32::from(self.tile.address);
         let Some((row, read)) = self.rows.checked_sub(1).zip((self.reads_per_row() as u32).checked_sub(1)) else {

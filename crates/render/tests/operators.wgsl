@@ -1,7 +1,7 @@
 // Every operator and form of control flow that the translator takes, on each pair of operands.
 //
-// Invocation (x, y) works on `operands[x]` and `operands[y]`. On the CPU, the first differs between lanes and the second
-// does not, so three calls cover the vector, mixed and scalar forms.
+// Invocation (x, y) works on `operands[x]` and `operands[y]`. On the CPU, the first differs between lanes and the
+// second does not, so three calls cover the vector, mixed and scalar forms.
 
 @group(0) @binding(0) var<storage> operands: array<i32, 64>;
 @group(0) @binding(1) var<storage> words: array<i32>;

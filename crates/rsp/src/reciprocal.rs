@@ -27,8 +27,8 @@ static INVERSE_ROOTS: [u32; ENTRIES] = {
     table
 };
 
-/// Looks up the magnitude of `input`. `entry` gets the nine bits below its leading one and that bit's position, and gives
-/// a table entry and how far to shift it down.
+/// Looks up the magnitude of `input`. `entry` gets the nine bits below its leading one and that bit's position, and
+/// gives a table entry and how far to shift it down.
 #[inline]
 fn look_up(input: i32, entry: impl Fn(usize, u32) -> (u32, u32)) -> Fixed {
     const LEAST_SHORT: i32 = i16::MIN as i32;

@@ -129,8 +129,8 @@ macro_rules! with_avx512 {
     )*};
 }
 
-/// Makes the compiler align the function's stack frame to a cache line. Left alone, it spills vectors wherever the stack
-/// happens to be, so that each one straddles two lines and some straddle two pages.
+/// Makes the compiler align the function's stack frame to a cache line. Left alone, it spills vectors wherever the
+/// stack happens to be, so that each one straddles two lines and some straddle two pages.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! align_stack {

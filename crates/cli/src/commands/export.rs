@@ -28,7 +28,8 @@ Examples:
 pub(crate) struct Export {
     #[command(flatten)]
     input: InputOptions,
-    /// FILE.rdram for the frame's memory, FILE.rdp for its RDP commands, or FILE.glb for a model; with --segment, any name
+    /// FILE.rdram for the frame's memory, FILE.rdp for its RDP commands, or FILE.glb for a model; with --segment, any
+    /// name
     #[arg(short, long, value_name = "FILE", required_unless_present = "textures")]
     output: Option<PathBuf>,
     /// Writes a PNG of each texture that the view's lists draw with; with no view, the whole track's

@@ -30,7 +30,8 @@ pub(crate) struct Render {
     /// The PNG to write; with --all, the folder [default: a name from the view]
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
-    /// Draws every section and direction of --track, or of every track, as TRACK/SECTION-DIRECTION.png; or each track's map
+    /// Draws every section and direction of --track, or of every track, as TRACK/SECTION-DIRECTION.png; or each track's
+    /// map
     #[arg(long, requires = "output", conflicts_with_all = ["section", "facing", "eye", "look_at", "entry", "rdp"])]
     all: bool,
     /// Up to 4096x4096 [default: the frame's own size, at which the pixels are the console's; for a map, its own

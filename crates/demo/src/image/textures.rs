@@ -54,7 +54,8 @@ impl Stored {
 }
 
 impl List {
-    /// Loads the levels of a texture into the tiles from 0, each as `gsDPLoadTextureBlock` does, and turns texturing on.
+    /// Loads the levels of a texture into the tiles from 0, each as `gsDPLoadTextureBlock` does, and turns texturing
+    /// on.
     pub(super) fn load(&mut self, levels: &[Stored]) -> &mut Self {
         let command = |opcode: u64, high: u64, low: u64| opcode << 56 | high << 32 | low;
         let mut memory = 0;

@@ -140,7 +140,8 @@ impl Suite {
         file::load(&file_at(path.as_ref()))
     }
 
-    /// A suite for scenes that code makes, with no file. `name` sets it apart from others that keep goldens in `folder`.
+    /// A suite for scenes that code makes, with no file. `name` sets it apart from others that keep goldens in
+    /// `folder`.
     pub fn new(name: &str, folder: impl Into<PathBuf>) -> Self {
         Self { path: None, stem: file_stem(name), folder: folder.into(), entries: Vec::new() }
     }

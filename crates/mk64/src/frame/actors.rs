@@ -26,7 +26,8 @@ const EGG_ORBIT_RADIUS: f32 = 70.0;
 /// An item box glints by turning opaque at these yaws.
 const ITEM_BOX_GLINTS: [std::ops::Range<u16>; 3] = [1..0xAA1, 0x38E1..0x438A, 0x6AA5..0x754E];
 
-/// Seen from straight above, a billboard is a line. So on a plan it leans back as far as it is tall, from its true foot.
+/// Seen from straight above, a billboard is a line. So on a plan it leans back as far as it is tall, from its true
+/// foot.
 const LEANING_BACK: Mat4 = Mat4::from_cols(Vec4::X, Vec4::new(0.0, 1.0, -1.0, 0.0), Vec4::Z, Vec4::W);
 
 /// A model turned about z, then x, then y, as the game turns them.

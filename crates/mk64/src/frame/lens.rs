@@ -16,8 +16,8 @@ const ACTOR_MARGIN: f32 = 10_f32.to_radians();
 const MATRIX_LIMIT: f32 = 32768.0;
 const VIEWPORT: Viewport = Viewport { scale: [640, 480, 511, 0], translate: [640, 480, 511, 0] };
 /// A map keeps to the nearest one of this many parts of clip space's depth, and its viewport spreads that part over
-/// half of the depth buffer. Fog goes by the depth in clip space, so no fog that starts beyond 125 of 1000 touches a map,
-/// whichever list turns it on.
+/// half of the depth buffer. Fog goes by the depth in clip space, so no fog that starts beyond 125 of 1000 touches a
+/// map, whichever list turns it on.
 const DEPTH_PARTS: i16 = 8;
 
 pub(super) struct Lens {

@@ -32,7 +32,8 @@ pub(super) struct Replay<'a, 'b> {
     /// The last matrix command of the lists being taken apart. One list under two matrices is two things.
     placement: Option<u64>,
     drawn: HashSet<(SegmentedAddr, Option<u64>)>,
-    /// On a map, these show only where nothing else does. In place they would cut through the lists that they stand for.
+    /// On a map, these show only where nothing else does. In place they would cut through the lists that they stand
+    /// for.
     far_copies: HashSet<SegmentedAddr>,
 }
 

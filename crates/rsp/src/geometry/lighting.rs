@@ -105,7 +105,8 @@ impl Lights {
         }
     }
 
-    /// The colour of a vertex. Vertices are lit in pairs, and the second of each gets the copies of the lights' colours.
+    /// The colour of a vertex. Vertices are lit in pairs, and the second of each gets the copies of the lights'
+    /// colours.
     #[inline]
     pub(super) fn shade(&self, normal: [i8; 3], second_of_pair: bool) -> [u8; 3] {
         let mut sum = self.sources[self.count].color(second_of_pair);

@@ -90,7 +90,8 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// One of the game's spawners, by its usual item id. It places the script's last actor of its kinds, or else the retail track's.
+    /// One of the game's spawners, by its usual item id. It places the script's last actor of its kinds, or else the
+    /// retail track's.
     ///
     /// Without an array it takes the one that the game passes on this track.
     pub(in crate::script) fn spawn_as_the_game(&mut self, item: u8, array: Option<SegmentedAddr>) -> Result<(), Fault> {

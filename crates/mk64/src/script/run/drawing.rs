@@ -54,7 +54,8 @@ impl Machine<'_> {
         self.setting.is_derived && matches!(self.setting.origin, Origin::Image(_))
     }
 
-    /// A broken list is better reported when it runs, with its chain of calls, so this mostly asks only that it is there.
+    /// A broken list is better reported when it runs, with its chain of calls, so this mostly asks only that it is
+    /// there.
     pub(super) fn list(&self, at: SegmentedAddr) -> Result<Place, Fault> {
         if self.checks_structure() {
             check_list_start(&self.loaded.segments, at).map_err(Fault::Mismatch)?;
