@@ -13,8 +13,10 @@ use crate::diagnostic::first_error;
 use crate::scene::Stream;
 use crate::{Diagnostic, Error, Scene, Severity, Site, Size};
 
-/// Below this many pixels for each CPU thread, a job is over before a graphics adapter has started.
-const GPU_REPAYS_FROM_PIXELS: u64 = 1 << 30;
+/// A smaller job does not win back the time that a driver takes to start and compile. See `docs/performance.md`.
+const GPU_REPAYS_FROM_PIXELS: u64 = 300_000_000;
+/// The CPU sets up spans for both devices, so with many threads it is faster alone at any size.
+const GPU_REPAYS_UP_TO_THREADS: usize = 2;
 /// The pictures being drawn at one time have at most about this many pixels, at some 16 bytes each.
 const PIXELS_IN_FLIGHT: u64 = 1 << 25;
 
@@ -87,8 +89,7 @@ impl Renderer {
 
     /// The faster device for a job of this many pixels in all.
     pub fn for_job(pixels: u64) -> Self {
-        let repays =
-            pixels >= GPU_REPAYS_FROM_PIXELS && pixels / rayon::current_num_threads() as u64 >= GPU_REPAYS_FROM_PIXELS;
+        let repays = pixels >= GPU_REPAYS_FROM_PIXELS && rayon::current_num_threads() <= GPU_REPAYS_UP_TO_THREADS;
         let gpu = repays.then(|| open_gpu(Adapter::Hardware).ok()).flatten();
         gpu.map_or_else(Self::cpu, |gpu| Self(Backend::Gpu(gpu)))
     }
