@@ -1,6 +1,5 @@
 //! Options that several commands share, so that they mean the same everywhere.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
@@ -90,14 +89,19 @@ pub(crate) fn ensure_extension(output: &Path, extensions: &[&str]) -> anyhow::Re
 
 /// No command writes these, and a course may read any of them without the options naming it.
 const SOURCE_EXTENSIONS: [&str; 3] = ["c", "h", "toml"];
+/// The same goes for a texture, whose name has its format before the extension: `road.rgba16.png`.
+const TEXTURE_FORMATS: [&str; 9] = ["rgba32", "rgba16", "ia16", "ia8", "ia4", "i8", "i4", "ci8", "ci4"];
 
 /// Refuses an output that would replace one of these files, or any source file.
 pub(crate) fn ensure_spared<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>, output: &Path) -> anyhow::Result<()> {
     ensure!(output != Path::new("-"), "`-` does not stand for standard output; give a file's name");
     let is_output = |input: &PathBuf| output.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
     ensure!(!inputs.into_iter().any(is_output), "{} is an input; write to another file", output.display());
-    let is_source = |extension: &OsStr| SOURCE_EXTENSIONS.iter().any(|source| extension.eq_ignore_ascii_case(source));
-    let replaces_source = output.is_file() && output.extension().is_some_and(is_source);
+    let ends_in = |name: &Path, endings: &[&str]| {
+        name.extension().is_some_and(|found| endings.iter().any(|ending| found.eq_ignore_ascii_case(ending)))
+    };
+    let is_texture = ends_in(output, &["png"]) && ends_in(&output.with_extension(""), &TEXTURE_FORMATS);
+    let replaces_source = output.is_file() && (ends_in(output, &SOURCE_EXTENSIONS) || is_texture);
     ensure!(!replaces_source, "{} is a source file; write to another file", output.display());
     Ok(())
 }

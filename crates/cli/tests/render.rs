@@ -167,3 +167,11 @@ fn an_output_that_is_a_link_stays_a_link() {
     assert!(sandbox.path("link.png").is_symlink());
     assert_eq!(sandbox.picture("real.png").width(), 320);
 }
+
+#[test]
+fn a_picture_does_not_replace_a_texture() {
+    let sandbox = Sandbox::new();
+    sandbox.write("road.rgba16.png", "the texture");
+    sandbox.run("render demo -o road.rgba16.png", 2).says(&["is a source file"]);
+    assert_eq!(sandbox.read("road.rgba16.png"), b"the texture");
+}
