@@ -57,7 +57,8 @@ const HIGHLIGHT_2: &str = "ENVIRONMENT,COMBINED,TEXEL0,COMBINED";
 /// Stands for the colour's formula.
 const SAME: &str = "";
 
-/// A formula for colour, and the modes that use it, each with its formula for alpha. `*` is both `I` and `RGB`.
+/// A formula for colour, and the modes that use it, each with its formula for alpha. `*` is both `I` and `RGB`,
+/// and a leading `_` goes before the `G_CC_`.
 const MODES: &[(&str, &[(&str, &str)])] = &[
     (PRIMITIVE, &[("PRIMITIVE", SAME)]),
     (SHADE, &[("SHADE", SAME), ("SHADEDECALA", TEXEL), ("SHADEFADEA", ENVIRONMENT)]),
@@ -88,22 +89,26 @@ const MODES: &[(&str, &[(&str, &str)])] = &[
     ("TEXEL0,K4,K5,TEXEL0", &[("1CYUV2RGB", SHADE)]),
     ("TEXEL1,K4,K5,TEXEL1", &[("YUV2RGB", ZERO)]),
     ("TEXEL0,CENTER,SCALE,0", &[("CHROMA_KEY2", ZERO)]),
+    ("ENVIRONMENT,PRIMITIVE,TEXEL0,PRIMITIVE", &[("_BLENDPE", SHADED), ("_BLENDPEDECALA", TEXEL)]),
+    (HIGHLIGHT, &[("_TWOCOLORTEX", SHADE)]),
+    ("PRIMITIVE,TEXEL0,LOD_FRACTION,TEXEL0", &[("_SPARSEST", SAME)]),
 ];
 
-/// Each `G_CC_` mode's name after that prefix, and its formulas for colour and alpha.
+/// Each `G_CC_` mode's name, and its formulas for colour and alpha.
 fn modes() -> impl Iterator<Item = (String, [&'static str; 2])> {
     MODES.iter().flat_map(|&(colour, modes)| {
         modes.iter().flat_map(move |&(name, alpha)| {
             let spellings = if name.contains('*') { &["I", "RGB"][..] } else { &[""] };
             let formulas = [colour, if alpha == SAME { colour } else { alpha }];
-            spellings.iter().map(move |spelling| (name.replace('*', spelling), formulas))
+            let (mark, name) = name.split_at(name.starts_with('_').into());
+            spellings.iter().map(move |spelling| (format!("{mark}G_CC_{}", name.replace('*', spelling)), formulas))
         })
     })
 }
 
 /// A `#define` for each `G_CC_` mode.
 pub fn definitions() -> String {
-    modes().map(|(name, [colour, alpha])| format!("#define G_CC_{name} {colour},{alpha}\n")).collect()
+    modes().map(|(name, [colour, alpha])| format!("#define {name} {colour},{alpha}\n")).collect()
 }
 
 /// An input in its place in a formula.
@@ -133,11 +138,11 @@ pub fn inputs(mode: u64) -> [[Input; 8]; 2] {
     [0, 1].map(fields).map(|fields| std::array::from_fn(|place| BY_PLACE[place][fields[place].get(mode) as usize]))
 }
 
-/// The name after `G_CC_` of the SDK's mode with one cycle's inputs.
+/// The name of the SDK's mode with one cycle's inputs.
 pub(crate) fn mode_name(cycle: &[Input; 8]) -> Option<&'static str> {
     static NAMED: LazyLock<Vec<([u8; 8], String)>> = LazyLock::new(|| {
         // The modes that fade are additions of the decompilation projects, and headers disagree about those that add.
-        let of_sdk = modes().filter(|(name, _)| !name.contains("FADE") && !name.starts_with("ADD"));
+        let of_sdk = modes().filter(|(name, _)| !name.contains("FADE") && !name.starts_with("G_CC_ADD"));
         let selectors = |formulas: [&str; 2]| {
             let mut names = formulas.into_iter().flat_map(|formula| formula.split(','));
             let mut next = |place| selector(names.next()?.as_bytes(), place);

@@ -65,6 +65,8 @@ macros! { SIGNAL_PROCESSOR, list;
         => list.refer(Command::SetSegment { segment: Segment::new(number as u8), base: address as u32 });
     gsSPLoadUcode(address, data) => list.load_microcode(address, data, MICROCODE_DATA_SIZE);
     gsSPLoadUcodeEx(address, data, data_size) => list.load_microcode(address, data, data_size);
+    gsSPDmaRead(dmem, address, size) => list.dma(false, dmem, address, size);
+    gsSPDmaWrite(dmem, address, size) => list.dma(true, dmem, address, size);
     gsMoveWd(target, offset, value) => list.move_word(target, offset, value);
     gsDPWord(high, low) => {
         list.put(Command::RdpHalf1 { value: high as u32 });

@@ -40,6 +40,18 @@ impl Family {
     }
 }
 
+/// The fields of F3DEX2's `G_DMA_IO`. The interpreter does not model it, so the command tables leave it whole.
+pub(super) mod dma {
+    use gfxlens_gbi::Field;
+
+    pub(crate) const OPCODE: u64 = 0xD6;
+    pub(crate) const WRITES: Field = Field { shift: 55, width: 1 };
+    /// In units of `DMEM_UNIT` bytes.
+    pub(crate) const DMEM: Field = Field { shift: 45, width: 10 };
+    pub(crate) const DMEM_UNIT: u32 = 8;
+    pub(crate) const SIZE_LESS_ONE: Field = Field { shift: 32, width: 12 };
+}
+
 /// One command.
 #[derive(Clone, Copy, Debug)]
 pub struct Encoded {
@@ -143,6 +155,18 @@ impl List {
     pub(super) fn load_microcode(&mut self, text: i64, data: i64, data_size: i64) {
         self.put(Command::RdpHalf1 { value: data as u32 });
         self.refer(Command::LoadMicrocode { text: text as u32, data_size: data_size as u32 });
+    }
+
+    pub(super) fn dma(&mut self, writes: bool, dmem: i64, address: i64, size: i64) {
+        if self.family() != Family::F3dex2 {
+            return self.fail(format!("{} has no G_DMA_IO", self.microcode.name()));
+        }
+        let word = dma::OPCODE << 56
+            | dma::WRITES.put(writes.into())
+            | dma::DMEM.put(dmem as u32 / dma::DMEM_UNIT)
+            | dma::SIZE_LESS_ONE.put((size as u32).wrapping_sub(1))
+            | u64::from(address as u32);
+        self.commands.push(Encoded { word, holds_address: true });
     }
 
     pub(super) fn force_matrix(&mut self, address: i64) {

@@ -138,7 +138,7 @@ pub fn other_mode_text(other_mode: u64, field: Field) -> String {
 /// One cycle of a `G_SETCOMBINE`: its `G_CC_` name if it has one, and otherwise its eight inputs.
 pub fn combiner_text(combine: u64, cycle: usize) -> String {
     let inputs = &combiner::inputs(combine)[cycle];
-    combiner::mode_name(inputs).map_or_else(|| inputs.map(|input| input.name).join(", "), |name| format!("G_CC_{name}"))
+    combiner::mode_name(inputs).map_or_else(|| inputs.map(|input| input.name).join(", "), str::to_owned)
 }
 
 /// A texel format's usual short name, such as `RGBA16` or `CI4`.

@@ -123,7 +123,7 @@ impl Search<'_, '_> {
             return self.offer(gsDPSetCombineLERP, arguments.as_flattened());
         };
         let count = self.expands(gsDPSetCombineLERP, arguments.as_flattened())?;
-        self.text.extend(["gsDPSetCombineMode(G_CC_", first, ", G_CC_", second, ")"]);
+        self.text.extend(["gsDPSetCombineMode(", first, ", ", second, ")"]);
         Some(count)
     }
 

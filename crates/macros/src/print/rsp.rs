@@ -8,7 +8,7 @@ use super::modes::{BLENDER, whole_half};
 use super::{Pointee, Printed, Search};
 use crate::commands::*;
 use crate::constants::{self, MATRIX_LOAD_FLAG, other_mode_opcode};
-use crate::list::{AMBIENT_SIZE, Family};
+use crate::list::{AMBIENT_SIZE, Family, dma};
 use crate::{CommandMacro, MOST_LIGHTS};
 
 const SET_LIGHTS: [&CommandMacro; MOST_LIGHTS] =
@@ -54,6 +54,12 @@ impl Search<'_, '_> {
                 self.offer(gsSPSegment, &[Style::Hexadecimal(2).of(segment.number()), word(base)])
             }
             Command::RdpHalf1 { value } => self.with_held_half(value),
+            Command::OtherMove { word } if word >> 56 == dma::OPCODE => {
+                let [dmem, size] = [dma::DMEM.get(word) * dma::DMEM_UNIT, dma::SIZE_LESS_ONE.get(word) + 1]
+                    .map(|bytes| Style::Hexadecimal(4).of(bytes));
+                let command = if dma::WRITES.is_set(word) { gsSPDmaWrite } else { gsSPDmaRead };
+                self.offer(command, &[dmem, other(SegmentedAddr(word as u32)), size])
+            }
 
             Command::Matrix { address, projection, load, push } => {
                 let flags =
