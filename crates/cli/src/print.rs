@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
+pub(crate) use gfxlens::layers::counted;
 use gfxlens::{Course, Diagnostic, Severity};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -62,11 +63,6 @@ pub(crate) fn diagnostics(diagnostics: &[Diagnostic]) -> Status {
     diagnostics.iter().for_each(|diagnostic| remark(diagnostic.severity, diagnostic));
     let has_errors = diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
     if has_errors { Status::BadInput } else { Status::Success }
-}
-
-/// A count with its noun, such as `1 view` or `2 views`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// A bar that shows only on a terminal.

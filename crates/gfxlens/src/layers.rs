@@ -98,3 +98,8 @@ pub fn demo_from(image: Vec<u8>, description: &str) -> Result<crate::Game, Error
 pub fn drawing(rendering: &Rendering) -> Option<(&[gbi::rdp::Item], &rdp::Picture)> {
     rendering.authorship.as_ref().map(|(_, stream, picture)| (stream.items(), picture))
 }
+
+/// A count with its noun, such as `1 view` or `2 views`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

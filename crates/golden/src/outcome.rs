@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use gfxlens::layers::as_text;
 use gfxlens::{SegmentedAddr, SourceLine};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use crate::Difference;
 
@@ -140,14 +141,6 @@ pub struct Orphan {
     pub name: String,
     /// Whether this run removed it.
     pub removed: bool,
-}
-
-fn as_text<S: Serializer>(address: &SegmentedAddr, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(address)
-}
-
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 impl Outcome {

@@ -4,12 +4,12 @@ use std::fmt;
 use std::path::Path;
 
 use gfxlens::RgbaImage;
+use gfxlens::layers::counted;
 use image::{ImageFormat, Rgba};
 use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::Error;
-use crate::outcome::counted;
 
 const CHANGED: Rgba<u8> = Rgba([255, 0, 144, 255]);
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use gfxlens::SegmentedAddr;
+use gfxlens::layers::counted;
 use gfxlens::layers::gbi::{COMMAND_SIZE, Vertex};
 use gfxlens_macros::command_text;
 
@@ -11,7 +12,6 @@ use super::findings::{Clue, Identity};
 use super::outline::{Load, Step};
 use super::trace::Trace;
 use super::{List, Live, LoadKind};
-use crate::outcome::counted;
 use crate::{Cause, Excerpt, Place, Side};
 
 /// Of one stretch of commands, or of one load's vertices, on each side.

@@ -7,8 +7,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use gfxlens::RgbaImage;
+use gfxlens::layers::counted;
 
-use crate::outcome::counted;
 use crate::pixels::highlight;
 use crate::store::read_text;
 use crate::{Error, Finding, Outcome, Status, ViewOutcome};

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::outcome::counted;
+use gfxlens::layers::counted;
+
 use crate::{Finding, Outcome, Status};
 
 /// How much of each long list is shown, unless all is asked for.
