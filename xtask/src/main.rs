@@ -15,8 +15,11 @@ enum Task {
     Demo,
     /// Accepts the demo's pictures as goldens; see first what changed, with `gfxlens test testdata/golden/gfxlens.toml`
     Goldens,
-    /// Times frames on every device, on the demo and on the checkout in MK64_DECOMP
-    Bench,
+    /// Measures the product, on the demo and on the checkout in MK64_DECOMP
+    Bench {
+        /// The parts to run [default: all]
+        parts: Vec<bench::Part>,
+    },
 }
 
 /// A path from the repository's root.
@@ -29,6 +32,6 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Demo => demo::regenerate(),
         Task::Goldens => goldens::update(),
-        Task::Bench => bench::run(),
+        Task::Bench { parts } => bench::run(&parts),
     }
 }

@@ -23,7 +23,7 @@ struct Device {
     renderer: Renderer,
 }
 
-pub(crate) fn run() -> anyhow::Result<()> {
+pub(super) fn run() -> anyhow::Result<()> {
     let threads = rayon::current_num_threads();
     let cpu = |level, uses_threads, label: &str| {
         let renderer = Renderer::cpu_with(level, uses_threads);
