@@ -2,7 +2,9 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use crate::text::{Position, Text};
 use crate::{Limit, Location};
 
 /// Characters of the source line shown on each side of the column.
@@ -18,7 +20,26 @@ struct Report {
     place: Option<(Location, String)>,
 }
 
-pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+/// A problem at a position. Finding the line takes time, so that waits until it becomes an [`Error`].
+#[derive(Clone)]
+pub(crate) struct Fault(Box<(Position, Problem)>);
+
+pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
+
+impl Fault {
+    #[cold]
+    pub(crate) fn new(at: Position, problem: impl Into<Problem>) -> Self {
+        Self(Box::new((at, problem.into())))
+    }
+
+    pub(crate) fn problem(&self) -> &Problem {
+        &self.0.1
+    }
+
+    pub(crate) fn located(self, text: &Text) -> Error {
+        text.error(self.0.0, self.0.1)
+    }
+}
 
 impl Error {
     pub(crate) fn new(problem: Problem, place: Option<(Location, String)>) -> Self {
@@ -53,11 +74,11 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// The cause of an [`Error`].
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum Problem {
     #[error("cannot read {}: {cause}", path.display())]
-    Unreadable { path: PathBuf, cause: std::io::Error },
+    Unreadable { path: PathBuf, cause: Arc<std::io::Error> },
     #[error("{} holds zero bytes, so it is binary or UTF-16; save C source as UTF-8", .0.display())]
     NotText(PathBuf),
     #[error("cannot find `{0}` beside this file or in an include folder")]

@@ -23,6 +23,8 @@ pub(crate) enum Kind {
     String,
     /// `value` bytes that stand for an included file, whose name is the spelling.
     Reserved,
+    /// Stands for a file that a model includes and that is not there, whose name is the spelling.
+    AbsentInclude,
     /// In a macro's body: its parameter number `value`.
     Parameter,
     Other,

@@ -21,15 +21,15 @@ use std::path::Path;
 
 pub use error::{Error, Problem};
 pub use limits::Limit;
-pub use link::{Program, Symbol, link};
-pub use options::{IncludeHook, Options, Substitute};
+pub use link::{Program, Reference, Symbol, link};
+pub use options::{IncludeHook, Options, Scope, Substitute};
 pub use text::Location;
-pub use unit::Unit;
+pub use unit::{Contents, Unit};
 
 /// Compiles one C file, with the files that it includes.
 pub fn compile(path: &Path, options: &Options<'_>) -> Result<Unit, Error> {
-    let mut tokens = preprocess::Preprocessor::open(path, options)?;
-    let data = parse::translation_unit(&mut tokens)?;
+    let mut tokens = preprocess::Preprocessor::open(path, options).map_err(|problem| Error::new(problem, None))?;
+    let data = parse::translation_unit(&mut tokens);
     let (text, names) = tokens.finish();
-    Ok(Unit { data, text, names })
+    Ok(Unit { data: data.map_err(|fault| fault.located(&text))?, text, names })
 }

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use gfxlens_memory::{SEGMENT_COUNT, Segment, SegmentedAddr};
 
 use crate::limits::SEGMENT_BYTES;
-use crate::names::ByName;
-use crate::unit::Object;
-use crate::{Error, Limit, Location, Problem, Unit};
+use crate::names::{ByName, Name};
+use crate::unit::{Object, Relocation};
+use crate::{Contents, Error, Limit, Location, Problem, Unit};
 
 /// Linked units: the bytes of each segment, and the symbol and line behind each address.
 #[derive(Debug)]
@@ -26,27 +26,64 @@ pub struct Symbol<'a> {
     pub address: SegmentedAddr,
     /// Its size in bytes.
     pub size: u32,
+    /// What it holds.
+    pub contents: Contents,
+}
+
+/// A word that holds the address of a symbol, perhaps with a number added.
+#[derive(Clone, Copy, Debug)]
+pub struct Reference<'a> {
+    /// The symbol.
+    pub name: &'a str,
+    /// Where the word is. In a command it is the second one.
+    pub from: SegmentedAddr,
+    /// Whether a unit defines the symbol. If not, its address came from the linker's caller.
+    pub is_defined: bool,
+    relocation: &'a Relocation,
+    unit: &'a Unit,
+    all: &'a [Placed],
+}
+
+impl Reference<'_> {
+    /// The error for a symbol that is not defined: why its definition was passed over, or else that there is none.
+    pub fn undefined(&self) -> Error {
+        undefined(self.all, self.unit, self.relocation)
+    }
+}
+
+fn undefined(all: &[Placed], unit: &Unit, relocation: &Relocation) -> Error {
+    let name = unit.names.text(relocation.symbol);
+    let mut units = std::iter::once(unit).chain(all.iter().map(|placed| &placed.unit));
+    let skipped =
+        units.find_map(|unit| Some(unit.data.skipped.get(&unit.names.find(name)?)?.clone().located(&unit.text)));
+    skipped.unwrap_or_else(|| unit.text.error(relocation.at, Problem::Undefined(name.to_owned())))
 }
 
 #[derive(Debug)]
 struct Placed {
     base: SegmentedAddr,
     unit: Unit,
+    /// The symbols whose addresses came from the linker's caller.
+    external: HashSet<Name>,
 }
 
 impl Placed {
     fn symbol(&self, object: &Object) -> Symbol<'_> {
         let name = self.unit.names.text(object.name);
-        Symbol { name, address: self.base.plus(object.range.start), size: object.range.len() as u32 }
+        self.span(name, &object.range, object.contents)
+    }
+
+    fn span<'a>(&self, name: &'a str, range: &Range<u32>, contents: Contents) -> Symbol<'a> {
+        Symbol { name, address: self.base.plus(range.start), size: range.len() as u32, contents }
     }
 }
 
 /// Lays units out in their segments, in the order given, and resolves what they refer to.
 ///
-/// `external` gives the address of a symbol that no unit defines.
+/// `external` gives the address of a symbol that no unit defines. It is asked once for each unit that uses it.
 pub fn link(
     units: impl IntoIterator<Item = (Segment, Unit)>,
-    external: impl Fn(&str) -> Option<SegmentedAddr>,
+    mut external: impl FnMut(&str) -> Option<SegmentedAddr>,
 ) -> Result<Program, Error> {
     let mut program = Program { segments: Default::default(), units: Vec::new() };
     for (segment, mut unit) in units {
@@ -58,26 +95,32 @@ pub fn link(
         }
         bytes.resize(start, 0);
         bytes.extend(std::mem::take(&mut unit.data.bytes));
-        program.units.push(Placed { base: segment.at(start as u32), unit });
+        program.units.push(Placed { base: segment.at(start as u32), unit, external: HashSet::default() });
     }
 
     let shared = shared_symbols(&program.units)?;
-    for Placed { base, unit } in &program.units {
-        let mut known = ByName::default();
+    let mut externals = Vec::new();
+    for Placed { base, unit, .. } in &program.units {
+        let (mut known, mut asked) = (ByName::default(), HashSet::default());
         for object in &unit.data.objects {
             known.set(object.name, base.plus(object.range.start));
         }
         let bytes = &mut program.segments[usize::from(base.segment().number())][base.offset() as usize..];
-        for reference in &unit.data.references {
-            let name = || unit.names.text(reference.symbol);
-            let slot = known.slot(reference.symbol);
+        for relocation in &unit.data.references {
+            let name = || unit.names.text(relocation.symbol);
+            let slot = known.slot(relocation.symbol);
             let elsewhere = || shared.get(name()).map(|(placed, object)| placed.base.plus(object.range.start));
-            *slot = slot.or_else(elsewhere).or_else(|| external(name()));
-            let address = slot.ok_or_else(|| unit.text.error(reference.at, Problem::Undefined(name().to_owned())))?;
-            let word = bytes[reference.offset as usize..].first_chunk_mut().expect("a reference lies in its unit");
+            *slot = slot.or_else(elsewhere).or_else(|| {
+                asked.insert(relocation.symbol);
+                external(name())
+            });
+            let address = slot.ok_or_else(|| undefined(&program.units, unit, relocation))?;
+            let word = bytes[relocation.offset as usize..].first_chunk_mut().expect("a reference lies in its unit");
             *word = u32::from_be_bytes(*word).wrapping_add(address.0).to_be_bytes();
         }
+        externals.push(asked);
     }
+    program.units.iter_mut().zip(externals).for_each(|(placed, external)| placed.external = external);
     Ok(program)
 }
 
@@ -115,9 +158,22 @@ impl Program {
 
     /// The bytes that [`Substitute::Reserve`](crate::Substitute::Reserve) left, each under the included file's name.
     pub fn reserved(&self) -> impl Iterator<Item = Symbol<'_>> {
-        self.units.iter().flat_map(|Placed { base, unit }| {
-            let reserved = unit.data.reserved.iter();
-            reserved.map(|(range, name)| Symbol { name, address: base.plus(range.start), size: range.len() as u32 })
+        self.units.iter().flat_map(|placed| {
+            placed.unit.data.reserved.iter().map(|(range, name)| placed.span(name, range, Contents::Other))
+        })
+    }
+
+    /// Every use of a symbol's address, unit by unit in source order.
+    pub fn references(&self) -> impl Iterator<Item = Reference<'_>> {
+        self.units.iter().flat_map(|Placed { base, unit, external }| {
+            unit.data.references.iter().map(|relocation| Reference {
+                name: unit.names.text(relocation.symbol),
+                from: base.plus(relocation.offset),
+                is_defined: !external.contains(&relocation.symbol),
+                relocation,
+                unit,
+                all: &self.units,
+            })
         })
     }
 

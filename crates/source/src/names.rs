@@ -20,13 +20,18 @@ keywords! {
     INLINE "inline" RESTRICT "restrict" ATTRIBUTE "__attribute__" VOID "void" CHAR "char" SHORT "short" INT "int"
     LONG "long" FLOAT "float" DOUBLE "double" SIGNED "signed" UNSIGNED "unsigned" STRUCT "struct" UNION "union"
     ENUM "enum" SIZEOF "sizeof" STATIC_ASSERT "_Static_assert" ALIGNED "aligned" PACKED "packed" DEFINED "defined"
-    VA_ARGS "__VA_ARGS__" GFX "Gfx"
+    VA_ARGS "__VA_ARGS__" GFX "Gfx" VTX "Vtx" MTX "Mtx" LIGHTS "Lightsn"
 }
 
 impl Name {
     /// Whether this keyword can begin a type.
     pub(crate) fn is_specifier(self) -> bool {
         self.0 <= Self::ENUM.0
+    }
+
+    /// Whether this keyword only qualifies a type or says how an object is stored.
+    pub(crate) fn is_qualifier(self) -> bool {
+        self.0 <= Self::ATTRIBUTE.0
     }
 }
 
@@ -43,6 +48,10 @@ impl Names {
 
     pub(crate) fn intern(&mut self, text: &[u8]) -> Name {
         Name(self.0.get_index_of(text).unwrap_or_else(|| self.0.insert_full(text.into()).0) as u32)
+    }
+
+    pub(crate) fn find(&self, text: &str) -> Option<Name> {
+        self.0.get_index_of(text.as_bytes()).map(|index| Name(index as u32))
     }
 
     pub(crate) fn text(&self, name: Name) -> &str {

@@ -9,6 +9,8 @@ use gfxlens_gbi::Microcode;
 pub struct Options<'a> {
     /// The microcode that display-list macros are encoded for.
     pub microcode: Microcode,
+    /// How much of the file has to compile.
+    pub scope: Scope,
     /// Where `#include` looks, in order, after the including file's folder. Includes may read below these folders and
     /// below the compiled file's own, and nowhere else.
     pub include_folders: Vec<PathBuf>,
@@ -16,6 +18,17 @@ pub struct Options<'a> {
     pub defines: Vec<(String, String)>,
     /// Has the last word on each `#include`.
     pub include_hook: Option<IncludeHook<'a>>,
+}
+
+/// How much of a file has to compile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// All data, at the offsets that the console's compiler gives it.
+    Everything,
+    /// The display lists of a model that is away from its game. Absent headers are passed over. So is any other
+    /// declaration that fails, whose error [`Reference::undefined`](crate::Reference::undefined) then gives. Every
+    /// object starts on a multiple of 8 bytes.
+    Graphics,
 }
 
 /// Receives the name in an `#include` and whether such a file exists. `None` lets the include take its course.
@@ -32,8 +45,14 @@ pub enum Substitute {
 }
 
 impl Options<'_> {
-    /// No include folders, no macros of the caller's and no hook.
+    /// All of the file, with no include folders, no macros of the caller's and no hook.
     pub fn new(microcode: Microcode) -> Self {
-        Self { microcode, include_folders: Vec::new(), defines: Vec::new(), include_hook: None }
+        Self {
+            microcode,
+            scope: Scope::Everything,
+            include_folders: Vec::new(),
+            defines: Vec::new(),
+            include_hook: None,
+        }
     }
 }

@@ -52,7 +52,7 @@ impl Text {
 
     /// Appends a file from disk.
     pub(crate) fn read(&mut self, path: &Path) -> Result<Range<Position>, Problem> {
-        let unreadable = |cause| Problem::Unreadable { path: path.to_owned(), cause };
+        let unreadable = |cause| Problem::Unreadable { path: path.to_owned(), cause: Arc::new(cause) };
         let file = std::fs::File::open(path).map_err(unreadable)?;
         let (size, start) = (file.metadata().map_err(unreadable)?.len(), self.bytes.len());
         let room = SOURCE_BYTES.saturating_sub(start) as u64;

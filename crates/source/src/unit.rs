@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use foldhash::HashMap;
+
+use crate::error::Fault;
 use crate::names::{Name, Names};
 use crate::text::{Position, Text};
 
@@ -23,20 +26,53 @@ pub(crate) struct Data {
     /// Where each element of each array is written, in order of offset.
     pub(crate) elements: Vec<(Range<u32>, Position)>,
     /// In order of appearance.
-    pub(crate) references: Vec<Reference>,
+    pub(crate) references: Vec<Relocation>,
     /// The bytes that stand for an included file, and its name.
     pub(crate) reserved: Vec<(Range<u32>, String)>,
+    /// The definitions that were passed over, and why.
+    pub(crate) skipped: HashMap<Name, Fault>,
+}
+
+/// The lengths of the lists in [`Data`].
+pub(crate) struct Mark([usize; 5]);
+
+impl Data {
+    pub(crate) fn mark(&self) -> Mark {
+        Mark([self.bytes.len(), self.objects.len(), self.elements.len(), self.references.len(), self.reserved.len()])
+    }
+
+    /// Forgets what was added since the mark.
+    pub(crate) fn roll_back(&mut self, Mark([bytes, objects, elements, references, reserved]): Mark) {
+        self.bytes.truncate(bytes);
+        self.objects.truncate(objects);
+        self.elements.truncate(elements);
+        self.references.truncate(references);
+        self.reserved.truncate(reserved);
+    }
+}
+
+/// What an object holds, going by its type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Contents {
+    /// `Gfx`: a display list.
+    Commands,
+    /// `Vtx`.
+    Vertices,
+    /// Anything else.
+    Other,
 }
 
 pub(crate) struct Object {
     pub(crate) name: Name,
     pub(crate) range: Range<u32>,
+    pub(crate) contents: Contents,
     pub(crate) is_static: bool,
     pub(crate) at: Position,
 }
 
 /// A 32-bit word to which the linker adds a symbol's address.
-pub(crate) struct Reference {
+#[derive(Debug)]
+pub(crate) struct Relocation {
     pub(crate) offset: u32,
     pub(crate) symbol: Name,
     pub(crate) at: Position,

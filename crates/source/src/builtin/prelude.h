@@ -53,4 +53,10 @@ typedef struct { Light l[2]; } LookAt;
 #define qs510(x) ((s16) ((x) * 1024))
 #define qu016(x) ((u16) ((x) * 65536))
 
+/* What models use of their games' headers. A header that is there defines them again. */
+typedef u8 Texture;
+#define ALIGNED8 __attribute__((aligned(8)))
+#define ALIGNED16 __attribute__((aligned(16)))
+#define VTX(x, y, z, s, t, r, g, b, a) { x, y, z, 0, s, t, r, g, b, a }
+
 #define gsDPSetCombineMode(first, second) gsDPSetCombineLERP(first, second)

@@ -4,10 +4,12 @@ use gfxlens_gbi::COMMAND_SIZE;
 use gfxlens_macros::{CommandMacro, Encoded, MOST_ARGUMENTS, combiner};
 
 use super::Parser;
+use super::types::Type;
 use crate::Problem;
-use crate::error::Result;
+use crate::error::{Fault, Result};
 use crate::lexer::Kind;
-use crate::unit::Reference;
+use crate::names::Name;
+use crate::unit::Relocation;
 
 /// Where a command keeps an address.
 const ADDRESS_OFFSET: u32 = 4;
@@ -25,7 +27,10 @@ impl Parser<'_, '_> {
             let number = if command.parameters == ["inputs"] {
                 self.combiner_input(found)?
             } else {
-                let value = if command.parameters == ["object"] { self.place()? } else { self.expression()? };
+                self.presumed = if found == 0 { self.presumed_target(command) } else { None };
+                let value = if command.parameters == ["object"] { self.place() } else { self.expression() };
+                self.presumed = None;
+                let value = value?;
                 if let Some(symbol) = value.symbol.filter(|_| found < command.arity) {
                     if !matches!(command.parameters.get(found), Some(&("address" | "object"))) {
                         return Err(self.not_a_number(value, start));
@@ -41,21 +46,36 @@ impl Parser<'_, '_> {
         self.expect(Kind::CloseParen, "`,` or `)`")?;
         if found != command.arity {
             let problem = Problem::ArgumentCount { name: command.name.to_owned(), expected: command.arity, found };
-            return Err(self.error(at, problem));
+            return Err(Fault::new(at, problem));
         }
 
         if let Err(reason) = self.list.expand(command, &arguments) {
-            return Err(self.error(at, Problem::Unencodable { name: command.name.to_owned(), reason }));
+            return Err(Fault::new(at, Problem::Unencodable { name: command.name.to_owned(), reason }));
         }
         for index in 0..self.list.commands().len() {
             let offset = offset + (index * COMMAND_SIZE) as u32;
             let Encoded { word, holds_address } = self.list.commands()[index];
             self.write(offset, &word.to_be_bytes(), at)?;
             if let Some((symbol, at)) = target.filter(|_| holds_address) {
-                self.data.references.push(Reference { offset: offset + ADDRESS_OFFSET, symbol, at });
+                self.data.references.push(Relocation { offset: offset + ADDRESS_OFFSET, symbol, at });
             }
         }
         Ok(self.list.commands().len() as u32)
+    }
+
+    /// The type of what a macro's first argument names, for a model whose header is absent.
+    fn presumed_target(&mut self, command: &CommandMacro) -> Option<Type> {
+        if matches!(self.token.kind, Kind::Int | Kind::Unsigned) || self.meaning().is_some() {
+            return None;
+        }
+        let element = match command.name {
+            "gsSPLight" => return self.named_type(Name::LIGHTS),
+            "gsSPVertex" => Name::VTX,
+            "gsSPDisplayList" | "gsSPBranchList" => Name::GFX,
+            "gsSPMatrix" => Name::MTX,
+            _ => return None,
+        };
+        Some(self.types.array_of(self.named_type(element)?, None))
     }
 
     fn combiner_input(&mut self, index: usize) -> Result<i32> {

@@ -1,16 +1,19 @@
 //! Declarations: types, `extern`s and the heads of definitions.
 
+use super::recovery::Current;
 use super::types::{NoSize, Shape, Type};
 use super::{Meaning, Parser};
-use crate::error::Result;
+use crate::error::{Fault, Result};
 use crate::lexer::{Kind, Token};
 use crate::limits::{MEMBERS, NESTING, SEGMENT_BYTES};
 use crate::names::Name;
 use crate::unit::Object;
-use crate::{Limit, Problem};
+use crate::{Contents, Limit, Problem};
 
 /// The console's compilers start every object on a word.
 const OBJECT_ALIGN: u32 = 4;
+/// What the RSP's and the RDP's transfers need. A model asks for it with a macro of its game's, which may be absent.
+const TRANSFER_ALIGN: u32 = 8;
 
 /// What comes before the declarators.
 struct Specifiers {
@@ -41,14 +44,16 @@ impl Parser<'_, '_> {
             self.advance()?;
             return self.skip_brackets();
         }
-        if self.accept(Kind::Semicolon)? {
+        if self.accept(Kind::Semicolon)? || self.accept(Kind::AbsentInclude)? {
             return Ok(());
         }
         let first = self.token;
         let specifiers = self.specifiers()?;
+        self.current.is_list = self.contents_of(specifiers.ty) == Contents::Commands && self.token.kind != Kind::Star;
         let is_unknown_call = self.token.kind == Kind::OpenParen && self.types.size(specifiers.ty).is_err();
         if is_unknown_call && first.name().is_some_and(|name| !name.is_specifier()) {
-            return Err(self.error(first.at, Problem::UnknownMacro(self.tokens.spell(first))));
+            let unknown = Fault::new(first.at, Problem::UnknownMacro(self.tokens.spell(first)));
+            return if self.is_model() { self.skip_unknown_call() } else { Err(unknown) };
         }
         while self.token.kind != Kind::Semicolon {
             let Declarator { name: token, ty, align } = self.declarator(&specifiers)?;
@@ -75,10 +80,11 @@ impl Parser<'_, '_> {
         let (name, at) = (Name(token.value), token.at);
         if let Some(&Meaning::Object(_, Some(first))) = self.meanings.get(name) {
             let first = self.tokens.text.locate(first);
-            return Err(self.error(at, Problem::Redefined { name: self.text_of(name), first }));
+            return Err(Fault::new(at, Problem::Redefined { name: self.text_of(name), first }));
         }
         self.meanings.set(name, Meaning::Object(ty, Some(at)));
-        let align = align.max(self.types.align(ty)).max(OBJECT_ALIGN);
+        self.current = Current { is_list: self.contents_of(ty) == Contents::Commands, defines: Some(name) };
+        let align = align.max(self.types.align(ty)).max(if self.is_model() { TRANSFER_ALIGN } else { OBJECT_ALIGN });
         let start = (self.data.bytes.len() as u32).next_multiple_of(align);
         if let &Shape::Array { element, len } = self.types.shape(ty) {
             self.size_of(element, at)?;
@@ -92,7 +98,7 @@ impl Parser<'_, '_> {
         let range = start..start + self.size_of(ty, at)?;
         self.grow_to(range.end.into(), at)?;
         self.data.align = self.data.align.max(align);
-        self.data.objects.push(Object { name, range, is_static, at });
+        self.data.objects.push(Object { name, range, contents: self.contents_of(ty), is_static, at });
         Ok(())
     }
 
@@ -112,7 +118,12 @@ impl Parser<'_, '_> {
         let mut found =
             Specifiers { ty: Type::INT, is_typedef: false, is_static: false, is_untagged_record: false, align: 1 };
         let (mut has_type, mut is_unsigned, mut is_signed, mut is_long) = (false, false, false, false);
+        let mut follows_unknown_word = false;
         while let Some(name) = self.token.name() {
+            // An unknown word before a type is a macro of an absent header, such as `UNUSED`.
+            if follows_unknown_word && self.is_model() && self.at_type() && !name.is_qualifier() {
+                (has_type, is_signed, found.ty) = (false, false, Type::INT);
+            }
             if has_type && !name.is_specifier() {
                 break;
             }
@@ -151,6 +162,7 @@ impl Parser<'_, '_> {
                 }
             }
             has_type = true;
+            follows_unknown_word = !name.is_specifier() && meaning.is_none();
         }
         if !has_type {
             return Err(self.unexpected("a type"));
@@ -172,11 +184,11 @@ impl Parser<'_, '_> {
                 let at = self.token.at;
                 self.advance()?;
                 if name == Name::PACKED {
-                    return Err(self.error(at, Problem::Invalid("packed structures are not supported")));
+                    return Err(Fault::new(at, Problem::Invalid("packed structures are not supported")));
                 } else if name == Name::ALIGNED && self.token.kind == Kind::OpenParen {
                     let asked = u32::try_from(self.integer()?).ok();
                     let asked = asked.filter(|&asked| asked.is_power_of_two() && asked <= SEGMENT_BYTES);
-                    let invalid = || self.error(at, Problem::Invalid("an alignment must be a power of two"));
+                    let invalid = || Fault::new(at, Problem::Invalid("an alignment must be a power of two"));
                     *align = asked.ok_or_else(invalid)?.max(*align);
                 } else if self.token.kind == Kind::OpenParen {
                     self.skip_brackets()?;
@@ -248,7 +260,7 @@ impl Parser<'_, '_> {
                 }
                 fields.push((name.and_then(Token::name), ty, align));
                 if fields.len() > MEMBERS {
-                    return Err(self.error(self.token.at, Limit::Members));
+                    return Err(Fault::new(self.token.at, Limit::Members));
                 }
                 if name.is_none() || !self.accept(Kind::Comma)? {
                     break;
@@ -290,12 +302,12 @@ impl Parser<'_, '_> {
         }
         loop {
             if steps.len() + pointers > NESTING as usize {
-                return Err(self.error(self.token.at, Limit::Nesting));
+                return Err(Fault::new(self.token.at, Limit::Nesting));
             } else if self.token.kind == Kind::OpenParen {
                 self.skip_brackets()?;
                 steps.push(Derivation::Function);
             } else if self.accept(Kind::OpenBracket)? {
-                let len = if self.token.kind == Kind::CloseBracket { None } else { Some(self.count()?) };
+                let len = self.array_length()?;
                 self.expect(Kind::CloseBracket, "`]`")?;
                 steps.push(Derivation::Array(len));
             } else {
@@ -309,8 +321,8 @@ impl Parser<'_, '_> {
     pub(super) fn count(&mut self) -> Result<u32> {
         let at = self.token.at;
         match self.integer()? {
-            ..0 => Err(self.error(at, Problem::Invalid("a length or an index cannot be negative"))),
-            count => u32::try_from(count).map_err(|_| self.error(at, Limit::Data)),
+            ..0 => Err(Fault::new(at, Problem::Invalid("a length or an index cannot be negative"))),
+            count => u32::try_from(count).map_err(|_| Fault::new(at, Limit::Data)),
         }
     }
 }

@@ -3,11 +3,11 @@
 use super::arithmetic::{self, Undefined, Value, precedence};
 use super::types::{NoSize, POINTER_SIZE, Shape, Type};
 use super::{Meaning, Parser, literals};
-use crate::error::Result;
+use crate::Problem;
+use crate::error::{Fault, Result};
 use crate::lexer::{Kind, Token};
 use crate::names::Name;
 use crate::text::Position;
-use crate::{Error, Problem};
 
 /// What a unary expression gives.
 #[derive(Clone, Copy)]
@@ -40,15 +40,15 @@ impl Parser<'_, '_> {
     pub(super) fn place(&mut self) -> Result<Value> {
         match self.unary()? {
             Operand::Place(place) => Ok(Value { ty: self.types.pointer_to(place.ty), ..place }),
-            Operand::Value(_) => Err(self.error(self.token.at, Problem::Invalid("only an object has an address"))),
+            Operand::Value(_) => Err(Fault::new(self.token.at, Problem::Invalid("only an object has an address"))),
         }
     }
 
     #[cold]
-    pub(super) fn not_a_number(&self, value: Value, at: Position) -> Error {
+    pub(super) fn not_a_number(&self, value: Value, at: Position) -> Fault {
         let undeclared = value.symbol.filter(|&name| self.meanings.get(name).is_none());
         let misused = Problem::Invalid("an address can only fill a 32-bit word, with a number added or subtracted");
-        self.error(at, undeclared.map_or(misused, |name| Problem::NotConstant(self.text_of(name))))
+        Fault::new(at, undeclared.map_or(misused, |name| Problem::NotConstant(self.text_of(name))))
     }
 
     fn rest_of_expression(&mut self, first: Value) -> Result<Value> {
@@ -101,7 +101,7 @@ impl Parser<'_, '_> {
 
     #[inline(always)]
     fn defined(&self, result: Result<Value, Undefined>, at: Position) -> Result<Value> {
-        result.or_else(|reason| if self.unevaluated { Ok(Value::truth(false)) } else { Err(self.error(at, reason)) })
+        result.or_else(|reason| if self.unevaluated { Ok(Value::truth(false)) } else { Err(Fault::new(at, reason)) })
     }
 
     fn address_arithmetic(&mut self, operator: Token, left: Value, right: Value) -> Result<Value> {
@@ -150,7 +150,7 @@ impl Parser<'_, '_> {
             _ if place.ty == Type::FUNCTION || matches!(self.types.size(place.ty), Err(NoSize::Undeclared(_))) => {
                 place.ty
             }
-            _ => return Err(self.error(at, Problem::Invalid("an object's value is not a constant; is `&` missing?"))),
+            _ => return Err(Fault::new(at, Problem::Invalid("an object's value is not a constant; is `&` missing?"))),
         };
         Ok(Value { ty: self.types.pointer_to(target), ..place })
     }
@@ -209,7 +209,7 @@ impl Parser<'_, '_> {
             },
             _ => return Err(self.unexpected("a value")),
         };
-        value.ok_or_else(|| self.error(token.at, Problem::BadLiteral(self.tokens.spell(token))))
+        value.ok_or_else(|| Fault::new(token.at, Problem::BadLiteral(self.tokens.spell(token))))
     }
 
     fn named(&mut self, token: Token) -> Result<Operand> {
@@ -220,13 +220,13 @@ impl Parser<'_, '_> {
             Some(Meaning::Object(ty, _)) => place(ty),
             Some(Meaning::Type(_)) => return Err(self.unexpected("a value")),
             Some(Meaning::Command(_)) => {
-                return Err(self.error(token.at, Problem::Invalid("a display-list macro can only initialise a `Gfx`")));
+                return Err(Fault::new(token.at, Problem::Invalid("a display-list macro can only initialise a `Gfx`")));
             }
-            None => place(self.types.opaque(NoSize::Undeclared(name))),
+            None => place(self.presumed.unwrap_or_else(|| self.types.opaque(NoSize::Undeclared(name)))),
         };
         self.advance()?;
         if self.token.kind == Kind::OpenParen {
-            return Err(self.error(token.at, Problem::UnknownMacro(self.text_of(name))));
+            return Err(Fault::new(token.at, Problem::UnknownMacro(self.text_of(name))));
         }
         Ok(operand)
     }
@@ -261,7 +261,7 @@ impl Parser<'_, '_> {
     pub(super) fn converted(&self, value: Value, ty: Type, at: Position) -> Result<Value> {
         if !ty.is_arithmetic() && self.types.pointee(ty).is_none() {
             self.size_of(ty, at)?;
-            return Err(self.error(at, Problem::Invalid("a value can only become a number or a pointer")));
+            return Err(Fault::new(at, Problem::Invalid("a value can only become a number or a pointer")));
         }
         if value.symbol.is_some() && (ty.is_floating() || self.size_of(ty, at)? != POINTER_SIZE) {
             return Err(self.not_a_number(value, at));
@@ -288,7 +288,7 @@ impl Parser<'_, '_> {
 
     fn dereference(&self, pointer: Value, at: Position) -> Result<Value> {
         let ty = self.types.pointee(pointer.ty);
-        let ty = ty.ok_or_else(|| self.error(at, Problem::Invalid("this needs an array or a pointer")))?;
+        let ty = ty.ok_or_else(|| Fault::new(at, Problem::Invalid("this needs an array or a pointer")))?;
         Ok(Value { ty, ..pointer })
     }
 
@@ -320,7 +320,7 @@ impl Parser<'_, '_> {
         let name = self.expect_name("a member's name")?;
         self.size_of(record.ty, at)?;
         let found = self.types.member(record.ty, name);
-        let (_, member) = found.ok_or_else(|| self.error(at, Problem::NoSuchMember(self.text_of(name))))?;
+        let (_, member) = found.ok_or_else(|| Fault::new(at, Problem::NoSuchMember(self.text_of(name))))?;
         Ok(Value { ty: member.ty, bits: Type::UNSIGNED.wrap(record.bits + i64::from(member.offset)), ..record })
     }
 }

@@ -2,12 +2,12 @@
 
 use super::types::{Member, Shape, Type};
 use super::{Meaning, Parser, literals};
-use crate::error::Result;
+use crate::error::{Fault, Result};
 use crate::lexer::Kind;
 use crate::limits::SEGMENT_BYTES;
 use crate::names::Name;
 use crate::text::Position;
-use crate::unit::Reference;
+use crate::unit::Relocation;
 use crate::{Limit, Problem};
 
 /// How the initialisers of an array or a structure are delimited.
@@ -47,7 +47,7 @@ impl Parser<'_, '_> {
         if let Some(command) = self.command_for(ty) {
             let at = self.token.at;
             let too_long = Problem::Invalid("this macro makes several commands, so it needs an array of `Gfx`");
-            return if self.command(command, offset)? == 1 { Ok(()) } else { Err(self.error(at, too_long)) };
+            return if self.command(command, offset)? == 1 { Ok(()) } else { Err(Fault::new(at, too_long)) };
         }
         self.contents(ty, offset, List::Elided)
     }
@@ -113,13 +113,13 @@ impl Parser<'_, '_> {
                 let at = self.token.at;
                 let name = self.expect_name("a member's name")?;
                 let found = self.types.member(ty, name);
-                let (place, member) = found.ok_or_else(|| self.error(at, Problem::NoSuchMember(self.text_of(name))))?;
+                let (place, member) = found.ok_or_else(|| Fault::new(at, Problem::NoSuchMember(self.text_of(name))))?;
                 index = place;
                 self.designated(member.ty, offset + member.offset)?;
             } else if index < room {
                 self.initializer(members[index].ty, offset + members[index].offset)?;
             } else {
-                return Err(self.error(self.token.at, Problem::TooManyInitializers(room as u32)));
+                return Err(Fault::new(self.token.at, Problem::TooManyInitializers(room as u32)));
             }
             index += 1;
             goes_on = self.list_goes_on(list, index >= room, false)?;
@@ -145,7 +145,7 @@ impl Parser<'_, '_> {
             }
             let end_of = |count: u64| u64::from(array.offset) + (u64::from(index) + count) * u64::from(size);
             if index >= room {
-                return Err(self.error(first.at, Problem::TooManyInitializers(room)));
+                return Err(Fault::new(first.at, Problem::TooManyInitializers(room)));
             }
             self.grow_to(end_of(1), first.at)?;
             let offset = end_of(0) as u32;
@@ -160,7 +160,7 @@ impl Parser<'_, '_> {
                 self.initializer(array.element, offset).map(|()| 1)?
             };
             if count > room - index {
-                return Err(self.error(first.at, Problem::TooManyInitializers(room)));
+                return Err(Fault::new(first.at, Problem::TooManyInitializers(room)));
             }
             if array.is_outermost {
                 self.data.elements.push((offset..end_of(count.into()) as u32, first.at));
@@ -176,8 +176,7 @@ impl Parser<'_, '_> {
     #[inline(always)]
     fn command_for(&self, ty: Type) -> Option<&'static gfxlens_macros::CommandMacro> {
         let Meaning::Command(command) = self.meaning()? else { return None };
-        let is_gfx = matches!(self.meanings.get(Name::GFX), Some(&Meaning::Type(gfx)) if gfx == ty);
-        is_gfx.then_some(command)
+        (self.named_type(Name::GFX) == Some(ty)).then_some(command)
     }
 
     fn reserve(&mut self, offset: u32) -> Result<u32> {
@@ -198,13 +197,13 @@ impl Parser<'_, '_> {
         while self.token.kind == Kind::String {
             let bytes = literals::unquote(self.token.spelling(self.tokens.text.bytes()));
             let bytes =
-                bytes.ok_or_else(|| self.error(at, Problem::Invalid("this string is malformed or too long")))?;
+                bytes.ok_or_else(|| Fault::new(at, Problem::Invalid("this string is malformed or too long")))?;
             self.write(array.offset + len, &bytes, at)?;
             len += bytes.len() as u32;
             self.advance()?;
         }
         match array.len {
-            Some(room) if len > room => Err(self.error(at, Problem::TooManyInitializers(room))),
+            Some(room) if len > room => Err(Fault::new(at, Problem::TooManyInitializers(room))),
             _ => Ok(len + 1),
         }
     }
@@ -214,7 +213,7 @@ impl Parser<'_, '_> {
         let value = self.expression()?;
         let value = self.converted(value, ty, at)?;
         if let Some(symbol) = value.symbol {
-            self.data.references.push(Reference { offset, symbol, at });
+            self.data.references.push(Relocation { offset, symbol, at });
         }
         let bits = if ty == Type::FLOAT { (value.as_f64() as f32).to_bits().into() } else { value.bits };
         match self.size_of(ty, at)? {
@@ -237,7 +236,7 @@ impl Parser<'_, '_> {
     pub(super) fn grow_to(&mut self, len: u64, at: Position) -> Result<()> {
         if len > self.data.bytes.len() as u64 {
             if len > SEGMENT_BYTES.into() {
-                return Err(self.error(at, Limit::Data));
+                return Err(Fault::new(at, Limit::Data));
             }
             self.data.bytes.resize(len as usize, 0);
         }

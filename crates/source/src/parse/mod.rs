@@ -6,16 +6,18 @@ mod declarations;
 mod expressions;
 mod initializers;
 mod literals;
+mod recovery;
 mod types;
 
-use crate::error::Result;
+use crate::error::{Fault, Result};
 use crate::lexer::{Kind, Token};
 use crate::limits::NESTING;
 use crate::names::{ByName, Name};
 use crate::preprocess::Preprocessor;
 use crate::text::Position;
 use crate::unit::Data;
-use crate::{Error, Limit, Problem};
+use crate::{Limit, Problem};
+use recovery::Current;
 use types::{Type, Types};
 
 /// What an identifier stands for.
@@ -41,6 +43,9 @@ struct Parser<'p, 'a> {
     depth: u32,
     /// Whether this operand's value goes unused, so that dividing by zero in it is no error.
     unevaluated: bool,
+    current: Current,
+    /// What a symbol with no declaration is taken for, where a macro's argument makes that plain.
+    presumed: Option<Type>,
     data: Data,
     /// The commands of the display-list macro being encoded.
     list: gfxlens_macros::List,
@@ -53,7 +58,7 @@ pub(crate) fn translation_unit(tokens: &mut Preprocessor<'_>) -> Result<Data> {
         parser.meanings.set(parser.tokens.names.intern(command.name.as_bytes()), Meaning::Command(command));
     }
     while parser.token.kind != Kind::End {
-        parser.declaration()?;
+        parser.declaration_or_skip()?;
     }
     // Designators can name elements in any order.
     parser.data.elements.sort_by_key(|(range, _)| range.start);
@@ -82,6 +87,8 @@ impl<'p, 'a> Parser<'p, 'a> {
             literal_types,
             depth: 0,
             unevaluated: false,
+            current: Current::default(),
+            presumed: None,
             data: Data::default(),
         })
     }
@@ -116,7 +123,7 @@ impl<'p, 'a> Parser<'p, 'a> {
     #[inline(always)]
     fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth >= NESTING {
-            return Err(self.error(self.token.at, Limit::Nesting));
+            return Err(Fault::new(self.token.at, Limit::Nesting));
         }
         self.depth += 1;
         let result = rule(self);
@@ -132,7 +139,7 @@ impl<'p, 'a> Parser<'p, 'a> {
                 Kind::OpenParen | Kind::OpenBrace => depth += 1,
                 Kind::CloseParen | Kind::CloseBrace if depth > 0 => depth -= 1,
                 _ if depth == 0 => return Err(self.unexpected("`(`")),
-                Kind::End => return Err(self.error(opening, Problem::Unclosed("bracket"))),
+                Kind::End => return Err(Fault::new(opening, Problem::Unclosed("bracket"))),
                 _ => {}
             }
             self.advance()?;
@@ -146,22 +153,21 @@ impl<'p, 'a> Parser<'p, 'a> {
         self.meanings.get(self.token.name()?).copied()
     }
 
+    fn named_type(&self, name: Name) -> Option<Type> {
+        if let Some(&Meaning::Type(ty)) = self.meanings.get(name) { Some(ty) } else { None }
+    }
+
     fn text_of(&self, name: Name) -> String {
         self.tokens.names.text(name).to_owned()
     }
 
     #[cold]
-    fn error(&self, at: Position, problem: impl Into<Problem>) -> Error {
-        self.tokens.text.error(at, problem)
-    }
-
-    #[cold]
-    fn unexpected(&self, expected: &'static str) -> Error {
+    fn unexpected(&self, expected: &'static str) -> Fault {
         self.tokens.unexpected(self.token, expected)
     }
 
     /// The size of a type, which must be known.
     fn size_of(&self, ty: Type, at: Position) -> Result<u32> {
-        self.types.size(ty).map_err(|missing| self.error(at, missing.problem(&self.tokens.names)))
+        self.types.size(ty).map_err(|missing| Fault::new(at, missing.problem(&self.tokens.names)))
     }
 }

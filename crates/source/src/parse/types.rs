@@ -111,6 +111,7 @@ struct Layout {
     align: u32,
     /// The type that points to this one, once there is one.
     pointer: Option<Type>,
+    innermost: Option<Type>,
 }
 
 pub(super) struct Types(Vec<Layout>);
@@ -123,11 +124,15 @@ impl Types {
     pub(super) fn new() -> Self {
         // As in GNU C, pointers to `void` and to functions step by one byte.
         let sizes = [1, 1, 2, 2, 4, 4, 8, 8, 4, 8, 1, 1];
-        Self(sizes.map(|size| Layout { shape: Shape::Plain, size: Ok(size), align: size, pointer: None }).into())
+        Self(
+            sizes
+                .map(|size| Layout { shape: Shape::Plain, size: Ok(size), align: size, pointer: None, innermost: None })
+                .into(),
+        )
     }
 
     fn add(&mut self, shape: Shape, size: Result<u32, NoSize>, align: u32) -> Type {
-        self.0.push(Layout { shape, size, align, pointer: None });
+        self.0.push(Layout { shape, size, align, pointer: None, innermost: None });
         Type(self.0.len() as u32 - 1)
     }
 
@@ -149,6 +154,11 @@ impl Types {
         if let &Shape::Pointer(target) = self.shape(ty) { Some(target) } else { None }
     }
 
+    /// The type of an array's elements, through any number of dimensions. Any other type is its own.
+    pub(super) fn innermost(&self, ty: Type) -> Type {
+        self.0[ty.0 as usize].innermost.unwrap_or(ty)
+    }
+
     pub(super) fn opaque(&mut self, reason: NoSize) -> Type {
         self.add(Shape::Plain, Err(reason), 1)
     }
@@ -164,7 +174,9 @@ impl Types {
             let len = len.ok_or(NoSize::Unbounded)?;
             fitting(u64::from(size) * u64::from(len))
         });
-        self.add(Shape::Array { element, len }, size, self.align(element))
+        let array = self.add(Shape::Array { element, len }, size, self.align(element));
+        self.0[array.0 as usize].innermost = Some(self.innermost(element));
+        array
     }
 
     /// Gives a structure or a union its members, each with the least alignment that it asks for.

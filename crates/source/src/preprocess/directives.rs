@@ -1,7 +1,7 @@
 //! Lines that begin with `#`.
 
 use super::Preprocessor;
-use crate::error::Result;
+use crate::error::{Fault, Result};
 use crate::lexer::{Kind, Token};
 use crate::names::Name;
 use crate::text::Position;
@@ -20,7 +20,7 @@ impl Preprocessor<'_> {
             let token = self.lexer.token::<true>(self.text.bytes(), &mut self.names);
             match token.kind {
                 Kind::End => return Ok(line),
-                Kind::UnclosedComment => return Err(self.text.error(token.at, Problem::Unclosed("comment"))),
+                Kind::UnclosedComment => return Err(Fault::new(token.at, Problem::Unclosed("comment"))),
                 _ => line.push(token),
             }
         }
@@ -51,12 +51,12 @@ impl Preprocessor<'_> {
                 self.innermost_conditional(word)?;
                 self.conditionals.pop();
             }
-            b"error" => return Err(self.text.error(word.at, Problem::ErrorDirective(self.spell_all(operands)))),
+            b"error" => return Err(Fault::new(word.at, Problem::ErrorDirective(self.spell_all(operands)))),
             b"pragma" if self.spell_all(operands) == "once" => self.never_include_again(word.at),
             b"pragma" | b"warning" | b"line" | b"ident" => {}
             // The line marks that another preprocessor leaves in its output.
             _ if word.kind == Kind::Int => {}
-            _ => return Err(self.text.error(word.at, Problem::UnknownDirective(self.spell(word)))),
+            _ => return Err(Fault::new(word.at, Problem::UnknownDirective(self.spell(word)))),
         }
         Ok(())
     }
@@ -69,13 +69,13 @@ impl Preprocessor<'_> {
     fn innermost_conditional(&mut self, word: Token) -> Result<&mut Conditional> {
         let first_in_file = self.includes.outer_conditionals();
         let unmatched = Problem::UnmatchedDirective(self.spell(word));
-        self.conditionals[first_in_file..].last_mut().ok_or_else(|| self.text.error(word.at, unmatched))
+        self.conditionals[first_in_file..].last_mut().ok_or_else(|| Fault::new(word.at, unmatched))
     }
 
     fn begin_branch(&mut self, word: Token) -> Result<()> {
         let is_else = word.spelling(self.text.bytes()) == b"else";
         if std::mem::replace(&mut self.innermost_conditional(word)?.seen_else, is_else) {
-            return Err(self.text.error(word.at, Problem::UnmatchedDirective(self.spell(word))));
+            return Err(Fault::new(word.at, Problem::UnmatchedDirective(self.spell(word))));
         }
         Ok(())
     }

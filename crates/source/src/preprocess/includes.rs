@@ -5,14 +5,14 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::Preprocessor;
-use crate::error::Result;
+use crate::error::{Fault, Result};
 use crate::lexer::{Kind, Lexer, Token};
 use crate::limits::{EXPANSION_TOKENS_PER_BYTE, INCLUDE_DEPTH, INCLUDES, SOURCE_BYTES};
 use crate::text::Position;
-use crate::{Limit, Options, Problem, Substitute, builtin};
+use crate::{Limit, Options, Problem, Scope, Substitute, builtin};
 
 pub(super) struct Includes {
-    /// The canonical folders below which includes may read.
+    /// The canonical folders below which includes may read. The compiled file's own is last.
     readable: Vec<PathBuf>,
     /// The text of each file that has been read, by canonical path. `#pragma once` empties it.
     files: HashMap<PathBuf, Range<Position>>,
@@ -72,7 +72,7 @@ impl Preprocessor<'_> {
     /// Returns to the including file, if there is one.
     pub(super) fn leave_file(&mut self) -> Result<bool> {
         if let Some(open) = self.conditionals.get(self.includes.outer_conditionals()) {
-            return Err(self.text.error(open.at, Problem::Unclosed("`#if`")));
+            return Err(Fault::new(open.at, Problem::Unclosed("`#if`")));
         }
         Ok(self.includes.suspended.pop().map(|(outer, _)| self.lexer = outer).is_some())
     }
@@ -97,7 +97,7 @@ impl Preprocessor<'_> {
             return Err(self.unexpected(*operand.first().unwrap_or(&word), "a file's name in quotes or `<>`"));
         };
         let at = operands[0].at;
-        self.include_named(&name.replace('\\', "/"), quoted.is_some(), at).map_err(|cause| self.text.error(at, cause))
+        self.include_named(&name.replace('\\', "/"), quoted.is_some(), at).map_err(|cause| Fault::new(at, cause))
     }
 
     fn include_named(&mut self, name: &str, look_beside: bool, at: Position) -> Result<(), Problem> {
@@ -108,26 +108,46 @@ impl Preprocessor<'_> {
         if builtin::replaces_header(name) {
             return Ok(());
         }
-        let beside = self.text.path_at(at).parent().filter(|_| look_beside);
-        let folders = beside.into_iter().chain(self.options.include_folders.iter().map(PathBuf::as_path));
-        let found = folders.map(|folder| folder.join(name)).find(|path| path.is_file());
-        match self.options.include_hook.and_then(|hook| hook(name, found.is_some())) {
-            Some(Substitute::Nothing) => Ok(()),
-            Some(Substitute::Reserve(bytes)) => {
-                let spelling = self.text.append(None, name.as_bytes())?;
-                let len = u16::try_from(spelling.len()).unwrap_or(u16::MAX);
-                self.pending.push(Token { spelling: spelling.start, len, ..Token::new(Kind::Reserved, bytes, at) });
-                Ok(())
+        let found = self.find(name, self.text.path_at(at).parent().filter(|_| look_beside));
+        let is_model = self.options.scope == Scope::Graphics;
+        match (self.options.include_hook.and_then(|hook| hook(name, found.is_ok())), found) {
+            (Some(Substitute::Nothing), _) => Ok(()),
+            (Some(Substitute::Reserve(bytes)), _) => self.push_stand_in(Token::new(Kind::Reserved, bytes, at), name),
+            (None, Ok((path, canonical))) => self.enter_file(&path, canonical),
+            (None, Err(_)) if is_model && is_header(name) => Ok(()),
+            (None, Err(Problem::IncludeNotFound(_))) if is_model => {
+                self.push_stand_in(Token::new(Kind::AbsentInclude, 0, at), name)
             }
-            None => self.enter_file(name, &found.ok_or_else(|| Problem::IncludeNotFound(name.to_owned()))?),
+            (None, Err(problem)) => Err(problem),
         }
     }
 
-    fn enter_file(&mut self, name: &str, path: &Path) -> Result<(), Problem> {
-        let canonical = path.canonicalize().map_err(|cause| Problem::Unreadable { path: path.to_owned(), cause })?;
-        if !self.includes.readable.iter().any(|folder| canonical.starts_with(folder)) {
-            return Err(Problem::IncludeOutsideTree(name.to_owned()));
+    /// The path of an included file as messages show it, and its canonical path.
+    fn find(&self, name: &str, beside: Option<&Path>) -> Result<(PathBuf, PathBuf), Problem> {
+        let readable = |path: PathBuf| {
+            let canonical = path.canonicalize().ok()?;
+            self.includes.readable.iter().any(|folder| canonical.starts_with(folder)).then_some((path, canonical))
+        };
+        let folders = beside.into_iter().chain(self.options.include_folders.iter().map(PathBuf::as_path));
+        if let Some(path) = folders.map(|folder| folder.join(name)).find(|path| path.is_file()) {
+            return readable(path).ok_or_else(|| Problem::IncludeOutsideTree(name.to_owned()));
         }
+        // A game's build names files from its top folder: `actors/cat/model.inc.c` includes `actors/cat/fur.inc.c`.
+        let own_folder = self.includes.readable.last().filter(|_| self.options.scope == Scope::Graphics);
+        let tops = own_folder.into_iter().flat_map(|folder| folder.ancestors());
+        let found = tops.map(|top| top.join(name)).filter(|path| path.is_file()).find_map(readable);
+        found.ok_or_else(|| Problem::IncludeNotFound(name.to_owned()))
+    }
+
+    /// Hands the parser a token in place of a file, with the file's name for its spelling.
+    fn push_stand_in(&mut self, token: Token, name: &str) -> Result<(), Problem> {
+        let spelling = self.text.append(None, name.as_bytes())?;
+        let len = u16::try_from(spelling.len()).unwrap_or(u16::MAX);
+        self.pending.push(Token { spelling: spelling.start, len, ..token });
+        Ok(())
+    }
+
+    fn enter_file(&mut self, path: &Path, canonical: PathBuf) -> Result<(), Problem> {
         let range = match self.includes.files.get(&canonical) {
             Some(range) => range.clone(),
             None => self.read(path)?,
@@ -135,4 +155,9 @@ impl Preprocessor<'_> {
         self.includes.files.insert(canonical, range.clone());
         self.enter(range)
     }
+}
+
+fn is_header(name: &str) -> bool {
+    let extension = Path::new(name).extension();
+    extension.is_none_or(|extension| ["h", "hpp"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::Preprocessor;
-use crate::error::Result;
+use crate::error::{Fault, Result};
 use crate::lexer::{Kind, Lexer, Token};
 use crate::limits::{EXPANSION_TOKENS, MEMBERS, NESTING};
 use crate::names::Name;
@@ -54,7 +54,7 @@ impl Preprocessor<'_> {
         let (mut parameters, mut variadic) = (Vec::new(), false);
         if takes_arguments {
             let close = body.iter().position(|token| token.kind == Kind::CloseParen);
-            let close = close.ok_or_else(|| self.text.error(body[0].at, Problem::Unclosed("list of parameters")))?;
+            let close = close.ok_or_else(|| Fault::new(body[0].at, Problem::Unclosed("list of parameters")))?;
             (parameters, variadic) = self.parameters(&body[1..close], head.at)?;
             body = &body[close + 1..];
         }
@@ -83,7 +83,7 @@ impl Preprocessor<'_> {
             });
         }
         if names.len() > MEMBERS {
-            return Err(self.text.error(at, Limit::Members));
+            return Err(Fault::new(at, Limit::Members));
         }
         Ok((names, variadic))
     }
@@ -143,13 +143,13 @@ impl Preprocessor<'_> {
 
     fn spend(&mut self, tokens: usize, at: Position) -> Result<()> {
         let left = self.expansion_budget.checked_sub(tokens);
-        self.expansion_budget = left.ok_or_else(|| self.text.error(at, Limit::Expansion))?;
+        self.expansion_budget = left.ok_or_else(|| Fault::new(at, Limit::Expansion))?;
         self.check_held(self.pending.len(), at)
     }
 
     #[inline(always)]
     fn check_held(&self, tokens: usize, at: Position) -> Result<()> {
-        if tokens > EXPANSION_TOKENS { Err(self.text.error(at, Limit::Expansion)) } else { Ok(()) }
+        if tokens > EXPANSION_TOKENS { Err(Fault::new(at, Limit::Expansion)) } else { Ok(()) }
     }
 
     fn collect_arguments(&mut self, name: Token, expected: usize, variadic: bool, into: &mut Scratch) -> Result<()> {
@@ -159,7 +159,7 @@ impl Preprocessor<'_> {
         loop {
             self.advance_unexpanded(&mut token)?;
             match token.kind {
-                Kind::End => return Err(self.text.error(name.at, Problem::Unclosed("list of arguments"))),
+                Kind::End => return Err(Fault::new(name.at, Problem::Unclosed("list of arguments"))),
                 Kind::OpenParen => depth += 1,
                 Kind::CloseParen if depth > 0 => depth -= 1,
                 Kind::Comma if depth > 0 || (variadic && arguments.len() + 1 == expected) => {}
@@ -187,7 +187,7 @@ impl Preprocessor<'_> {
         }
         let found = if expected == 0 && tokens.is_empty() { arguments.len() - 1 } else { arguments.len() };
         if found != expected {
-            return Err(self.text.error(name.at, Problem::ArgumentCount { name: self.spell(name), expected, found }));
+            return Err(Fault::new(name.at, Problem::ArgumentCount { name: self.spell(name), expected, found }));
         }
         Ok(())
     }
@@ -220,7 +220,7 @@ impl Preprocessor<'_> {
     /// Expands `tokens` as if nothing followed them.
     pub(super) fn expand_all(&mut self, tokens: &[Token], at: Position, output: &mut Vec<Token>) -> Result<()> {
         if self.argument_depth >= NESTING {
-            return Err(self.text.error(at, Limit::Nesting));
+            return Err(Fault::new(at, Limit::Nesting));
         }
         self.spend(tokens.len(), at)?;
         self.argument_depth += 1;
@@ -287,10 +287,10 @@ impl Preprocessor<'_> {
     }
 
     fn lex_one(&mut self, spelling: &str, at: Position) -> Result<Token> {
-        let range = self.text.append(None, spelling.as_bytes()).map_err(|problem| self.text.error(at, problem))?;
+        let range = self.text.append(None, spelling.as_bytes()).map_err(|problem| Fault::new(at, problem))?;
         let token = Lexer::new(range.start).token::<true>(self.text.bytes(), &mut self.names);
         if token.kind == Kind::End || token.spelling_end() != range.end {
-            return Err(self.text.error(at, Problem::BadPaste(spelling.chars().take(80).collect())));
+            return Err(Fault::new(at, Problem::BadPaste(spelling.chars().take(80).collect())));
         }
         Ok(Token { at, ..token })
     }

@@ -6,12 +6,12 @@ mod macros;
 
 use std::path::Path;
 
-use crate::error::Result;
+use crate::error::{Fault, Result};
 use crate::lexer::{Kind, Lexer, Token};
 use crate::limits::EXPANSION_TOKENS;
 use crate::names::{ByName, Name, Names};
 use crate::text::{Position, Text};
-use crate::{Error, Options, Problem};
+use crate::{Options, Problem};
 use directives::Conditional;
 use includes::Includes;
 use macros::{Macro, Scratch};
@@ -20,6 +20,8 @@ pub(crate) struct Preprocessor<'a> {
     pub(crate) options: &'a Options<'a>,
     pub(crate) text: Text,
     pub(crate) names: Names,
+    /// Whether it has returned an error, after which it cannot go on.
+    pub(crate) has_failed: bool,
     lexer: Lexer,
     /// Tokens to hand out before the lexer's, last first.
     pending: Vec<Token>,
@@ -36,11 +38,12 @@ pub(crate) struct Preprocessor<'a> {
 
 impl<'a> Preprocessor<'a> {
     /// Starts at the built-in declarations, which the file follows.
-    pub(crate) fn open(path: &Path, options: &'a Options<'a>) -> Result<Self> {
+    pub(crate) fn open(path: &Path, options: &'a Options<'a>) -> Result<Self, Problem> {
         let mut this = Self {
             options,
             text: Text::default(),
             names: Names::new(),
+            has_failed: false,
             lexer: Lexer::new(0),
             pending: Vec::new(),
             macros: ByName::default(),
@@ -53,7 +56,7 @@ impl<'a> Preprocessor<'a> {
         gfxlens_macros::constants(options.microcode, &mut |name, value| {
             this.macros.set(this.names.intern(name.as_bytes()), Macro::Constant(value));
         });
-        this.start(path).map_err(|problem| Error::new(problem, None))?;
+        this.start(path)?;
         Ok(this)
     }
 
@@ -71,7 +74,11 @@ impl<'a> Preprocessor<'a> {
     #[inline(always)]
     pub(crate) fn advance(&mut self, token: &mut Token) -> Result<()> {
         self.take(token);
-        if token.kind == Kind::Name || token.kind.is_marker() { self.resolve(token) } else { Ok(()) }
+        if token.kind == Kind::Name || token.kind.is_marker() {
+            self.resolve(token).inspect_err(|_| self.has_failed = true)
+        } else {
+            Ok(())
+        }
     }
 
     #[inline(always)]
@@ -114,7 +121,7 @@ impl<'a> Preprocessor<'a> {
             match token.kind {
                 Kind::EndOfMacro => self.set_expanding(Name(token.value), false),
                 Kind::Directive => self.directive()?,
-                Kind::UnclosedComment => return Err(self.text.error(token.at, Problem::Unclosed("comment"))),
+                Kind::UnclosedComment => return Err(Fault::new(token.at, Problem::Unclosed("comment"))),
                 Kind::End if !token.inert && self.leave_file()? => {}
                 _ => return Ok(()),
             }
@@ -133,14 +140,15 @@ impl<'a> Preprocessor<'a> {
     }
 
     #[cold]
-    pub(crate) fn unexpected(&self, token: Token, expected: &'static str) -> Error {
+    pub(crate) fn unexpected(&self, token: Token, expected: &'static str) -> Fault {
         const LONGEST_QUOTE: usize = 80;
         let found = match token.kind {
+            Kind::AbsentInclude => return Fault::new(token.at, Problem::IncludeNotFound(self.spell(token))),
             Kind::End => "nothing more".to_owned(),
             _ => format!("`{:.LONGEST_QUOTE$}`", self.spell(token).replace(|c: char| c.is_control(), "?")),
         };
         let is_look_alike = token.kind == Kind::Other && !found.is_ascii();
         let note = if is_look_alike { ", which is not ASCII; type it again" } else { "" };
-        self.text.error(token.at, Problem::Expected { expected, found: found + note })
+        Fault::new(token.at, Problem::Expected { expected, found: found + note })
     }
 }

@@ -46,7 +46,7 @@ fn mistakes_are_reported_where_they_are() {
         "Gfx x[] = { $$gsSPVertex(0, 99, 0) };" => Problem::Unencodable { .. },
         "Gfx x[] = { $$gsSPFogPosition(5, 5) };" => Problem::Unencodable { .. },
         "Gfx x[] = { gsSPDisplayList($$missing) };" => Problem::Undefined(_),
-        "Gfx x[] = { gsSPVertex(outside $$+ 1, 1, 0) };" => Problem::Undeclared(_),
+        "Gfx x[] = { gsDPLoadTLUT_pal256(outside $$+ 1) };" => Problem::Undeclared(_),
         "Gfx x[1] = { $$gsDPLoadTLUT_pal256(0) };" => Problem::TooManyInitializers(1),
         "Gfx x = $$gsDPLoadTLUT_pal256(0);" => Problem::Invalid(_),
         "struct { u8 a; } x = { 1, $$2 };" => Problem::TooManyInitializers(1),

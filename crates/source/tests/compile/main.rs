@@ -3,6 +3,7 @@
 mod errors;
 mod language;
 mod macros;
+mod models;
 mod places;
 
 use std::path::PathBuf;

@@ -2,7 +2,7 @@
 
 use gfxlens_gbi::Microcode;
 use gfxlens_memory::{Segment, SegmentedAddr};
-use gfxlens_source::{Options, Problem, Substitute, Symbol, link};
+use gfxlens_source::{Contents, Options, Problem, Substitute, Symbol, link};
 
 use crate::{Files, SEGMENT, hex};
 
@@ -49,7 +49,10 @@ fn a_hook_can_skip_an_include_or_reserve_its_bytes() {
     let options = Options { include_hook: Some(&hook), ..Options::new(Microcode::F3dex095) };
     let program = files.program("main.c", &options).unwrap();
     assert_eq!(hex(&program), "0001000000000002");
-    assert_eq!(program.reserved().collect::<Vec<_>>(), [Symbol { name: "image.inc", address: SEGMENT.at(2), size: 4 }]);
+    assert_eq!(
+        program.reserved().collect::<Vec<_>>(),
+        [Symbol { name: "image.inc", address: SEGMENT.at(2), size: 4, contents: Contents::Other }]
+    );
 }
 
 #[test]

@@ -1,0 +1,100 @@
+//! Passing over the declarations of a model that are not graphics, and that only its game's headers could explain.
+
+use super::Parser;
+use super::types::Type;
+use crate::error::{Fault, Result};
+use crate::lexer::Kind;
+use crate::names::Name;
+use crate::{Contents, Problem, Scope};
+
+/// What is known so far of the declaration that is being read.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Current {
+    /// Whether it declares `Gfx`, and not pointers to them.
+    pub(super) is_list: bool,
+    /// The object whose initialiser has begun.
+    pub(super) defines: Option<Name>,
+}
+
+impl Parser<'_, '_> {
+    pub(super) fn is_model(&self) -> bool {
+        self.tokens.options.scope == Scope::Graphics
+    }
+
+    /// Passes over the arguments of a macro that comes before a declaration or stands for one, and any body after it.
+    pub(super) fn skip_unknown_call(&mut self) -> Result<()> {
+        self.skip_brackets()?;
+        if self.token.kind == Kind::OpenBrace { self.skip_brackets() } else { Ok(()) }
+    }
+
+    /// Reads one declaration. In a model, one that fails leaves no data, and its error waits for a use of its name.
+    pub(super) fn declaration_or_skip(&mut self) -> Result<()> {
+        let before = self.data.mark();
+        self.current = Current::default();
+        let Err(fault) = self.declaration() else { return Ok(()) };
+        let Current { is_list, defines } = self.current;
+        // A list is what the user came to see, so only an absent file excuses it.
+        let is_broken_list = is_list && defines.is_some() && self.token.kind != Kind::AbsentInclude;
+        if !self.can_pass_over(&fault) || is_broken_list {
+            return Err(fault);
+        }
+        self.data.roll_back(before);
+        if !self.skip_declaration(is_list && defines.is_none())? {
+            return Err(fault);
+        }
+        self.data.skipped.extend(defines.map(|name| (name, fault)));
+        Ok(())
+    }
+
+    fn can_pass_over(&self, fault: &Fault) -> bool {
+        let is_fatal = matches!(fault.problem(), Problem::TooMuch(_) | Problem::Redefined { .. });
+        self.is_model() && !self.tokens.has_failed && !is_fatal
+    }
+
+    /// Moves to the next declaration. Returns false if there is none, or if a list would be lost on the way.
+    fn skip_declaration(&mut self, mut has_list_type: bool) -> Result<bool> {
+        let mut previous = Kind::End;
+        loop {
+            let kind = self.token.kind;
+            has_list_type |= self.token.name() == Some(Name::GFX);
+            match kind {
+                Kind::End => return Ok(false),
+                Kind::Assign if has_list_type => return Ok(false),
+                Kind::OpenParen | Kind::OpenBrace => self.skip_brackets()?,
+                _ => self.advance()?,
+            }
+            let ends_function = kind == Kind::OpenBrace && previous == Kind::OpenParen;
+            if kind == Kind::Semicolon || ends_function {
+                return Ok(true);
+            }
+            previous = kind;
+        }
+    }
+
+    /// The length between an array's brackets. In a model, one that needs an absent header counts as left out.
+    pub(super) fn array_length(&mut self) -> Result<Option<u32>> {
+        if self.token.kind == Kind::CloseBracket {
+            return Ok(None);
+        }
+        let needs_header =
+            |fault: &Fault| matches!(fault.problem(), Problem::UnknownMacro(_) | Problem::NotConstant(_));
+        match self.count() {
+            Err(fault) if needs_header(&fault) && self.can_pass_over(&fault) => {
+                while !matches!(self.token.kind, Kind::CloseBracket | Kind::Semicolon | Kind::End) {
+                    self.advance()?;
+                }
+                Ok(None)
+            }
+            count => count.map(Some),
+        }
+    }
+
+    /// What an object of this type is, going by the built-in types.
+    pub(super) fn contents_of(&self, ty: Type) -> Contents {
+        match Some(self.types.innermost(ty)) {
+            found if found == self.named_type(Name::GFX) => Contents::Commands,
+            found if found == self.named_type(Name::VTX) => Contents::Vertices,
+            _ => Contents::Other,
+        }
+    }
+}
