@@ -4,6 +4,7 @@ mod bench;
 mod demo;
 mod goldens;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::Parser;
@@ -16,10 +17,12 @@ enum Task {
     /// Accepts the demo's pictures as goldens; see first what changed, with `gfxlens test testdata/golden/gfxlens.toml`
     Goldens,
     /// Measures the product, on the demo and on the checkout in MK64_DECOMP
-    Bench {
-        /// The parts to run [default: all]
-        parts: Vec<bench::Part>,
-    },
+    Bench(bench::Bench),
+    /// Writes a course of about this many triangles, as C source with a course.toml
+    Course { triangles: usize, folder: PathBuf },
+    /// The benchmark starts each command through this
+    #[command(hide = true)]
+    Watch { program: PathBuf, arguments: Vec<OsString> },
 }
 
 /// A path from the repository's root.
@@ -32,6 +35,8 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Demo => demo::regenerate(),
         Task::Goldens => goldens::update(),
-        Task::Bench { parts } => bench::run(&parts),
+        Task::Bench(bench) => bench.run(),
+        Task::Course { triangles, folder } => Ok(gfxlens_testkit::write_ring_road(&folder, triangles)?),
+        Task::Watch { program, arguments } => bench::watch(&program, &arguments),
     }
 }

@@ -5,6 +5,7 @@
 
 mod browser;
 mod conformance;
+mod ring_road;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -12,6 +13,7 @@ use std::process::ExitCode;
 pub use browser::{Browser, browser};
 pub use conformance::{Case, cases_in};
 pub use libtest_mimic::{Failed, Trial};
+pub use ring_road::write_ring_road;
 
 /// Names a checkout of the Mario Kart 64 decompilation.
 const DECOMP_VARIABLE: &str = "MK64_DECOMP";
