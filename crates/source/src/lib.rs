@@ -21,7 +21,7 @@ use std::path::Path;
 
 pub use error::{Error, Problem};
 pub use limits::Limit;
-pub use link::{Program, Reference, Symbol, link};
+pub use link::{Program, Reference, Symbol, link, link_at};
 pub use options::{IncludeHook, Options, Scope, Substitute};
 pub use text::Location;
 pub use unit::{Contents, Unit};

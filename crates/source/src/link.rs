@@ -83,12 +83,21 @@ impl Placed {
 /// `external` gives the address of a symbol that no unit defines. It is asked once for each unit that uses it.
 pub fn link(
     units: impl IntoIterator<Item = (Segment, Unit)>,
+    external: impl FnMut(&str) -> Option<SegmentedAddr>,
+) -> Result<Program, Error> {
+    link_at(units.into_iter().map(|(segment, unit)| (segment.at(0), unit)), external)
+}
+
+/// Like [`link`], but each unit starts no earlier than its address. The bytes before it are zero.
+pub fn link_at(
+    units: impl IntoIterator<Item = (SegmentedAddr, Unit)>,
     mut external: impl FnMut(&str) -> Option<SegmentedAddr>,
 ) -> Result<Program, Error> {
     let mut program = Program { segments: Default::default(), units: Vec::new() };
-    for (segment, mut unit) in units {
+    for (earliest, mut unit) in units {
+        let segment = earliest.segment();
         let bytes = &mut program.segments[usize::from(segment.number())];
-        let start = bytes.len().next_multiple_of(unit.data.align.max(1) as usize);
+        let start = bytes.len().max(earliest.offset() as usize).next_multiple_of(unit.data.align.max(1) as usize);
         let overflows = |object: &&Object| start + object.range.end as usize > SEGMENT_BYTES as usize;
         if let Some(object) = unit.data.objects.iter().find(overflows) {
             return Err(unit.text.error(object.at, Limit::Data));

@@ -2,7 +2,7 @@
 
 use gfxlens_gbi::Microcode;
 use gfxlens_memory::{Segment, SegmentedAddr};
-use gfxlens_source::{Contents, Options, Problem, Substitute, Symbol, link};
+use gfxlens_source::{Contents, Options, Problem, Substitute, Symbol, link, link_at};
 
 use crate::{Files, SEGMENT, hex};
 
@@ -69,6 +69,9 @@ fn units_share_symbols_except_static_ones() {
     assert_eq!(hex(&program), "01000000060000000700000407000010");
     assert_eq!(program.segment(Segment::new(7))[4..12], [7, 0, 0, 0, 6, 0, 0, 4]);
     assert!(matches!(placed(&[(6, "c.c"), (7, "c.c")]).unwrap_err().problem(), Problem::Redefined { .. }));
+
+    let program = link_at(["a.c", "b.c", "c.c"].map(|name| (SEGMENT.at(3), files.unit(name).unwrap())), |_| None);
+    assert!(hex(&program.unwrap()).starts_with("000000000100000006000004"));
 }
 
 #[test]
