@@ -38,7 +38,7 @@ impl Field {
 
     /// The field's value in `word`, with its top bit as the sign.
     #[inline]
-    pub const fn get_signed(self, word: u64) -> i32 {
+    pub(crate) const fn get_signed(self, word: u64) -> i32 {
         ((word << (64 - self.shift - self.width)) as i64 >> (64 - self.width)) as i32
     }
 

@@ -1,23 +1,20 @@
 //! Fetches commands, reads what they point to, and hands each to the part that acts on it.
 
-use std::borrow::Cow;
-
 use gfxlens_gbi::rdp::{self, Scale};
-use gfxlens_gbi::{COMMAND_SIZE, Command, Light, Matrix, ModeHalf, Vertex, Viewport};
-use gfxlens_memory::{PhysicalAddr, Rdram, SegmentTable, SegmentedAddr};
+use gfxlens_gbi::{COMMAND_SIZE, Command, Matrix, ModeHalf, Vertex, Viewport};
+use gfxlens_memory::{Rdram, SegmentedAddr};
 
 use crate::diagnostic::at_most;
 use crate::dialect::Dialect;
 use crate::geometry::{Geometry, Texture};
-use crate::output::Output;
+use crate::memory::Memory;
+use crate::output::{Current, Output};
 use crate::precision::Precision;
 use crate::walker::Walker;
-use crate::{Location, Observer, Origin, Problem, Run, Severity, State, Task};
+use crate::{Observer, Origin, Problem, Run, Severity, State, Task};
 
 /// The RSP's copy of the other modes when a task starts, as the command that sends it.
 const INITIAL_OTHER_MODE: u64 = 0xEF08_0CFF_0000_0000;
-/// The RSP reads memory in aligned blocks of this many bytes, and drops the address bits below that.
-const DMA_ALIGNMENT: u32 = 8;
 
 pub(crate) fn run<P: Precision>(rdram: &Rdram, task: &Task, precision: P, observer: &mut impl Observer) -> Run {
     let dialect = Dialect::of(task.microcode);
@@ -44,48 +41,6 @@ fn is_valid(Scale { from, to }: Scale) -> bool {
     [from.0, from.1, to.0, to.1].iter().all(|size| (1..=Scale::MAX_SIZE).contains(size))
 }
 
-/// RDRAM as the RSP reads it.
-struct Memory<'a> {
-    rdram: &'a Rdram,
-    segments: SegmentTable,
-}
-
-impl<'a> Memory<'a> {
-    fn locate(&self, segmented: SegmentedAddr) -> Location {
-        let physical = PhysicalAddr::new(self.segments.resolve(segmented).get() & !(DMA_ALIGNMENT - 1));
-        Location { segmented, physical }
-    }
-
-    #[inline]
-    fn read_at(
-        &self,
-        Location { segmented: address, physical }: Location,
-        len: usize,
-    ) -> Result<Cow<'a, [u8]>, Problem> {
-        self.rdram.read(physical, len).map_err(|_| Problem::Unsupplied { address, physical, len })
-    }
-
-    #[inline]
-    fn array_at<const N: usize>(&self, at: Location) -> Result<[u8; N], Problem> {
-        let mut array = [0; N];
-        array.copy_from_slice(&self.read_at(at, N)?);
-        Ok(array)
-    }
-
-    fn array<const N: usize>(&self, address: SegmentedAddr) -> Result<[u8; N], Problem> {
-        self.array_at(self.locate(address))
-    }
-
-    /// An ambient light is only half as long as what the microcode reads, so the rest need not be there.
-    fn light(&self, address: SegmentedAddr) -> Result<Light, Problem> {
-        let mut bytes = [0; Light::SIZE];
-        let at = self.locate(address);
-        self.read_at(at, Light::SIZE / 2)?;
-        bytes.copy_from_slice(&self.rdram.read_or_zero(at.physical, Light::SIZE));
-        Ok(Light::decode(&bytes))
-    }
-}
-
 struct Interpreter<'a, P: Precision, O> {
     task: &'a Task,
     dialect: Dialect,
@@ -102,7 +57,7 @@ impl<P: Precision, O: Observer> Interpreter<'_, P, O> {
     fn run_to_end(&mut self) {
         while let Some(origin) = self.walker.advance() {
             let outcome = self.step(origin);
-            if let (_, Some(_)) = self.output.current {
+            if self.output.current.word.is_some() {
                 let ((geometry_mode, texture), (stream, origins)) = (self.geometry.modes(), self.output.sent());
                 let segments = &self.memory.segments;
                 self.walker.observer.after_command(State { geometry_mode, texture, segments, stream, origins });
@@ -113,7 +68,7 @@ impl<P: Precision, O: Observer> Interpreter<'_, P, O> {
                 if problem.is_fatal() || problem.severity() == Severity::Error && !self.task.keep_going {
                     return;
                 }
-                if let (_, None) = self.output.current {
+                if self.output.current.word.is_none() {
                     self.walker.end_list(origin);
                 }
             }
@@ -124,9 +79,9 @@ impl<P: Precision, O: Observer> Interpreter<'_, P, O> {
     /// Runs one command. One that fails with a mere warning has done all that it does on the console.
     #[inline]
     fn step(&mut self, origin: Origin) -> Result<(), Problem> {
-        self.output.current = (origin, None);
+        self.output.current = Current { origin, word: None };
         let word = u64::from_be_bytes(self.memory.array_at::<COMMAND_SIZE>(origin.at)?);
-        self.output.current.1 = Some(word);
+        self.output.current.word = Some(word);
         let microcode = self.task.microcode;
         let command = microcode.decode(word);
         self.walker.observer.command(origin, word, &command);

@@ -19,6 +19,7 @@ mod dialect;
 mod fixed;
 mod geometry;
 mod interpreter;
+mod memory;
 mod origin;
 mod output;
 mod precision;

@@ -8,9 +8,16 @@ use crate::{CallTree, Diagnostic, MAX_STREAM_ITEMS, MAX_WORK, Origin, Problem, R
 /// Room for a usual frame, so that the stream is seldom moved.
 const USUAL_STREAM_ITEMS: usize = 2048;
 
+/// The command being run.
+#[derive(Clone, Copy)]
+pub(crate) struct Current {
+    pub(crate) origin: Origin,
+    /// `None` until it has been read.
+    pub(crate) word: Option<u64>,
+}
+
 pub(crate) struct Output {
-    /// The command being run, and its word once that has been read.
-    pub(crate) current: (Origin, Option<u64>),
+    pub(crate) current: Current,
     microcode: Microcode,
     scaled: bool,
     stream: Vec<Item>,
@@ -18,21 +25,22 @@ pub(crate) struct Output {
     diagnostics: Vec<Diagnostic>,
     assembler: Assembler,
     /// The command that sent the first of the assembler's words.
-    opener: (Origin, Option<u64>),
+    opener: Current,
     work: u32,
 }
 
 impl Output {
-    pub(crate) fn new(task: &Task, start: Origin) -> Self {
+    pub(crate) fn new(task: &Task, origin: Origin) -> Self {
+        let start = Current { origin, word: None };
         Self {
-            current: (start, None),
+            current: start,
             microcode: task.microcode,
             scaled: task.scale.is_some(),
             stream: Vec::with_capacity(USUAL_STREAM_ITEMS),
             origins: Vec::with_capacity(USUAL_STREAM_ITEMS),
             diagnostics: Vec::new(),
             assembler: Assembler::default(),
-            opener: (start, None),
+            opener: start,
             work: 0,
         }
     }
@@ -62,7 +70,7 @@ impl Output {
             Some(Item::Triangle(_)) if self.scaled => {
                 Err(Problem::NotModelled { what: "sends a ready-made RDP triangle into a picture of another size" })
             }
-            Some(item) => self.push(item, self.opener.0),
+            Some(item) => self.push(item, self.opener.origin),
         }
     }
 
@@ -74,7 +82,7 @@ impl Output {
             item.encode(&mut words);
             return words.into_iter().try_for_each(|word| self.send_word(word));
         }
-        self.push(item, self.current.0)
+        self.push(item, self.current.origin)
     }
 
     #[inline]
@@ -89,7 +97,7 @@ impl Output {
 
     #[cold]
     pub(crate) fn report(&mut self, problem: Problem) {
-        let (origin, word) = self.current;
+        let Current { origin, word } = self.current;
         let mnemonic = word.and_then(|word| self.microcode.mnemonic(word));
         diagnostic::record(&mut self.diagnostics, Diagnostic { problem, origin, word, mnemonic, repeats: 0 });
     }
