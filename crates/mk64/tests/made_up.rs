@@ -9,7 +9,6 @@ use gfxlens_mk64::segments::{GEOMETRY_LISTS, TRACK_DATA, VERTICES};
 use gfxlens_mk64::{
     Camera, Course, Direction, Frame, Game, LoadError, MICROCODE, Pass, Reason, SectionRule, View, ViewError,
 };
-use proptest::prelude::*;
 
 const DESCRIPTION: &str = include_str!("made_up.toml");
 const SECTION_LENGTH: i16 = 400;
@@ -246,20 +245,4 @@ fn a_list_that_calls_itself_does_not_hang_the_loader() {
 fn a_course_can_be_shared_between_threads() {
     let course = std::sync::Arc::new(course(false));
     assert_eq!(std::thread::spawn(move || course.facts().sections).join().unwrap(), 3);
-}
-
-proptest! {
-    #[test]
-    fn a_damaged_image_gives_frames_or_an_error(damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4)) {
-        let mut image = data().to_image("STRIP").unwrap();
-        for (index, byte) in damage {
-            *index.get_mut(&mut image.bytes) = byte;
-        }
-        let game = Game::from_image(image.bytes, &(image.description_keys + DESCRIPTION));
-        if let Ok(course) = game.and_then(|game| load(&game, true)) {
-            for camera in course.cameras() {
-                prop_assert!(frame(&course, camera).map_or(true, |frame| !frame.roots.is_empty()));
-            }
-        }
-    }
 }

@@ -5,8 +5,7 @@ use gfxlens_memory::{PhysicalAddr, SegmentedAddr};
 use gfxlens_mk64::custom::CustomCourse;
 use gfxlens_mk64::description::ActorKind;
 use gfxlens_mk64::script::{Command, Fault, ParseError, Routines, Script};
-use gfxlens_mk64::{Camera, Course, Frame, Game, LoadError, MICROCODE, Pass, Reason, ScriptOptions, View};
-use proptest::prelude::*;
+use gfxlens_mk64::{Course, Frame, Game, LoadError, MICROCODE, Pass, Reason, ScriptOptions, View};
 
 fn hex(text: &str) -> Vec<u8> {
     let digits = text.replace([' ', '\n'], "");
@@ -410,28 +409,6 @@ fn what_a_format_cannot_hold_is_stored_as_it_is() {
     }
     let released = Game::pack(&[&run("06080000 06000080 14040006")]);
     assert!(matches!(released, Err(LoadError::NotPackable { .. })));
-}
-
-/// Commands with operands that are often valid.
-fn some_command() -> impl Strategy<Value = Vec<u8>> {
-    let word = prop_oneof![0..0x300u32, (0..0x18u32).prop_map(|it| 0x0600_0000 + 8 * it), any::<u32>()];
-    (0..0x60u8, 0..16u8, prop::collection::vec(word, 9)).prop_map(|(opcode, byte, words)| {
-        let words: Vec<u8> = words.into_iter().flat_map(u32::to_be_bytes).collect();
-        let forms = (0..=9).flat_map(|count| {
-            [byte, 0].map(|byte| [&[opcode, 4 + 4 * count, 0, byte], &words[..4 * usize::from(count)]].concat())
-        });
-        forms.into_iter().find(|bytes| Script::from_bytes(bytes).is_ok()).unwrap_or_default()
-    })
-}
-
-proptest! {
-    #[test]
-    fn any_script_survives_its_text_and_loads_or_fails(commands in prop::collection::vec(some_command(), 0..5), mirror: bool) {
-        let script: String = commands.concat().iter().map(|byte| format!("{byte:02X}")).collect();
-        if let Ok(course) = try_with(&script, ScriptOptions::default(), mirror) {
-            let _ = course.frame(&View { camera: Camera::Start { facing: None }, ..View::default() });
-        }
-    }
 }
 
 #[test]

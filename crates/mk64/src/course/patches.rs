@@ -3,8 +3,8 @@
 use gfxlens_gbi::{Command, Vertex, rdp};
 use gfxlens_memory::SegmentedAddr;
 
-use super::Loader;
 use super::lists::ListError;
+use super::load::Loader;
 use crate::LoadError;
 use crate::description::{Recolour, Scroll};
 

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use gfxlens_memory::SegmentedAddr;
 use glam::Vec3;
 
+use super::load::Loader;
+use super::reflect;
 use super::surface::SurfaceMesh;
-use super::{Loader, reflect};
 use crate::description::{ActorKind, Actors, Colour, Place, Views};
 use crate::formats::Spawn;
 use crate::segments::SHARED;
@@ -68,26 +69,6 @@ pub(crate) struct Actor {
     /// The point that its shadow lies on, and the floor's normal there.
     pub(crate) ground: (Vec3, Vec3),
     pub(crate) shadow_scale: f32,
-}
-
-impl ActorKind {
-    /// What messages call them.
-    pub fn plural(self) -> &'static str {
-        match self {
-            Self::Billboard | Self::Jungle | Self::Palm => "trees",
-            Self::Cow => "cows",
-            Self::Piranha => "piranha plants",
-            Self::Sign => "signs",
-            Self::Crossing => "crossings",
-            Self::Rock => "rocks",
-            Self::Egg => "eggs",
-            Self::ItemBox | Self::FloatingItemBox => "item boxes",
-        }
-    }
-
-    pub(crate) fn is_item_box(self) -> bool {
-        matches!(self, Self::ItemBox | Self::FloatingItemBox)
-    }
 }
 
 impl Actor {

@@ -1,13 +1,17 @@
 //! What the game's code knows about a track, as data: the schema of a track description in TOML.
 
+mod actors;
 mod built_in;
+mod steps;
 mod values;
 
 use std::num::NonZeroU8;
 
 use serde::Deserialize;
 
+pub use actors::{ActorKind, Actors, Models, Shadow};
 pub use built_in::{built_in, built_in_folders};
+pub use steps::{ModelView, Object, Step};
 pub use values::{ById, Colour, Direction, Place, Scale, Sources, Symbol, Views, Words};
 
 use crate::formats::BankOffset;
@@ -152,26 +156,6 @@ impl Track {
     }
 }
 
-/// Data that belongs to no one actor. An actor that needs something absent is left out.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Models {
-    /// 256 RGBA16 colours for the actors that set `palette`.
-    pub palette: Option<Place>,
-    /// The shadow of trees: a list that draws in the x-y plane.
-    pub shadow: Option<Place>,
-    /// The banner as seen from greater z, and from lesser z.
-    pub banner: Option<[Place; 2]>,
-    /// The same for a banner that sets `fog`.
-    pub fogged_banner: Option<[Place; 2]>,
-    /// The item box.
-    pub item_box: Option<Place>,
-    /// The question mark inside it.
-    pub question_mark: Option<Place>,
-    /// Its shadow, which draws in the x-z plane.
-    pub item_box_shadow: Option<Place>,
-}
-
 /// Fog, with distances as `gSPFogPosition` takes them: 0 at the near plane and 1000 at the far one.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -182,23 +166,6 @@ pub struct Fog {
     pub from: i16,
     /// Where it is complete.
     pub to: i16,
-}
-
-/// A model at a place.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Object {
-    /// The list that draws it.
-    pub list: Place,
-    /// Its origin.
-    #[serde(default)]
-    pub pos: [f32; 3],
-    /// About x, y and z, with 0x10000 to a turn. It is turned about z first, then x, then y.
-    #[serde(default)]
-    pub rotation: [u16; 3],
-    /// Applied before the rotation.
-    #[serde(default)]
-    pub scale: Scale,
 }
 
 /// The kart at the start.
@@ -219,74 +186,6 @@ pub struct Banner {
     pub pos: [f32; 3],
     /// Selects the fogged model, with fog of this colour.
     pub fog: Option<Colour>,
-}
-
-/// Actors of one kind.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Actors {
-    /// How they stand, move and are drawn.
-    pub kind: ActorKind,
-    /// Under `spawns`: the array of spawn records.
-    pub at: Option<Place>,
-    /// Under `fixed`: the position.
-    pub pos: Option<[i16; 3]>,
-    /// The model's turn about y.
-    #[serde(default)]
-    pub yaw: u16,
-    /// They are drawn within this distance in x and z.
-    #[serde(default = "usual_far")]
-    pub range: f32,
-    /// The lists to call.
-    #[serde(default)]
-    pub lists: ById<Vec<Place>>,
-    /// A shadow on the floor.
-    pub shadow: Option<Shadow>,
-    /// Whether to load [`Models::palette`] first.
-    #[serde(default)]
-    pub palette: bool,
-    /// For a piranha plant: the first of nine CI8 frames of 32 by 64.
-    pub frames: Option<Place>,
-    /// For an egg: the views that draw its first list, and not its second as a billboard.
-    pub near_views: Option<Views>,
-}
-
-/// The kinds of static actor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ActorKind {
-    /// Faces the camera, and stands on the floor if its record is close to it.
-    Billboard,
-    /// Faces the camera, drawn as a cut-out.
-    Cow,
-    /// The same with 10-byte records, except that id 6 does not turn.
-    Jungle,
-    /// Lit. Lists after the first are drawn with both faces.
-    Palm,
-    /// Faces the camera and snaps when it is near.
-    Piranha,
-    /// Turns about y.
-    Sign,
-    /// Lit, with both faces.
-    Crossing,
-    /// Hangs 10 above its record, where it starts to fall.
-    Rock,
-    /// Spins and circles.
-    Egg,
-    /// Tumbles 8.66 above its record.
-    ItemBox,
-    /// Tumbles at its position with its question mark, and has no shadow.
-    FloatingItemBox,
-}
-
-/// The shadow under an actor.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Shadow {
-    /// It is drawn within this distance in x and z.
-    pub range: f32,
-    /// The size, as a multiple of the model's.
-    pub scale: ById<f32>,
 }
 
 /// Sets the colour of every vertex that a list loads, at any depth.
@@ -323,48 +222,4 @@ pub struct Scroll {
     /// Shakes the origin instead.
     #[serde(default)]
     pub jitter: bool,
-}
-
-/// A step of a pass: its actions, in the order of these fields, happen if all of its conditions hold.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Step {
-    /// Issues one command.
-    pub cmd: Option<Words>,
-    /// Loads the model-view matrix.
-    pub matrix: Option<ModelView>,
-    /// Calls a list.
-    pub call: Option<Place>,
-    /// Calls the view's entry of this section table.
-    pub master: Option<Place>,
-    /// A label for readers.
-    pub note: Option<String>,
-
-    /// Only in these views.
-    pub views: Option<Views>,
-    /// Replaces `views` in mirror mode.
-    pub mirror_views: Option<Views>,
-    /// Only when there is no floor under the camera, or a wall is too close to it.
-    #[serde(default)]
-    pub camera_outside: bool,
-    /// Only when the camera is lower than this.
-    pub camera_below: Option<f32>,
-    /// Only when the kart, or a free camera, is higher than this.
-    pub kart_above: Option<f32>,
-}
-
-/// A model-view matrix that a step can load.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ModelView {
-    /// No change of place.
-    Identity,
-    /// Moves along y by 0.1 a tick, from 0 to this level and back.
-    Tide(f32),
-    /// Moves the origin to the camera's x and z, at this height.
-    UnderCamera(f32),
-    /// That of an [`Object`], with the same fields.
-    #[serde(skip)]
-    #[expect(missing_docs)]
-    Placed { pos: [f32; 3], rotation: [u16; 3], scale: [f32; 3] },
 }

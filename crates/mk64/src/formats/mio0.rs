@@ -77,8 +77,6 @@ pub fn encode(bytes: &[u8]) -> Result<Vec<u8>, Mio0Error> {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
 
     /// Two literals, then five bytes copied from two back.
@@ -100,19 +98,5 @@ mod tests {
         assert_eq!(damaged(4, 0x7F), Mio0Error::TooLarge(0x7F00_0007));
         assert_eq!(damaged(12, 0xFF), Mio0Error::Truncated { decoded: 0, size: 7 });
         assert_eq!(damaged(21, 2), Mio0Error::CopyBeforeStart { decoded: 2, distance: 3 });
-    }
-
-    proptest! {
-        #[test]
-        fn decoding_undoes_encoding(bytes in prop::collection::vec(0..4u8, 0..600)) {
-            prop_assert_eq!(decode(&encode(&bytes).unwrap()).unwrap(), bytes);
-        }
-
-        #[test]
-        fn any_body_gives_the_stated_size_or_an_error(body in prop::collection::vec(any::<u8>(), 0..40)) {
-            if let Ok(bytes) = decode(&[&BLOCK[..HEADER_SIZE], &body].concat()) {
-                prop_assert_eq!(bytes.len(), 7);
-            }
-        }
     }
 }

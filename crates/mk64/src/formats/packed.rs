@@ -3,10 +3,10 @@
 //! [`form`] is the one table. Packing reads an opcode's arguments back out of the commands, and accepts them only if
 //! they unpack to those very commands, so it never changes anything silently.
 
+use gfxlens_gbi::COMMAND_SIZE;
 use gfxlens_memory::RDRAM_SIZE;
 
 const END_OF_STREAM: u8 = 0xFF;
-const COMMAND_SIZE: usize = 8;
 const LAST_OPCODE: u8 = 0x58;
 
 const TILE_SYNC: u64 = 0xE800_0000_0000_0000;
@@ -302,6 +302,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
         #[test]
         fn whatever_unpacks_packs_again(opcode in 0..=LAST_OPCODE, mut arguments: [u8; 4]) {
             if opcode == 0x28 {

@@ -1,5 +1,6 @@
 //! Records of a fixed size: vertices, and the arrays that end with a terminator.
 
+use gfxlens_gbi::Vertex;
 use gfxlens_memory::SegmentedAddr;
 use serde::Deserialize;
 
@@ -73,7 +74,7 @@ impl CourseVertex {
     /// Bytes as stored.
     pub const SIZE: usize = 14;
     /// Bytes as the RSP loads it.
-    pub const EXPANDED_SIZE: usize = 16;
+    pub const EXPANDED_SIZE: usize = Vertex::SIZE;
 
     /// Reads a stored vertex.
     pub fn read(bytes: &[u8; Self::SIZE]) -> Self {
@@ -96,9 +97,8 @@ impl CourseVertex {
         let stored = stored.as_chunks().0;
         let mut out = Vec::with_capacity(stored.len() * Self::EXPANDED_SIZE);
         for bytes in stored {
-            let Self { position: [x, y, z], texture: [s, t], colour: [red, green, blue], flag } = Self::read(bytes);
-            write_shorts(&[x, y, z, flag.into(), s, t], &mut out);
-            out.extend([red, green, blue, u8::MAX]);
+            let Self { position, texture: st, colour: [red, green, blue], flag } = Self::read(bytes);
+            out.extend(Vertex { position, flag: flag.into(), st, color: [red, green, blue, u8::MAX] }.encode());
         }
         out
     }
@@ -107,15 +107,14 @@ impl CourseVertex {
     pub(crate) fn store_all(expanded: &[u8]) -> Option<Vec<u8>> {
         let mut stored = Vec::new();
         for bytes in expanded.as_chunks::<{ Self::EXPANDED_SIZE }>().0 {
-            let ([x, y, z, flag, s, t], [.., red, green, blue, _]) = (read_shorts(bytes), *bytes);
-            Self { position: [x, y, z], texture: [s, t], colour: [red, green, blue], flag: flag as u8 }
-                .write(&mut stored);
+            let Vertex { position, flag, st: texture, color: [red, green, blue, _] } = Vertex::decode(bytes);
+            Self { position, texture, colour: [red, green, blue], flag: flag as u8 }.write(&mut stored);
         }
         (Self::expand_all(&stored) == expanded).then_some(stored)
     }
 
     /// Negates x in vertices that the RSP loads.
-    pub fn mirror_expanded(vertices: &mut [u8]) {
+    pub(crate) fn mirror_expanded(vertices: &mut [u8]) {
         for [high, low, ..] in vertices.as_chunks_mut::<{ Self::EXPANDED_SIZE }>().0 {
             [*high, *low] = i16::from_be_bytes([*high, *low]).wrapping_neg().to_be_bytes();
         }

@@ -1,4 +1,4 @@
-//! What the game keeps in each segment during a race, and where we put the segments in RDRAM.
+//! The bytes that have been loaded, and where we put them in RDRAM.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -6,23 +6,6 @@ use std::ops::Range;
 use gfxlens_memory::{PhysicalAddr, RDRAM_SIZE, Rdram, SEGMENT_COUNT, Segment, SegmentTable, SegmentedAddr};
 
 use crate::Frame;
-
-/// Textures of actors: blocks of the texture bank, decoded end to end.
-pub const ACTOR_TEXTURES: Segment = Segment::new(3);
-/// The track's vertices, 16 bytes each.
-pub const VERTICES: Segment = Segment::new(4);
-/// The track's textures, in the order of its texture list.
-pub const TEXTURES: Segment = Segment::new(5);
-/// Master lists, paths, spawns, the surface map, and actor models.
-pub const TRACK_DATA: Segment = Segment::new(6);
-/// The lists that draw the track's geometry.
-pub const GEOMETRY_LISTS: Segment = Segment::new(7);
-/// The texture list, and on some tracks the section tables.
-pub const OFFSETS: Segment = Segment::new(9);
-/// Models and palettes that all tracks share.
-pub const SHARED: Segment = Segment::new(0xD);
-/// The stored vertices and packed lists, during loading only.
-pub const STORED_GEOMETRY: Segment = Segment::new(0xF);
 
 /// Segments start above the frame's list and images.
 const FIRST_BASE: usize = 0x1C_0000;
@@ -110,9 +93,13 @@ impl Segments {
         rest.get(..len).ok_or(NotLoaded::PastEnd { at, size: at.offset() as usize + rest.len() })
     }
 
+    pub(crate) fn read_mut(&mut self, at: SegmentedAddr, len: usize) -> Result<&mut [u8], NotLoaded> {
+        self.read(at, len)?;
+        Ok(&mut self.rest_mut(at)?[..len])
+    }
+
     pub(crate) fn write(&mut self, at: SegmentedAddr, bytes: &[u8]) -> Result<(), NotLoaded> {
-        self.read(at, bytes.len())?;
-        self.rest_mut(at)?[..bytes.len()].copy_from_slice(bytes);
+        self.read_mut(at, bytes.len())?.copy_from_slice(bytes);
         Ok(())
     }
 
