@@ -31,7 +31,10 @@ pub struct CommandMacro {
 /// Defines a constant for each macro, and a table of them all. A row is `name(parameters) => commands;`. A last
 /// parameter such as `; rest 7` is an array of that many arguments.
 macro_rules! macros {
-    ($table:ident, $list:ident; $($name:ident($($parameter:ident),* $(; $rest:ident $count:expr)?) => $body:expr;)*) => {
+    (
+        $table:ident, $list:ident;
+        $($name:ident($($parameter:ident),* $(; $rest:ident $count:expr)?) => $body:expr;)*
+    ) => {
         const $table: &[&CommandMacro] = &[$($name),*];
         $(
             #[allow(non_upper_case_globals, reason = "the SDK's spelling")]
@@ -40,8 +43,9 @@ macro_rules! macros {
                 arity: <[&str]>::len(&[$(stringify!($parameter)),*]) $(+ $count)?,
                 parameters: &[$(stringify!($parameter),)* $(stringify!($rest))?],
                 encode: |$list, _arguments| {
-                    $(let $parameter = _arguments.next().copied().unwrap_or_default();)*
-                    $(let $rest: [i64; $count] = std::array::from_fn(|_| _arguments.next().copied().unwrap_or_default());)?
+                    let mut _next = || _arguments.next().copied().unwrap_or_default();
+                    $(let $parameter = _next();)*
+                    $(let $rest: [i64; $count] = std::array::from_fn(|_| _next());)?
                     $body
                 },
             };
@@ -86,7 +90,8 @@ macros! { SIGNAL_PROCESSOR, list;
         => list.refer(Command::Vertices { address: at(address), first: first as u8, count: count as u8 });
     gsSPModifyVertex(slot, offset, value) => list.modify_vertex(slot, offset, value);
     gsSP1Triangle(a, b, c, flat) => list.triangle([a, b, c], flat);
-    gsSP2Triangles(a, b, c, flat, d, e, f, second_flat) => list.triangles([([a, b, c], flat), ([d, e, f], second_flat)]);
+    gsSP2Triangles(a, b, c, flat, d, e, f, second_flat)
+        => list.triangles([([a, b, c], flat), ([d, e, f], second_flat)]);
     gsSP1Quadrangle(a, b, c, d, flat) => list.quadrangle([a, b, c, d], flat);
     gsSPLine3D(a, b, flat) => list.line([a, b], 0, flat);
     gsSPLineW3D(a, b, width, flat) => list.line([a, b], width, flat);
@@ -105,10 +110,13 @@ macros! { SIGNAL_PROCESSOR, list;
     gsSPLookAt(address) => list.look_at(address);
     gsSPLookAtX(address) => list.refer(Command::LookAt { axis: LookAtAxis::X, address: at(address) });
     gsSPLookAtY(address) => list.refer(Command::LookAt { axis: LookAtAxis::Y, address: at(address) });
-    gsSPFogFactor(multiplier, offset) => list.put(Command::Fog { multiplier: multiplier as i16, offset: offset as i16 });
+    gsSPFogFactor(multiplier, offset)
+        => list.put(Command::Fog { multiplier: multiplier as i16, offset: offset as i16 });
     gsSPFogPosition(near, far) => list.fog_position(near, far);
-    gsSPTexture(s, t, level, tile, on)
-        => list.put(Command::Texture { scale: [s as u16, t as u16], level: level as u8, tile: tile as u8, on: on & 1 != 0 });
+    gsSPTexture(s, t, level, tile, on) => {
+        let scale = [s as u16, t as u16];
+        list.put(Command::Texture { scale, level: level as u8, tile: tile as u8, on: on & 1 != 0 });
+    };
     gsSPTextureRectangle(; operands 9) => texture_rectangle(list, operands, false);
     gsSPTextureRectangleFlip(; operands 9) => texture_rectangle(list, operands, true);
 }
@@ -218,10 +226,13 @@ macros! { TEXTURE_LOADS, list;
 
     gsDPLoadTextureTile(address, format, size, width, _height, left, top, right, bottom; sampling 7)
         => list.texture_tile(address, Texture::new([0, 0, format, size], sampling), width, [left, top, right, bottom]);
-    gsDPLoadTextureTile_4b(address, format, width, _height, left, top, right, bottom; sampling 7)
-        => list.texture_tile(address, Texture::new([0, 0, format, BITS_4], sampling), width, [left, top, right, bottom]);
+    gsDPLoadTextureTile_4b(address, format, width, _height, left, top, right, bottom; sampling 7) => {
+        let texture = Texture::new([0, 0, format, BITS_4], sampling);
+        list.texture_tile(address, texture, width, [left, top, right, bottom]);
+    };
     gsDPLoadMultiTile(address, tmem, tile, format, size, width, _height, left, top, right, bottom; sampling 7) => {
-        list.texture_tile(address, Texture::new([tmem, tile, format, size], sampling), width, [left, top, right, bottom]);
+        let texture = Texture::new([tmem, tile, format, size], sampling);
+        list.texture_tile(address, texture, width, [left, top, right, bottom]);
     };
     gsDPLoadMultiTile_4b(address, tmem, tile, format, width, _height, left, top, right, bottom; sampling 7) => {
         let texture = Texture::new([tmem, tile, format, BITS_4], sampling);

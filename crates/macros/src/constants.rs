@@ -1,9 +1,10 @@
 //! The named numbers that display-list macros take.
 
 use gfxlens_gbi::{Command, Field, GeometryMode, Microcode, ModeHalf, other_mode as mode};
+use gfxlens_memory::SEGMENT_COUNT;
 
 use super::list::Family;
-use super::{MOST_LIGHTS, combiner, render_modes, textures};
+use super::{MOST_LIGHTS, combiner, opcodes, render_modes, textures};
 
 pub(crate) type Values = &'static [(&'static str, u32)];
 
@@ -50,6 +51,10 @@ const PLAIN: &[Names] = &[
     CONVERSIONS,
     ("", &[("NULL", 0), ("FALSE", 0), ("TRUE", 1), ("false", 0), ("true", 1), ("_LANGUAGE_C", 1)]),
     ("G_", &[("MAXZ", 0x3FF), ("MAXFBZ", 0x3FFF), ("TEXTURE_IMAGE_FRAC", 2), ("TX_DXT_FRAC", 11)]),
+    ("G_", &[("TEXTURE_SCALE_FRAC", 16), ("SCALE_FRAC", 8), ("ROTATE_FRAC", 16), ("TX_LDBLK_MAX_TXL", 2047)]),
+    ("G_MDSFT_", &[("BLENDMASK", 0), ("BLENDER", 16), ("COLORDITHER", 22)]),
+    ("G_MWO_", &[("NUMLIGHT", 0), ("FOG", 0)]),
+    ("G_BZ_", &[("PERSP", 0), ("ORTHO", 1)]),
     ("G_DL_", &[("PUSH", 0), ("NOPUSH", 1)]),
     // The microcode always has at least one directional light.
     ("NUMLIGHTS_", &[("0", 1)]),
@@ -172,11 +177,14 @@ pub fn constants(microcode: Microcode, define: &mut dyn FnMut(&str, u32)) {
         for prefix in ["LIGHT_", "NUMLIGHTS_", "FRUSTRATIO_"] {
             define(&[prefix, &number.to_string()], number);
         }
+        define(&["FR_NEG_FRUSTRATIO_", &number.to_string()], number);
+        define(&["FR_POS_FRUSTRATIO_", &number.to_string()], (number as u16).wrapping_neg().into());
     }
     for (name, colour, alpha, _) in combiner::INPUTS {
         define(&["G_CCMUX_", name], colour.into());
         alpha.into_iter().for_each(|alpha| define(&["G_ACMUX_", name], alpha.into()));
     }
+    opcodes::define_all(microcode, define);
     render_modes::define_all(define);
     textures::define_sizes(define);
 
@@ -189,8 +197,9 @@ pub fn constants(microcode: Microcode, define: &mut dyn FnMut(&str, u32)) {
     light_color_offsets(microcode).for_each(|(name, offset)| define(&[&name], offset));
     define(&[own_move_target(family).0], own_move_target(family).1);
     (0..64).for_each(|offset| matrix_offset_name(offset).into_iter().for_each(|name| define(&[&name], offset)));
-    define(&["G_SETOTHERMODE_H"], other_mode_opcode(microcode, ModeHalf::High));
-    define(&["G_SETOTHERMODE_L"], other_mode_opcode(microcode, ModeHalf::Low));
+    for number in 0..SEGMENT_COUNT as u32 {
+        define(&["G_MWO_SEGMENT_", &format!("{number:X}")], number);
+    }
     // What a build for this microcode would define, for sources that test it.
     let build_flags = [
         ("F3DEX_GBI", family != Family::Fast3d),

@@ -15,6 +15,7 @@ pub mod combiner;
 mod commands;
 mod constants;
 mod list;
+mod opcodes;
 mod print;
 mod render_modes;
 mod textures;

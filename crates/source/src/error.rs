@@ -7,9 +7,6 @@ use std::sync::Arc;
 use crate::text::{Position, Text};
 use crate::{Limit, Location};
 
-/// Characters of the source line shown on each side of the column.
-const EXCERPT_REACH: usize = 100;
-
 /// A problem and its place. It prints as a compiler's message does, with the source line.
 #[derive(Debug)]
 pub struct Error(Box<Report>);
@@ -17,7 +14,8 @@ pub struct Error(Box<Report>);
 #[derive(Debug)]
 struct Report {
     problem: Problem,
-    place: Option<(Location, String)>,
+    /// With the source line before that place and from it on.
+    place: Option<(Location, [String; 2])>,
 }
 
 /// A problem at a position. Finding the line takes time, so that waits until it becomes an [`Error`].
@@ -42,7 +40,7 @@ impl Fault {
 }
 
 impl Error {
-    pub(crate) fn new(problem: Problem, place: Option<(Location, String)>) -> Self {
+    pub(crate) fn new(problem: Problem, place: Option<(Location, [String; 2])>) -> Self {
         Self(Box::new(Report { problem, place }))
     }
 
@@ -59,15 +57,11 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some((location, line)) = &self.0.place else { return self.0.problem.fmt(f) };
+        let Some((location, [before, after])) = &self.0.place else { return self.0.problem.fmt(f) };
         writeln!(f, "{location}:{}: {}", location.column, self.0.problem)?;
-        let before = location.column as usize - 1;
-        let skipped = before.saturating_sub(EXCERPT_REACH);
-        let printable = line.chars().map(|c| if c.is_control() { ' ' } else { c });
-        let excerpt: String = printable.skip(skipped).take(2 * EXCERPT_REACH).collect();
         let number = location.line.to_string();
-        writeln!(f, " {number} | {}", excerpt.trim_end())?;
-        write!(f, " {:gutter$} | {:indent$}^", "", "", gutter = number.len(), indent = before - skipped)
+        writeln!(f, " {number} | {}", format!("{before}{after}").trim_end())?;
+        write!(f, " {:gutter$} | {:indent$}^", "", "", gutter = number.len(), indent = before.chars().count())
     }
 }
 
@@ -79,6 +73,8 @@ impl std::error::Error for Error {}
 pub enum Problem {
     #[error("cannot read {}: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: Arc<std::io::Error> },
+    #[error("{} is not an ordinary file; C source is not read from a folder, a pipe or a device", .0.display())]
+    NotAFile(PathBuf),
     #[error("{} holds zero bytes, so it is binary or UTF-16; save C source as UTF-8", .0.display())]
     NotText(PathBuf),
     #[error("cannot find `{0}` beside this file or in an include folder")]

@@ -12,6 +12,8 @@ pub(crate) enum Kind {
     /// A `#` that begins a line.
     Directive,
     UnclosedComment,
+    /// A name past the limit on their number.
+    NameTooMany,
     Name,
     /// A plain decimal or hexadecimal `int`, or a built-in constant, already in `value`.
     Int,
@@ -70,7 +72,7 @@ impl Kind {
     /// Whether the preprocessor has to act on it.
     #[inline(always)]
     pub(crate) fn is_marker(self) -> bool {
-        matches!(self, Self::End | Self::EndOfMacro | Self::Directive | Self::UnclosedComment)
+        matches!(self, Self::End | Self::EndOfMacro | Self::Directive | Self::UnclosedComment | Self::NameTooMany)
     }
 }
 
@@ -148,10 +150,8 @@ impl Lexer {
                 b'(' => single(Kind::OpenParen),
                 b')' => single(Kind::CloseParen),
                 b'0'..=b'9' => number(text, start),
-                b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => {
-                    let len = text[start..].iter().take_while(|&&byte| is_word_byte(byte)).count();
-                    (Kind::Name, names.intern(&text[start..start + len]).0, start + len)
-                }
+                b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => name(text, start, names),
+                0x80.. if letter_length(text, start).is_some() => name(text, start, names),
                 0 => (Kind::End, 0, start),
                 b'\n' | b'\r' if WITHIN_LINE => (Kind::End, 0, start),
                 b'\n' | b'\r' => {
@@ -174,6 +174,26 @@ impl Lexer {
     }
 }
 
+#[inline(always)]
+fn name(text: &[u8], start: usize, names: &mut Names) -> (Kind, u32, usize) {
+    let mut end = start;
+    loop {
+        end += text[end..].iter().take_while(|&&byte| is_word_byte(byte)).count();
+        match if text[end].is_ascii() { None } else { letter_length(text, end) } {
+            Some(len) => end += len,
+            None => break,
+        }
+    }
+    names.intern_within_limit(&text[start..end]).map_or((Kind::NameTooMany, 0, end), |name| (Kind::Name, name.0, end))
+}
+
+/// The bytes in the letter or digit of another script at `at`. Exporters keep those in the names that artists give.
+#[cold]
+fn letter_length(text: &[u8], at: usize) -> Option<usize> {
+    let first = text[at..text.len().min(at + 4)].utf8_chunks().next()?.valid().chars().next()?;
+    first.is_alphanumeric().then(|| first.len_utf8())
+}
+
 /// Where the next line starts, if a backslash at `at` joins it to this one. Editors leave blanks after the backslash.
 fn splice_end(text: &[u8], at: usize) -> Option<usize> {
     let rest = text[at..].strip_prefix(b"\\")?;
@@ -191,9 +211,17 @@ fn blank_end(text: &[u8], at: usize) -> Option<usize> {
         // Tab, vertical tab, form feed, and the end-of-file mark of DOS editors.
         [b'\t' | 0x0B | 0x0C | 0x1A, ..] => Some(at + 1),
         [b'/', b'/', ..] => {
-            let mut end = at;
+            let (mut line, mut end) = (at, at);
             while !matches!(text[end], 0 | b'\n' | b'\r') {
-                end = splice_end(text, end).unwrap_or(end + 1);
+                // In Shift JIS a backslash can be the second byte of a character, which joins no lines.
+                let is_in_character = || !text[end - 1].is_ascii() && str::from_utf8(&text[line..end]).is_err();
+                end = match splice_end(text, end).filter(|_| !is_in_character()) {
+                    Some(next) => {
+                        line = next;
+                        next
+                    }
+                    None => end + 1,
+                };
             }
             Some(end)
         }

@@ -8,12 +8,18 @@ pub(crate) const INCLUDES: usize = 10_000;
 pub(crate) const INCLUDE_DEPTH: usize = 64;
 /// Levels of brackets, operators, declarators or macro arguments. Each is a few frames on the stack.
 pub(crate) const NESTING: u32 = 64;
-/// Tokens that macros may produce in any unit, and that one use of a macro may hold at a time.
+/// Tokens that macros may produce in any unit, that one use of a macro may hold at a time, and that all definitions
+/// together or the line of one directive may have.
 pub(crate) const EXPANSION_TOKENS: usize = 1 << 20;
-/// Further tokens that macros may produce for each byte of source.
+/// Further tokens that macros may produce for each byte of source, up to the last figure.
 pub(crate) const EXPANSION_TOKENS_PER_BYTE: usize = 8;
+pub(crate) const MOST_EXPANSION_TOKENS: usize = 1 << 25;
 /// Members of a structure, or parameters of a macro.
 pub(crate) const MEMBERS: usize = 1024;
+/// Different identifiers in one unit.
+pub(crate) const NAMES: usize = 1 << 19;
+/// Types, members, addresses, and array elements other than numbers, all together in one unit.
+pub(crate) const ITEMS: usize = 1 << 21;
 /// What the 24-bit offset of a segmented address can reach.
 pub(crate) const SEGMENT_BYTES: u32 = 1 << 24;
 
@@ -28,10 +34,16 @@ pub enum Limit {
     IncludeDepth,
     /// Brackets, operators, declarators or macro arguments inside each other.
     Nesting,
+    /// The tokens in one directive, or in all `#define`s.
+    Directives,
     /// What macros expand to.
     Expansion,
     /// The members of a structure or the parameters of a macro.
     Members,
+    /// Different identifiers.
+    Names,
+    /// Commands, vertices, addresses, types and the like.
+    Items,
     /// The size of an object or a segment.
     Data,
 }
@@ -45,12 +57,19 @@ impl fmt::Display for Limit {
                 write!(f, "includes nest more than {INCLUDE_DEPTH} deep; look for a file that includes itself")
             }
             Self::Nesting => write!(f, "this is nested more than {NESTING} deep"),
+            Self::Directives => {
+                write!(f, "one directive, or all `#define`s together, may have at most {EXPANSION_TOKENS} tokens")
+            }
             Self::Expansion => write!(
                 f,
-                "macros expand to too much: the limit is {EXPANSION_TOKENS} tokens at a time, and that many plus \
-                 {EXPANSION_TOKENS_PER_BYTE} per byte of source in all"
+                "macros expand to too much: the limit is {EXPANSION_TOKENS} tokens at a time, and in all that many \
+                 plus {EXPANSION_TOKENS_PER_BYTE} per byte of source, up to {MOST_EXPANSION_TOKENS}"
             ),
             Self::Members => write!(f, "a structure or a macro may have at most {MEMBERS} members or parameters"),
+            Self::Names => write!(f, "a file and its includes may use at most {NAMES} different names"),
+            Self::Items => {
+                write!(f, "a file may have at most {ITEMS} commands, vertices, records, addresses and types; split it")
+            }
             Self::Data => write!(f, "the data does not fit in a segment, which holds {} MiB", SEGMENT_BYTES >> 20),
         }
     }

@@ -2,6 +2,8 @@
 
 use indexmap::IndexSet;
 
+use crate::limits::NAMES;
+
 /// An interned identifier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Name(pub(crate) u32);
@@ -20,7 +22,7 @@ keywords! {
     INLINE "inline" RESTRICT "restrict" ATTRIBUTE "__attribute__" VOID "void" CHAR "char" SHORT "short" INT "int"
     LONG "long" FLOAT "float" DOUBLE "double" SIGNED "signed" UNSIGNED "unsigned" STRUCT "struct" UNION "union"
     ENUM "enum" SIZEOF "sizeof" STATIC_ASSERT "_Static_assert" ALIGNED "aligned" PACKED "packed" DEFINED "defined"
-    VA_ARGS "__VA_ARGS__" GFX "Gfx" VTX "Vtx" MTX "Mtx" LIGHTS "Lightsn"
+    VA_ARGS "__VA_ARGS__" LINE "__LINE__" FILE "__FILE__" GFX "Gfx" VTX "Vtx" MTX "Mtx" LIGHTS "Lightsn"
 }
 
 impl Name {
@@ -40,7 +42,7 @@ pub(crate) struct Names(IndexSet<Box<[u8]>, foldhash::fast::RandomState>);
 impl Names {
     pub(crate) fn new() -> Self {
         /// The built-in names and those of a typical file.
-        const EXPECTED: usize = 1700;
+        const EXPECTED: usize = 2400;
         let mut names = IndexSet::with_capacity_and_hasher(EXPECTED, Default::default());
         names.extend(KEYWORDS.iter().map(|keyword| keyword.as_bytes().into()));
         Self(names)
@@ -50,12 +52,18 @@ impl Names {
         Name(self.0.get_index_of(text).unwrap_or_else(|| self.0.insert_full(text.into()).0) as u32)
     }
 
+    /// The same for a name in the source, unless it is one more than the limit allows.
+    #[inline]
+    pub(crate) fn intern_within_limit(&mut self, text: &[u8]) -> Option<Name> {
+        if self.0.len() < NAMES { Some(self.intern(text)) } else { self.0.get_index_of(text).map(|at| Name(at as u32)) }
+    }
+
     pub(crate) fn find(&self, text: &str) -> Option<Name> {
         self.0.get_index_of(text.as_bytes()).map(|index| Name(index as u32))
     }
 
     pub(crate) fn text(&self, name: Name) -> &str {
-        std::str::from_utf8(&self.0[name.0 as usize]).expect("identifiers are ASCII")
+        std::str::from_utf8(&self.0[name.0 as usize]).expect("the lexer takes only UTF-8 into a name")
     }
 }
 

@@ -11,6 +11,9 @@ use crate::{Error, Limit, Problem};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
+/// Bytes of the source line that an error shows on each side of its place.
+const EXCERPT_REACH: usize = 100;
+
 /// An index into [`Text`].
 pub(crate) type Position = u32;
 
@@ -53,14 +56,18 @@ impl Text {
     /// Appends a file from disk.
     pub(crate) fn read(&mut self, path: &Path) -> Result<Range<Position>, Problem> {
         let unreadable = |cause| Problem::Unreadable { path: path.to_owned(), cause: Arc::new(cause) };
-        let file = std::fs::File::open(path).map_err(unreadable)?;
-        let (size, start) = (file.metadata().map_err(unreadable)?.len(), self.bytes.len());
+        let metadata = path.metadata().map_err(unreadable)?;
+        // Opening a pipe would wait for a writer.
+        if !metadata.is_file() {
+            return Err(Problem::NotAFile(path.to_owned()));
+        }
+        let (size, start) = (metadata.len(), self.bytes.len());
         let room = SOURCE_BYTES.saturating_sub(start) as u64;
         if size >= room {
             return Err(Limit::Source.into());
         }
         self.bytes.reserve(size as usize + 1);
-        file.take(room).read_to_end(&mut self.bytes).map_err(unreadable)?;
+        std::fs::File::open(path).map_err(unreadable)?.take(room).read_to_end(&mut self.bytes).map_err(unreadable)?;
         if self.bytes[start..].contains(&0) {
             return Err(Problem::NotText(path.to_owned()));
         }
@@ -95,11 +102,13 @@ impl Text {
         &self.file_at(at).path
     }
 
-    pub(crate) fn locate(&self, at: Position) -> Location {
-        self.locate_with_line(at).0
+    /// Where the file that holds a position begins.
+    pub(crate) fn file_start(&self, at: Position) -> Position {
+        self.file_at(at).range.start
     }
 
-    fn locate_with_line(&self, at: Position) -> (Location, &[u8]) {
+    /// The number of the line that holds a position, and its bytes.
+    pub(crate) fn line_at(&self, at: Position) -> (u32, Range<usize>) {
         let file = self.file_at(at);
         let starts = file.line_starts.get_or_init(|| {
             let ends_line = |at: usize| match self.bytes[at] {
@@ -110,14 +119,22 @@ impl Text {
             std::iter::once(file.range.start).chain(later).collect()
         });
         let line = starts.partition_point(|&start| start <= at);
-        let (start, end) = (starts[line - 1] as usize, *starts.get(line).unwrap_or(&file.range.end) as usize);
-        let column = String::from_utf8_lossy(&self.bytes[start..at as usize]).chars().count() + 1;
-        (Location { path: file.path.clone(), line: line as u32, column: column as u32 }, &self.bytes[start..end])
+        (line as u32, starts[line - 1] as usize..*starts.get(line).unwrap_or(&file.range.end) as usize)
+    }
+
+    pub(crate) fn locate(&self, at: Position) -> Location {
+        let (line, bytes) = self.line_at(at);
+        let before = self.bytes[bytes.start..at as usize].utf8_chunks();
+        let column: usize = before.map(|part| part.valid().chars().count() + part.invalid().len().min(1)).sum();
+        Location { path: self.file_at(at).path.clone(), line, column: column as u32 + 1 }
     }
 
     #[cold]
     pub(crate) fn error(&self, at: Position, problem: impl Into<Problem>) -> Error {
-        let (location, line) = self.locate_with_line(at);
-        Error::new(problem.into(), Some((location, String::from_utf8_lossy(line).into_owned())))
+        let (line, at_byte) = (self.line_at(at).1, at as usize);
+        let before = &self.bytes[line.start.max(at_byte.saturating_sub(EXCERPT_REACH))..at_byte];
+        let after = &self.bytes[at_byte..line.end.min(at_byte + EXCERPT_REACH)];
+        let printable = |bytes| String::from_utf8_lossy(bytes).replace(char::is_control, " ");
+        Error::new(problem.into(), Some((self.locate(at), [before, after].map(printable))))
     }
 }

@@ -23,7 +23,7 @@ pub(crate) struct Data {
     pub(crate) align: u32,
     /// In order of offset.
     pub(crate) objects: Vec<Object>,
-    /// Where each element of each array is written, in order of offset.
+    /// Where each element of each array of anything but numbers is written, in order of offset.
     pub(crate) elements: Vec<(Range<u32>, Position)>,
     /// In order of appearance.
     pub(crate) references: Vec<Relocation>,
@@ -31,24 +31,6 @@ pub(crate) struct Data {
     pub(crate) reserved: Vec<(Range<u32>, String)>,
     /// The definitions that were passed over, and why.
     pub(crate) skipped: HashMap<Name, Fault>,
-}
-
-/// The lengths of the lists in [`Data`].
-pub(crate) struct Mark([usize; 5]);
-
-impl Data {
-    pub(crate) fn mark(&self) -> Mark {
-        Mark([self.bytes.len(), self.objects.len(), self.elements.len(), self.references.len(), self.reserved.len()])
-    }
-
-    /// Forgets what was added since the mark.
-    pub(crate) fn roll_back(&mut self, Mark([bytes, objects, elements, references, reserved]): Mark) {
-        self.bytes.truncate(bytes);
-        self.objects.truncate(objects);
-        self.elements.truncate(elements);
-        self.references.truncate(references);
-        self.reserved.truncate(reserved);
-    }
 }
 
 /// What an object holds, going by its type.

@@ -22,13 +22,13 @@ pub(crate) fn replaces_header(name: &str) -> bool {
 
 /// The C that comes before every file.
 pub(crate) fn prelude() -> String {
-    let mut text = include_str!("prelude.h").to_owned();
+    let mut text = [include_str!("types.h"), include_str!("data.h"), include_str!("commands.h")].concat();
     for count in 1..=MOST_LIGHTS {
         let each = |item: fn(usize) -> String| (1..=count).map(item).collect::<String>();
         let parameters = each(|n| format!(",r{n},g{n},b{n},x{n},y{n},z{n}"));
-        let lights = each(|n| format!("__light(r{n},g{n},b{n},x{n},y{n},z{n}),"));
+        let lights = each(|n| format!("gDefLight(r{n},g{n},b{n},x{n},y{n},z{n}),"));
         text += &format!("typedef struct {{ Ambient a; Light l[{count}]; }} Lights{count};\n");
-        text += &format!("#define gdSPDefLights{count}(r,g,b{parameters}) {{ __ambient(r,g,b), {{ {lights} }} }}\n");
+        text += &format!("#define gdSPDefLights{count}(r,g,b{parameters}) {{ gDefAmbient(r,g,b), {{ {lights} }} }}\n");
     }
     text + &combiner::definitions()
 }

@@ -60,7 +60,7 @@ impl Parser<'_, '_> {
                 self.data.references.push(Relocation { offset: offset + ADDRESS_OFFSET, symbol, at });
             }
         }
-        Ok(self.list.commands().len() as u32)
+        self.check_items(at).map(|()| self.list.commands().len() as u32)
     }
 
     /// The type of what a macro's first argument names, for a model whose header is absent.

@@ -5,7 +5,7 @@ use super::types::{NoSize, Shape, Type};
 use super::{Meaning, Parser};
 use crate::error::{Fault, Result};
 use crate::lexer::{Kind, Token};
-use crate::limits::{MEMBERS, NESTING, SEGMENT_BYTES};
+use crate::limits::{NESTING, SEGMENT_BYTES};
 use crate::names::Name;
 use crate::unit::Object;
 use crate::{Contents, Limit, Problem};
@@ -16,12 +16,12 @@ const OBJECT_ALIGN: u32 = 4;
 const TRANSFER_ALIGN: u32 = 8;
 
 /// What comes before the declarators.
-struct Specifiers {
+pub(super) struct Specifiers {
     ty: Type,
     is_typedef: bool,
     is_static: bool,
     /// Whether it defines a structure or a union with no tag, which as a member needs no name.
-    is_untagged_record: bool,
+    pub(super) is_untagged_record: bool,
     align: u32,
 }
 
@@ -32,10 +32,10 @@ enum Derivation {
     Function,
 }
 
-struct Declarator {
-    name: Option<Token>,
-    ty: Type,
-    align: u32,
+pub(super) struct Declarator {
+    pub(super) name: Option<Token>,
+    pub(super) ty: Type,
+    pub(super) align: u32,
 }
 
 impl Parser<'_, '_> {
@@ -114,7 +114,7 @@ impl Parser<'_, '_> {
         Ok(self.declarator(&specifiers)?.ty)
     }
 
-    fn specifiers(&mut self) -> Result<Specifiers> {
+    pub(super) fn specifiers(&mut self) -> Result<Specifiers> {
         let mut found =
             Specifiers { ty: Type::INT, is_typedef: false, is_static: false, is_untagged_record: false, align: 1 };
         let (mut has_type, mut is_unsigned, mut is_signed, mut is_long) = (false, false, false, false);
@@ -156,7 +156,7 @@ impl Parser<'_, '_> {
                 _ => {
                     found.ty = match meaning {
                         Some(Meaning::Type(ty)) => ty,
-                        _ => self.types.opaque(NoSize::UnknownType(name)),
+                        _ => self.unknown(NoSize::UnknownType(name))?,
                     };
                     is_signed = true;
                 }
@@ -201,77 +201,7 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    fn enumeration(&mut self) -> Result<()> {
-        self.accept(Kind::Name)?;
-        if !self.accept(Kind::OpenBrace)? {
-            return Ok(());
-        }
-        let mut value = 0;
-        while self.token.kind != Kind::CloseBrace {
-            let name = self.expect_name("a name or `}`")?;
-            if self.accept(Kind::Assign)? {
-                value = self.integer()?;
-            }
-            self.meanings.set(name, Meaning::Enumerator(value));
-            value = value.wrapping_add(1);
-            if !self.accept(Kind::Comma)? {
-                break;
-            }
-        }
-        self.expect(Kind::CloseBrace, "`,` or `}`")
-    }
-
-    fn record(&mut self, is_union: bool) -> Result<Type> {
-        let tag = self.token.name();
-        if !self.accept(Kind::Name)? && self.token.kind != Kind::OpenBrace {
-            return Err(self.unexpected("a name or `{`"));
-        }
-        let has_body = self.accept(Kind::OpenBrace)?;
-        // A second definition makes a new type, so that the size of the first never changes under its users.
-        let known = tag.and_then(|tag| self.tags.get(tag)).filter(|&&ty| !has_body || self.types.size(ty).is_err());
-        let record =
-            known.copied().unwrap_or_else(|| self.types.opaque(NoSize::UnknownType(tag.unwrap_or(Name::STRUCT))));
-        if let Some(tag) = tag {
-            self.tags.set(tag, record);
-        }
-        if has_body {
-            let fields = self.fields()?;
-            if self.types.size(record).is_err() {
-                self.types.define_record(record, is_union, &fields);
-            }
-        }
-        Ok(record)
-    }
-
-    fn fields(&mut self) -> Result<Vec<(Option<Name>, Type, u32)>> {
-        let mut fields = Vec::new();
-        while !self.accept(Kind::CloseBrace)? {
-            if self.accept(Kind::Semicolon)? {
-                continue;
-            }
-            let specifiers = self.specifiers()?;
-            loop {
-                let Declarator { name, mut ty, align } = self.declarator(&specifiers)?;
-                if self.accept(Kind::Colon)? {
-                    self.integer()?;
-                    ty = self.types.opaque(NoSize::BitFields);
-                } else if name.is_none() && !specifiers.is_untagged_record {
-                    return Err(self.unexpected("a member's name"));
-                }
-                fields.push((name.and_then(Token::name), ty, align));
-                if fields.len() > MEMBERS {
-                    return Err(Fault::new(self.token.at, Limit::Members));
-                }
-                if name.is_none() || !self.accept(Kind::Comma)? {
-                    break;
-                }
-            }
-            self.expect(Kind::Semicolon, "`;`")?;
-        }
-        Ok(fields)
-    }
-
-    fn declarator(&mut self, specifiers: &Specifiers) -> Result<Declarator> {
+    pub(super) fn declarator(&mut self, specifiers: &Specifiers) -> Result<Declarator> {
         let mut declarator = Declarator { name: None, ty: specifiers.ty, align: specifiers.align };
         let mut steps = Vec::new();
         self.derivations(&mut declarator, &mut steps)?;
@@ -280,6 +210,7 @@ impl Parser<'_, '_> {
             Derivation::Array(len) => self.types.array_of(ty, len),
             Derivation::Function => Type::FUNCTION,
         });
+        self.check_items(self.token.at)?;
         Ok(declarator)
     }
 

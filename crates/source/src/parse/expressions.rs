@@ -184,6 +184,7 @@ impl Parser<'_, '_> {
                 let pointer = self.operand_value()?;
                 return self.dereference(pointer, token.at).map(Operand::Place);
             }
+            Kind::String => return self.string_object().and_then(|string| self.postfix(Operand::Place(string))),
             Kind::Name if token.name() == Some(Name::SIZEOF) => self.sizeof()?,
             Kind::Name => {
                 let named = self.named(token)?;
@@ -222,7 +223,7 @@ impl Parser<'_, '_> {
             Some(Meaning::Command(_)) => {
                 return Err(Fault::new(token.at, Problem::Invalid("a display-list macro can only initialise a `Gfx`")));
             }
-            None => place(self.presumed.unwrap_or_else(|| self.types.opaque(NoSize::Undeclared(name)))),
+            None => place(self.presumed.map_or_else(|| self.unknown(NoSize::Undeclared(name)), Ok)?),
         };
         self.advance()?;
         if self.token.kind == Kind::OpenParen {

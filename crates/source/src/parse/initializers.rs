@@ -1,7 +1,7 @@
 //! Initialisers, written straight into the unit's bytes.
 
 use super::types::{Member, Shape, Type};
-use super::{Meaning, Parser, literals};
+use super::{Meaning, Parser};
 use crate::error::{Fault, Result};
 use crate::lexer::Kind;
 use crate::limits::SEGMENT_BYTES;
@@ -56,7 +56,7 @@ impl Parser<'_, '_> {
     pub(super) fn outermost_array(&mut self, element: Type, len: Option<u32>, offset: u32) -> Result<u32> {
         let array = Array { element, len, offset, is_outermost: true };
         if self.at_string_for(element) {
-            return self.string(array);
+            return self.string(offset, len);
         }
         self.expect(Kind::OpenBrace, "`{`")?;
         let written = self.elements(array, List::Braced)?;
@@ -115,9 +115,12 @@ impl Parser<'_, '_> {
                 let found = self.types.member(ty, name);
                 let (place, member) = found.ok_or_else(|| Fault::new(at, Problem::NoSuchMember(self.text_of(name))))?;
                 index = place;
-                self.designated(member.ty, offset + member.offset)?;
+                match member.bits {
+                    None => self.designated(member.ty, offset + member.offset)?,
+                    Some(_) => self.expect(Kind::Assign, "`=`").and_then(|()| self.member(member, offset))?,
+                }
             } else if index < room {
-                self.initializer(members[index].ty, offset + members[index].offset)?;
+                self.member(members[index], offset)?;
             } else {
                 return Err(Fault::new(self.token.at, Problem::TooManyInitializers(room as u32)));
             }
@@ -127,9 +130,24 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
+    /// Initialises a member of the record at `record`.
+    #[inline(always)]
+    fn member(&mut self, member: Member, record: u32) -> Result<()> {
+        let offset = record + member.offset;
+        let Some(bits) = member.bits else { return self.initializer(member.ty, offset) };
+        let at = self.token.at;
+        let (value, size) = (self.integer()?, self.size_of(member.ty, at)?);
+        self.grow_to((offset + size).into(), at)?;
+        let bytes = &mut self.data.bytes[offset as usize..][..size as usize];
+        let old = bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        let new = old & !bits.mask() | (value as u64) << bits.shift & bits.mask();
+        bytes.copy_from_slice(&new.to_be_bytes()[size_of::<u64>() - size as usize..]);
+        Ok(())
+    }
+
     fn elements(&mut self, array: Array, list: List) -> Result<u32> {
         if self.at_string_for(array.element) {
-            let written = self.string(array)?;
+            let written = self.string(array.offset, array.len)?;
             return self.list_goes_on(list, true, false).map(|_| written);
         }
         let size = self.size_of(array.element, self.token.at)?;
@@ -162,8 +180,9 @@ impl Parser<'_, '_> {
             if count > room - index {
                 return Err(Fault::new(first.at, Problem::TooManyInitializers(room)));
             }
-            if array.is_outermost {
+            if array.is_outermost && !array.element.is_arithmetic() {
                 self.data.elements.push((offset..end_of(count.into()) as u32, first.at));
+                self.check_items(first.at)?;
             }
             index += count;
             written = written.max(index);
@@ -187,33 +206,13 @@ impl Parser<'_, '_> {
         Ok(token.value)
     }
 
-    fn at_string_for(&self, element: Type) -> bool {
-        self.token.kind == Kind::String && element <= Type::UNSIGNED_CHAR
-    }
-
-    fn string(&mut self, array: Array) -> Result<u32> {
-        let at = self.token.at;
-        let mut len = 0;
-        while self.token.kind == Kind::String {
-            let bytes = literals::unquote(self.token.spelling(self.tokens.text.bytes()));
-            let bytes =
-                bytes.ok_or_else(|| Fault::new(at, Problem::Invalid("this string is malformed or too long")))?;
-            self.write(array.offset + len, &bytes, at)?;
-            len += bytes.len() as u32;
-            self.advance()?;
-        }
-        match array.len {
-            Some(room) if len > room => Err(Fault::new(at, Problem::TooManyInitializers(room))),
-            _ => Ok(len + 1),
-        }
-    }
-
     fn scalar(&mut self, ty: Type, offset: u32) -> Result<()> {
         let at = self.token.at;
         let value = self.expression()?;
         let value = self.converted(value, ty, at)?;
         if let Some(symbol) = value.symbol {
             self.data.references.push(Relocation { offset, symbol, at });
+            self.check_items(at)?;
         }
         let bits = if ty == Type::FLOAT { (value.as_f64() as f32).to_bits().into() } else { value.bits };
         match self.size_of(ty, at)? {
@@ -235,7 +234,7 @@ impl Parser<'_, '_> {
     #[inline(always)]
     pub(super) fn grow_to(&mut self, len: u64, at: Position) -> Result<()> {
         if len > self.data.bytes.len() as u64 {
-            if len > SEGMENT_BYTES.into() {
+            if len + self.discarded.bytes > SEGMENT_BYTES.into() {
                 return Err(Fault::new(at, Limit::Data));
             }
             self.data.bytes.resize(len as usize, 0);

@@ -6,19 +6,22 @@ mod declarations;
 mod expressions;
 mod initializers;
 mod literals;
+mod records;
 mod recovery;
+mod strings;
 mod types;
 
 use crate::error::{Fault, Result};
 use crate::lexer::{Kind, Token};
-use crate::limits::NESTING;
+use crate::limits::{ITEMS, NESTING};
 use crate::names::{ByName, Name};
 use crate::preprocess::Preprocessor;
 use crate::text::Position;
 use crate::unit::Data;
 use crate::{Limit, Problem};
-use recovery::Current;
-use types::{Type, Types};
+use recovery::{Current, Discarded};
+use strings::StringObject;
+use types::{NoSize, Type, Types};
 
 /// What an identifier stands for.
 #[derive(Clone, Copy)]
@@ -47,6 +50,10 @@ struct Parser<'p, 'a> {
     /// What a symbol with no declaration is taken for, where a macro's argument makes that plain.
     presumed: Option<Type>,
     data: Data,
+    /// What the declarations that were passed over had made. It counts towards the limits, since it took time.
+    discarded: Discarded,
+    /// The literals that pointers lead to, which follow all other data.
+    strings: Vec<StringObject>,
     /// The commands of the display-list macro being encoded.
     list: gfxlens_macros::List,
 }
@@ -60,6 +67,7 @@ pub(crate) fn translation_unit(tokens: &mut Preprocessor<'_>) -> Result<Data> {
     while parser.token.kind != Kind::End {
         parser.declaration_or_skip()?;
     }
+    parser.place_strings()?;
     // Designators can name elements in any order.
     parser.data.elements.sort_by_key(|(range, _)| range.start);
     Ok(parser.data)
@@ -90,6 +98,8 @@ impl<'p, 'a> Parser<'p, 'a> {
             current: Current::default(),
             presumed: None,
             data: Data::default(),
+            discarded: Discarded::default(),
+            strings: Vec::new(),
         })
     }
 
@@ -164,6 +174,18 @@ impl<'p, 'a> Parser<'p, 'a> {
     #[cold]
     fn unexpected(&self, expected: &'static str) -> Fault {
         self.tokens.unexpected(self.token, expected)
+    }
+
+    /// A new type with no layout.
+    fn unknown(&mut self, reason: NoSize) -> Result<Type> {
+        self.check_items(self.token.at).map(|()| self.types.opaque(reason))
+    }
+
+    /// Bounds the memory that is not the data itself. Whatever adds an item calls it.
+    #[inline]
+    fn check_items(&self, at: Position) -> Result<()> {
+        let items = self.types.count() + self.data.elements.len() + self.data.references.len() + self.strings.len();
+        if items + self.discarded.items > ITEMS { Err(Fault::new(at, Limit::Items)) } else { Ok(()) }
     }
 
     /// The size of a type, which must be known.

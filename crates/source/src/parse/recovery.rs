@@ -5,6 +5,7 @@ use super::types::Type;
 use crate::error::{Fault, Result};
 use crate::lexer::Kind;
 use crate::names::Name;
+use crate::unit::Data;
 use crate::{Contents, Problem, Scope};
 
 /// What is known so far of the declaration that is being read.
@@ -14,6 +15,12 @@ pub(super) struct Current {
     pub(super) is_list: bool,
     /// The object whose initialiser has begun.
     pub(super) defines: Option<Name>,
+}
+
+#[derive(Default)]
+pub(super) struct Discarded {
+    pub(super) bytes: u64,
+    pub(super) items: usize,
 }
 
 impl Parser<'_, '_> {
@@ -29,7 +36,8 @@ impl Parser<'_, '_> {
 
     /// Reads one declaration. In a model, one that fails leaves no data, and its error waits for a use of its name.
     pub(super) fn declaration_or_skip(&mut self) -> Result<()> {
-        let before = self.data.mark();
+        let Data { bytes, objects, elements, references, reserved, .. } = &self.data;
+        let before = [bytes.len(), objects.len(), elements.len(), references.len(), reserved.len()];
         self.current = Current::default();
         let Err(fault) = self.declaration() else { return Ok(()) };
         let Current { is_list, defines } = self.current;
@@ -38,12 +46,22 @@ impl Parser<'_, '_> {
         if !self.can_pass_over(&fault) || is_broken_list {
             return Err(fault);
         }
-        self.data.roll_back(before);
+        self.discard(before);
+        self.check_items(self.token.at)?;
         if !self.skip_declaration(is_list && defines.is_none())? {
             return Err(fault);
         }
         self.data.skipped.extend(defines.map(|name| (name, fault)));
         Ok(())
+    }
+
+    /// Cuts the lists of the data back to these lengths.
+    fn discard(&mut self, [bytes, objects, elements, references, reserved]: [usize; 5]) {
+        let data = &mut self.data;
+        self.discarded.bytes += data.bytes.drain(bytes..).len() as u64;
+        self.discarded.items += 1 + data.elements.drain(elements..).len() + data.references.drain(references..).len();
+        data.objects.truncate(objects);
+        data.reserved.truncate(reserved);
     }
 
     fn can_pass_over(&self, fault: &Fault) -> bool {

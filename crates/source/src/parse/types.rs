@@ -2,12 +2,15 @@
 
 use std::rc::Rc;
 
+use foldhash::HashMap;
+use gfxlens_gbi::Field;
+
 use crate::limits::SEGMENT_BYTES;
 use crate::names::{Name, Names};
 use crate::{Limit, Problem};
 
 /// An index into [`Types`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Type(u32);
 
 /// The arithmetic types come first, in order of rank, so the common type of two operands is the greater.
@@ -79,6 +82,18 @@ pub(super) struct Member {
     pub(super) name: Option<Name>,
     pub(super) ty: Type,
     pub(super) offset: u32,
+    /// For a bit field, its place in the integer of type `ty` at `offset`.
+    pub(super) bits: Option<Field>,
+}
+
+/// A member as it is declared.
+pub(super) struct Declared {
+    pub(super) name: Option<Name>,
+    pub(super) ty: Type,
+    /// The least alignment that it asks for.
+    pub(super) align: u32,
+    /// For a bit field, its width, which fits its type.
+    pub(super) width: Option<u8>,
 }
 
 /// Why a type has no size. Headers are full of such types, so this is an error only once data needs the size.
@@ -88,7 +103,6 @@ pub(super) enum NoSize {
     UnknownType(Name),
     /// The type of a symbol that has no declaration.
     Undeclared(Name),
-    BitFields,
     Unbounded,
     TooLarge,
 }
@@ -98,7 +112,6 @@ impl NoSize {
         match self {
             Self::UnknownType(name) => Problem::UnknownLayout(format!("`{}`", names.text(name))),
             Self::Undeclared(name) => Problem::Undeclared(names.text(name).to_owned()),
-            Self::BitFields => Problem::Invalid("structures with bit fields are not supported; use whole integers"),
             Self::Unbounded => Problem::Invalid("this needs a size, and an array without a length has none"),
             Self::TooLarge => Limit::Data.into(),
         }
@@ -114,7 +127,13 @@ struct Layout {
     innermost: Option<Type>,
 }
 
-pub(super) struct Types(Vec<Layout>);
+pub(super) struct Types {
+    layouts: Vec<Layout>,
+    /// Each record's members by name, with the index of the member that is it or, being unnamed, holds it.
+    members: HashMap<Type, HashMap<Name, (usize, Member)>>,
+    /// How many members that is.
+    member_count: usize,
+}
 
 fn fitting(size: u64) -> Result<u32, NoSize> {
     u32::try_from(size).ok().filter(|&size| size <= SEGMENT_BYTES).ok_or(NoSize::TooLarge)
@@ -124,30 +143,27 @@ impl Types {
     pub(super) fn new() -> Self {
         // As in GNU C, pointers to `void` and to functions step by one byte.
         let sizes = [1, 1, 2, 2, 4, 4, 8, 8, 4, 8, 1, 1];
-        Self(
-            sizes
-                .map(|size| Layout { shape: Shape::Plain, size: Ok(size), align: size, pointer: None, innermost: None })
-                .into(),
-        )
+        let plain = |size| Layout { shape: Shape::Plain, size: Ok(size), align: size, pointer: None, innermost: None };
+        Self { layouts: sizes.map(plain).into(), members: HashMap::default(), member_count: 0 }
     }
 
     fn add(&mut self, shape: Shape, size: Result<u32, NoSize>, align: u32) -> Type {
-        self.0.push(Layout { shape, size, align, pointer: None, innermost: None });
-        Type(self.0.len() as u32 - 1)
+        self.layouts.push(Layout { shape, size, align, pointer: None, innermost: None });
+        Type(self.layouts.len() as u32 - 1)
     }
 
     #[inline]
     pub(super) fn shape(&self, ty: Type) -> &Shape {
-        &self.0[ty.0 as usize].shape
+        &self.layouts[ty.0 as usize].shape
     }
 
     #[inline]
     pub(super) fn size(&self, ty: Type) -> Result<u32, NoSize> {
-        self.0[ty.0 as usize].size
+        self.layouts[ty.0 as usize].size
     }
 
     pub(super) fn align(&self, ty: Type) -> u32 {
-        self.0[ty.0 as usize].align
+        self.layouts[ty.0 as usize].align
     }
 
     pub(super) fn pointee(&self, ty: Type) -> Option<Type> {
@@ -156,7 +172,7 @@ impl Types {
 
     /// The type of an array's elements, through any number of dimensions. Any other type is its own.
     pub(super) fn innermost(&self, ty: Type) -> Type {
-        self.0[ty.0 as usize].innermost.unwrap_or(ty)
+        self.layouts[ty.0 as usize].innermost.unwrap_or(ty)
     }
 
     pub(super) fn opaque(&mut self, reason: NoSize) -> Type {
@@ -164,9 +180,9 @@ impl Types {
     }
 
     pub(super) fn pointer_to(&mut self, target: Type) -> Type {
-        let known = self.0[target.0 as usize].pointer;
+        let known = self.layouts[target.0 as usize].pointer;
         let pointer = known.unwrap_or_else(|| self.add(Shape::Pointer(target), Ok(POINTER_SIZE), POINTER_SIZE));
-        *self.0[target.0 as usize].pointer.insert(pointer)
+        *self.layouts[target.0 as usize].pointer.insert(pointer)
     }
 
     pub(super) fn array_of(&mut self, element: Type, len: Option<u32>) -> Type {
@@ -175,36 +191,61 @@ impl Types {
             fitting(u64::from(size) * u64::from(len))
         });
         let array = self.add(Shape::Array { element, len }, size, self.align(element));
-        self.0[array.0 as usize].innermost = Some(self.innermost(element));
+        self.layouts[array.0 as usize].innermost = Some(self.innermost(element));
         array
     }
 
-    /// Gives a structure or a union its members, each with the least alignment that it asks for.
-    pub(super) fn define_record(&mut self, record: Type, is_union: bool, fields: &[(Option<Name>, Type, u32)]) {
-        let align = fields.iter().map(|&(_, ty, least)| self.align(ty).max(least)).max().unwrap_or(1);
+    /// How many types and members there are.
+    pub(super) fn count(&self) -> usize {
+        self.layouts.len() + self.member_count
+    }
+
+    /// Gives a structure or a union its members.
+    pub(super) fn define_record(&mut self, record: Type, is_union: bool, fields: &[Declared]) {
+        let align = fields.iter().map(|field| self.align(field.ty).max(field.align)).max().unwrap_or(1);
         let mut members = Vec::new();
-        let end = fields.iter().try_fold(0u32, |end, &(name, ty, least)| {
-            let offset = if is_union { 0 } else { end.next_multiple_of(self.align(ty).max(least)) };
-            members.push(Member { name, ty, offset });
-            fitting(u64::from(end.max(offset + self.size(ty)?)))
+        let end_bit = fields.iter().try_fold(0, |end_bit: u32, field| {
+            let (member, its_end) = self.place(field, if is_union { 0 } else { end_bit })?;
+            // A bit field with no name is padding, which initialisers pass over.
+            members.extend((field.name.is_some() || field.width.is_none()).then_some(member));
+            Ok(end_bit.max(its_end))
         });
-        let layout = &mut self.0[record.0 as usize];
-        layout.size = end.map(|end| end.next_multiple_of(align));
+        let layout = &mut self.layouts[record.0 as usize];
+        layout.size = end_bit.map(|end_bit| end_bit.div_ceil(8).next_multiple_of(align));
         layout.align = align;
         if layout.size.is_ok() {
-            layout.shape = Shape::Record { members: members.into(), is_union };
+            layout.shape = Shape::Record { members: members.as_slice().into(), is_union };
+            self.index_members(record, &members);
         }
+    }
+
+    /// Lays a member out at `free_bit` or after it, and says at which bit it ends.
+    fn place(&self, field: &Declared, free_bit: u32) -> Result<(Member, u32), NoSize> {
+        let (size, unit) = (8 * self.size(field.ty)?, 8 * self.align(field.ty).max(field.align));
+        // Bit fields fill an integer from its top, and none straddles two.
+        let shares_integer = field.width.is_some_and(|width| width > 0 && free_bit % size + u32::from(width) <= size);
+        let start = if shares_integer { free_bit } else { free_bit.next_multiple_of(unit) };
+        let end = start + field.width.map_or(size, u32::from);
+        fitting(end.div_ceil(8).into())?;
+        let bits = field.width.map(|width| Field { shift: (size - start % size) as u8 - width, width });
+        let offset = if bits.is_some() { start - start % size } else { start } / 8;
+        Ok((Member { name: field.name, ty: field.ty, offset, bits }, end))
+    }
+
+    fn index_members(&mut self, record: Type, members: &[Member]) {
+        let mut by_name = HashMap::default();
+        for (index, &member) in members.iter().enumerate() {
+            by_name.extend(member.name.map(|name| (name, (index, member))));
+            let inner = self.members.get(&member.ty).filter(|_| member.name.is_none()).into_iter().flatten();
+            let moved = |inner: Member| Member { offset: member.offset + inner.offset, ..inner };
+            by_name.extend(inner.map(|(&name, &(_, inner))| (name, (index, moved(inner)))));
+        }
+        self.member_count += members.len().max(by_name.len());
+        self.members.insert(record, by_name);
     }
 
     /// The member with this name, and the index of the member that is it or, being unnamed, holds it.
     pub(super) fn member(&self, record: Type, name: Name) -> Option<(usize, Member)> {
-        let Shape::Record { members, .. } = self.shape(record) else { return None };
-        members.iter().enumerate().find_map(|(index, &member)| match member.name {
-            Some(own) => (own == name).then_some((index, member)),
-            None => {
-                let (_, inner) = self.member(member.ty, name)?;
-                Some((index, Member { offset: member.offset + inner.offset, ..inner }))
-            }
-        })
+        self.members.get(&record)?.get(&name).copied()
     }
 }

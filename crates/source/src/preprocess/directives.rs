@@ -3,9 +3,10 @@
 use super::Preprocessor;
 use crate::error::{Fault, Result};
 use crate::lexer::{Kind, Token};
+use crate::limits::EXPANSION_TOKENS;
 use crate::names::Name;
 use crate::text::Position;
-use crate::{Problem, parse};
+use crate::{Limit, Problem, parse};
 
 /// An `#if` whose `#endif` is still to come.
 pub(super) struct Conditional {
@@ -21,6 +22,8 @@ impl Preprocessor<'_> {
             match token.kind {
                 Kind::End => return Ok(line),
                 Kind::UnclosedComment => return Err(Fault::new(token.at, Problem::Unclosed("comment"))),
+                Kind::NameTooMany => return Err(Fault::new(token.at, Limit::Names)),
+                _ if line.len() >= EXPANSION_TOKENS => return Err(Fault::new(token.at, Limit::Directives)),
                 _ => line.push(token),
             }
         }
@@ -137,12 +140,14 @@ impl Preprocessor<'_> {
                 None if token.kind == Kind::End => return Ok(numbers),
                 None => {
                     numbers.push(token);
+                    self.check_held(numbers.len(), word.at)?;
                     continue;
                 }
                 Some(Name::DEFINED) => self.defined_operand(token)?,
                 Some(_) => false,
             };
             numbers.push(Token { kind: Kind::Int, value: value.into(), ..token });
+            self.check_held(numbers.len(), word.at)?;
         }
     }
 

@@ -1,21 +1,23 @@
 //! Finding, entering and leaving files.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::Preprocessor;
 use crate::error::{Fault, Result};
 use crate::lexer::{Kind, Lexer, Token};
-use crate::limits::{EXPANSION_TOKENS_PER_BYTE, INCLUDE_DEPTH, INCLUDES, SOURCE_BYTES};
+use crate::limits::{EXPANSION_TOKENS_PER_BYTE, INCLUDE_DEPTH, INCLUDES, MOST_EXPANSION_TOKENS, SOURCE_BYTES};
 use crate::text::Position;
 use crate::{Limit, Options, Problem, Scope, Substitute, builtin};
 
 pub(super) struct Includes {
     /// The canonical folders below which includes may read. The compiled file's own is last.
     readable: Vec<PathBuf>,
-    /// The text of each file that has been read, by canonical path. `#pragma once` empties it.
+    /// The text of each file that has been read, by canonical path.
     files: HashMap<PathBuf, Range<Position>>,
+    /// Where each file with `#pragma once` begins.
+    once: HashSet<Position>,
     /// Where to go on in each including file, and how many conditionals were open there.
     suspended: Vec<(Lexer, usize)>,
     count: usize,
@@ -29,6 +31,7 @@ impl Includes {
         Self {
             readable: folders.filter_map(|folder| folder.canonicalize().ok()).collect(),
             files: HashMap::new(),
+            once: HashSet::new(),
             suspended: Vec::new(),
             count: 0,
             bytes_entered: 0,
@@ -46,13 +49,16 @@ impl Preprocessor<'_> {
         let mut prelude = builtin::prelude();
         prelude.extend(self.options.defines.iter().map(|(name, value)| format!("#define {name} {value}\n")));
         let prelude = self.text.append(Some(Path::new("<built in>")), prelude.as_bytes())?;
-        self.lexer = Lexer::new(self.read(path)?.start);
+        let file = self.read(path)?;
+        self.lexer = Lexer::new(file.start);
+        self.includes.files.extend(path.canonicalize().map(|canonical| (canonical, file)));
         self.enter(prelude)
     }
 
     fn read(&mut self, path: &Path) -> Result<Range<Position>, Problem> {
         let range = self.text.read(path)?;
-        self.expansion_budget += range.len() * EXPANSION_TOKENS_PER_BYTE;
+        let budget = self.expansion_budget + range.len() * EXPANSION_TOKENS_PER_BYTE;
+        self.expansion_budget = budget.min(MOST_EXPANSION_TOKENS);
         Ok(range)
     }
 
@@ -78,11 +84,7 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn never_include_again(&mut self, at: Position) {
-        if let Ok(path) = self.text.path_at(at).canonicalize() {
-            // The zero byte that ends the text serves as an empty file.
-            let end = self.text.bytes().len() as Position - 1;
-            self.includes.files.insert(path, end..end);
-        }
+        self.includes.once.insert(self.text.file_start(at));
     }
 
     pub(super) fn include(&mut self, word: Token, operands: &[Token]) -> Result<()> {
@@ -153,7 +155,7 @@ impl Preprocessor<'_> {
             None => self.read(path)?,
         };
         self.includes.files.insert(canonical, range.clone());
-        self.enter(range)
+        if self.includes.once.contains(&range.start) { Ok(()) } else { self.enter(range) }
     }
 }
 

@@ -1,93 +1,41 @@
-//! Defining and expanding macros.
+//! Expanding macros.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use super::Preprocessor;
+use super::definitions::{Definition, Macro};
 use crate::error::{Fault, Result};
-use crate::lexer::{Kind, Lexer, Token};
-use crate::limits::{EXPANSION_TOKENS, MEMBERS, NESTING};
+use crate::lexer::{Kind, Token};
+use crate::limits::{EXPANSION_TOKENS, NESTING};
 use crate::names::Name;
 use crate::text::Position;
 use crate::{Limit, Problem};
-
-pub(super) enum Macro {
-    /// A built-in number.
-    Constant(u32),
-    Defined {
-        definition: Rc<Definition>,
-        expanding: bool,
-    },
-}
-
-pub(super) struct Definition {
-    /// How many parameters it has, if it is used with brackets.
-    parameters: Option<usize>,
-    /// Whether the last parameter takes all remaining arguments.
-    variadic: bool,
-    body: Vec<Token>,
-    /// Whether the body has a `#` or a `##`.
-    has_operators: bool,
-}
 
 /// The buffers of one expansion.
 #[derive(Default)]
 pub(super) struct Scratch {
     /// The tokens of the arguments as written, then of those whose macros had to be expanded.
-    tokens: Vec<Token>,
-    arguments: Vec<Argument>,
-    output: Vec<Token>,
+    pub(super) tokens: Vec<Token>,
+    pub(super) arguments: Vec<Argument>,
+    pub(super) output: Vec<Token>,
 }
 
-struct Argument {
-    written: Range<usize>,
+pub(super) struct Argument {
+    pub(super) written: Range<usize>,
     /// Absent until the body needs it.
     expanded: Option<Range<usize>>,
 }
 
+/// The tokens that a use of a macro counts as, besides those that it reads and makes.
+const EXPANSION_OVERHEAD: usize = 2;
+
+/// The tokens that one counts as. The parser reads a literal that the lexer left as text again each time.
+fn weight(token: &Token) -> usize {
+    let is_text = matches!(token.kind, Kind::Number | Kind::String | Kind::Character);
+    if is_text { 4 + usize::from(token.len) / 4 } else { 1 }
+}
+
 impl Preprocessor<'_> {
-    /// `line` starts with the macro's name.
-    pub(super) fn define(&mut self, name: Name, line: &[Token]) -> Result<()> {
-        let (head, mut body) = (line[0], &line[1..]);
-        let takes_arguments =
-            body.first().is_some_and(|open| open.kind == Kind::OpenParen && open.spelling == head.spelling_end());
-        let (mut parameters, mut variadic) = (Vec::new(), false);
-        if takes_arguments {
-            let close = body.iter().position(|token| token.kind == Kind::CloseParen);
-            let close = close.ok_or_else(|| Fault::new(body[0].at, Problem::Unclosed("list of parameters")))?;
-            (parameters, variadic) = self.parameters(&body[1..close], head.at)?;
-            body = &body[close + 1..];
-        }
-        let number = |&token: &Token| match parameters.iter().position(|&name| token.name() == Some(name)) {
-            Some(index) => Token { kind: Kind::Parameter, value: index as u32, ..token },
-            None => token,
-        };
-        let definition = Definition {
-            parameters: takes_arguments.then_some(parameters.len()),
-            variadic,
-            body: body.iter().map(number).collect(),
-            has_operators: body.iter().any(|token| matches!(token.kind, Kind::Hash | Kind::Paste)),
-        };
-        self.macros.set(name, Macro::Defined { definition: Rc::new(definition), expanding: false });
-        Ok(())
-    }
-
-    fn parameters(&self, list: &[Token], at: Position) -> Result<(Vec<Name>, bool)> {
-        let (mut names, mut variadic) = (Vec::new(), false);
-        for parameter in list.split(|token| token.kind == Kind::Comma).filter(|_| !list.is_empty()) {
-            variadic = parameter.last().is_some_and(|last| last.kind == Kind::Ellipsis);
-            names.push(match parameter[..parameter.len() - usize::from(variadic)] {
-                [] if variadic => Name::VA_ARGS,
-                [token] if token.kind == Kind::Name => Name(token.value),
-                _ => return Err(self.unexpected(*parameter.last().unwrap_or(&list[0]), "a parameter's name")),
-            });
-        }
-        if names.len() > MEMBERS {
-            return Err(Fault::new(at, Limit::Members));
-        }
-        Ok((names, variadic))
-    }
-
     pub(super) fn set_expanding(&mut self, name: Name, now: bool) {
         if let Some(Macro::Defined { expanding, .. }) = self.macros.slot(name) {
             *expanding = now;
@@ -101,6 +49,12 @@ impl Preprocessor<'_> {
             Some(&Macro::Constant(value)) => {
                 token.kind = if value > i32::MAX as u32 { Kind::Unsigned } else { Kind::Int };
                 token.value = value;
+            }
+            Some(Macro::Line) => (token.kind, token.value) = (Kind::Int, self.text.line_at(token.at).0),
+            Some(Macro::File) => {
+                // Without the folders, so that the data is the same wherever the file lies.
+                let file = self.text.path_at(token.at).file_name().unwrap_or_default().to_string_lossy().into_owned();
+                *token = self.quote(&file, token.at)?;
             }
             Some(Macro::Defined { expanding: true, .. }) => token.inert = true,
             Some(Macro::Defined { definition, .. }) if !token.inert => {
@@ -131,7 +85,8 @@ impl Preprocessor<'_> {
                 self.substitute(token, name.at, &mut scratch)?;
             }
         }
-        self.spend(1 + definition.body.len() + scratch.tokens.len() + scratch.output.len(), name.at)?;
+        let output: usize = scratch.output.iter().map(weight).sum();
+        self.spend(EXPANSION_OVERHEAD + definition.body.len() + scratch.tokens.len() + output, name.at)?;
         self.set_expanding(Name(name.value), true);
         self.pending.push(Token { kind: Kind::EndOfMacro, ..name });
         self.pending.extend(scratch.output.drain(..).rev());
@@ -142,13 +97,15 @@ impl Preprocessor<'_> {
     }
 
     fn spend(&mut self, tokens: usize, at: Position) -> Result<()> {
-        let left = self.expansion_budget.checked_sub(tokens);
-        self.expansion_budget = left.ok_or_else(|| Fault::new(at, Limit::Expansion))?;
+        self.expanded += tokens;
+        if self.expanded > self.expansion_budget {
+            return Err(Fault::new(at, Limit::Expansion));
+        }
         self.check_held(self.pending.len(), at)
     }
 
     #[inline(always)]
-    fn check_held(&self, tokens: usize, at: Position) -> Result<()> {
+    pub(super) fn check_held(&self, tokens: usize, at: Position) -> Result<()> {
         if tokens > EXPANSION_TOKENS { Err(Fault::new(at, Limit::Expansion)) } else { Ok(()) }
     }
 
@@ -194,7 +151,7 @@ impl Preprocessor<'_> {
 
     /// Adds one token of a body to the output, or the expanded argument that it stands for.
     #[inline(always)]
-    fn substitute(&mut self, token: Token, at: Position, scratch: &mut Scratch) -> Result<()> {
+    pub(super) fn substitute(&mut self, token: Token, at: Position, scratch: &mut Scratch) -> Result<()> {
         if token.kind != Kind::Parameter {
             scratch.output.push(Token { at, ..token });
             return Ok(());
@@ -234,79 +191,5 @@ impl Preprocessor<'_> {
             output.push(token);
             self.check_held(output.len(), at)?;
         }
-    }
-
-    fn substitute_with_operators(&mut self, body: &[Token], at: Position, scratch: &mut Scratch) -> Result<()> {
-        let mut body = body.iter().copied().peekable();
-        // Where the output of the operands that are being pasted together begins.
-        let mut chain_start = 0;
-        let mut pasting = false;
-        while let Some(token) = body.next() {
-            if token.kind == Kind::Paste {
-                pasting = true;
-                continue;
-            }
-            let start = scratch.output.len();
-            let written =
-                |parameter: Token| &scratch.tokens[scratch.arguments[parameter.value as usize].written.clone()];
-            if let Some(parameter) = body.next_if(|next| token.kind == Kind::Hash && next.kind == Kind::Parameter) {
-                let escaped = self.spell_all(written(parameter)).replace('\\', "\\\\").replace('"', "\\\"");
-                scratch.output.push(self.lex_one(&format!("\"{escaped}\""), at)?);
-            } else if token.kind == Kind::Parameter
-                && (pasting || body.peek().is_some_and(|next| next.kind == Kind::Paste))
-            {
-                scratch.output.extend_from_slice(written(token));
-                self.check_held(scratch.output.len(), at)?;
-            } else {
-                self.substitute(token, at, scratch)?;
-            }
-            if std::mem::take(&mut pasting) {
-                self.paste(&mut scratch.output, chain_start, start, at)?;
-            } else {
-                chain_start = start;
-            }
-        }
-        Ok(())
-    }
-
-    /// Joins the tokens on either side of `seam`, unless one side is an empty argument.
-    fn paste(&mut self, output: &mut Vec<Token>, chain_start: usize, seam: usize, at: Position) -> Result<()> {
-        if seam == chain_start {
-            return Ok(());
-        }
-        match output[seam - 1..] {
-            // `, ## __VA_ARGS__` drops the comma when there are no such arguments.
-            [left] if left.kind == Kind::Comma => output.truncate(seam - 1),
-            [left, right, ..] if left.kind != Kind::Comma => {
-                output[seam - 1] = self.lex_one(&(self.spell(left) + &self.spell(right)), at)?;
-                output.remove(seam);
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn lex_one(&mut self, spelling: &str, at: Position) -> Result<Token> {
-        let range = self.text.append(None, spelling.as_bytes()).map_err(|problem| Fault::new(at, problem))?;
-        let token = Lexer::new(range.start).token::<true>(self.text.bytes(), &mut self.names);
-        if token.kind == Kind::End || token.spelling_end() != range.end {
-            return Err(Fault::new(at, Problem::BadPaste(spelling.chars().take(80).collect())));
-        }
-        Ok(Token { at, ..token })
-    }
-
-    /// The tokens as written, with one space where they were apart. It stops at the length of the longest token.
-    pub(super) fn spell_all(&self, tokens: &[Token]) -> String {
-        let mut text = String::new();
-        for (index, &token) in tokens.iter().enumerate() {
-            if text.len() > usize::from(u16::MAX) {
-                break;
-            }
-            if index > 0 && tokens[index - 1].spelling_end() != token.spelling {
-                text.push(' ');
-            }
-            text += &self.spell(token);
-        }
-        text
     }
 }

@@ -1,8 +1,10 @@
 //! The preprocessor. The parser pulls tokens from it one at a time, so no file is ever held as tokens.
 
+mod definitions;
 mod directives;
 mod includes;
 mod macros;
+mod operators;
 
 use std::path::Path;
 
@@ -11,10 +13,11 @@ use crate::lexer::{Kind, Lexer, Token};
 use crate::limits::EXPANSION_TOKENS;
 use crate::names::{ByName, Name, Names};
 use crate::text::{Position, Text};
-use crate::{Options, Problem};
+use crate::{Limit, Options, Problem};
+use definitions::Macro;
 use directives::Conditional;
 use includes::Includes;
-use macros::{Macro, Scratch};
+use macros::Scratch;
 
 pub(crate) struct Preprocessor<'a> {
     pub(crate) options: &'a Options<'a>,
@@ -32,8 +35,11 @@ pub(crate) struct Preprocessor<'a> {
     spare: Vec<Scratch>,
     /// How many arguments are being expanded, one inside the other.
     argument_depth: u32,
-    /// How many more tokens macros may produce.
+    /// How many tokens macros have produced, and how many they may.
+    expanded: usize,
     expansion_budget: usize,
+    /// How many tokens all `#define`s so far have had.
+    defined: usize,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -51,11 +57,15 @@ impl<'a> Preprocessor<'a> {
             includes: Includes::new(path, options),
             spare: Vec::new(),
             argument_depth: 0,
+            expanded: 0,
             expansion_budget: EXPANSION_TOKENS,
+            defined: 0,
         };
         gfxlens_macros::constants(options.microcode, &mut |name, value| {
             this.macros.set(this.names.intern(name.as_bytes()), Macro::Constant(value));
         });
+        this.macros.set(Name::LINE, Macro::Line);
+        this.macros.set(Name::FILE, Macro::File);
         this.start(path)?;
         Ok(this)
     }
@@ -122,6 +132,7 @@ impl<'a> Preprocessor<'a> {
                 Kind::EndOfMacro => self.set_expanding(Name(token.value), false),
                 Kind::Directive => self.directive()?,
                 Kind::UnclosedComment => return Err(Fault::new(token.at, Problem::Unclosed("comment"))),
+                Kind::NameTooMany => return Err(Fault::new(token.at, Limit::Names)),
                 Kind::End if !token.inert && self.leave_file()? => {}
                 _ => return Ok(()),
             }

@@ -51,7 +51,7 @@ fn mistakes_are_reported_where_they_are() {
         "Gfx x = $$gsDPLoadTLUT_pal256(0);" => Problem::Invalid(_),
         "struct { u8 a; } x = { 1, $$2 };" => Problem::TooManyInitializers(1),
         "struct { u8 a; } x = { .$$b = 2 };" => Problem::NoSuchMember(_),
-        "struct { u8 a : 1; } $$x = { 1 };" => Problem::Invalid(_),
+        "struct { u8 a : $$9; } x = { 1 };" => Problem::Invalid(_),
         "Thing $$x[] = { 1 };" => Problem::UnknownLayout(_),
         "u8 x = 1; u8 $$x = 2;" => Problem::Redefined { .. },
         "u8 x[] = { 0 }; u16 y = $$x;" => Problem::Invalid(_),

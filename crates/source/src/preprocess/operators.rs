@@ -1,0 +1,96 @@
+//! `#` and `##` in a macro's body.
+
+use super::Preprocessor;
+use super::macros::Scratch;
+use crate::Problem;
+use crate::error::{Fault, Result};
+use crate::lexer::{Kind, Lexer, Token};
+use crate::text::Position;
+
+impl Preprocessor<'_> {
+    pub(super) fn substitute_with_operators(
+        &mut self,
+        body: &[Token],
+        at: Position,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        let mut body = body.iter().copied().peekable();
+        // Where the output of the operands that are being pasted together begins.
+        let mut chain_start = 0;
+        let mut pasting = false;
+        while let Some(token) = body.next() {
+            if token.kind == Kind::Paste {
+                pasting = true;
+                continue;
+            }
+            let start = scratch.output.len();
+            let written =
+                |parameter: Token| &scratch.tokens[scratch.arguments[parameter.value as usize].written.clone()];
+            if let Some(parameter) = body.next_if(|next| token.kind == Kind::Hash && next.kind == Kind::Parameter) {
+                let string = self.quote(&self.spell_all(written(parameter)), at)?;
+                scratch.output.push(string);
+                self.check_held(scratch.output.len(), at)?;
+            } else if token.kind == Kind::Parameter
+                && (pasting || body.peek().is_some_and(|next| next.kind == Kind::Paste))
+            {
+                scratch.output.extend_from_slice(written(token));
+                self.check_held(scratch.output.len(), at)?;
+            } else {
+                self.substitute(token, at, scratch)?;
+            }
+            if std::mem::take(&mut pasting) {
+                self.paste(&mut scratch.output, chain_start, start, at)?;
+            } else {
+                chain_start = start;
+            }
+        }
+        Ok(())
+    }
+
+    /// Joins the tokens on either side of `seam`, unless one side is an empty argument.
+    fn paste(&mut self, output: &mut Vec<Token>, chain_start: usize, seam: usize, at: Position) -> Result<()> {
+        if seam == chain_start {
+            return Ok(());
+        }
+        match output[seam - 1..] {
+            // `, ## __VA_ARGS__` drops the comma when there are no such arguments.
+            [left] if left.kind == Kind::Comma => output.truncate(seam - 1),
+            [left, right, ..] if left.kind != Kind::Comma => {
+                output[seam - 1] = self.lex_one(&(self.spell(left) + &self.spell(right)), at)?;
+                output.remove(seam);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A string literal of this text.
+    pub(super) fn quote(&mut self, text: &str, at: Position) -> Result<Token> {
+        let escaped = text.replace('\\', "\\\\").replace('"', "\\\"");
+        self.lex_one(&format!("\"{escaped}\""), at)
+    }
+
+    fn lex_one(&mut self, spelling: &str, at: Position) -> Result<Token> {
+        let range = self.text.append(None, spelling.as_bytes()).map_err(|problem| Fault::new(at, problem))?;
+        let token = Lexer::new(range.start).token::<true>(self.text.bytes(), &mut self.names);
+        if token.kind == Kind::End || token.spelling_end() != range.end {
+            return Err(Fault::new(at, Problem::BadPaste(spelling.chars().take(80).collect())));
+        }
+        Ok(Token { at, ..token })
+    }
+
+    /// The tokens as written, with one space where they were apart. It stops at the length of the longest token.
+    pub(super) fn spell_all(&self, tokens: &[Token]) -> String {
+        let mut text = String::new();
+        for (index, &token) in tokens.iter().enumerate() {
+            if text.len() > usize::from(u16::MAX) {
+                break;
+            }
+            if index > 0 && tokens[index - 1].spelling_end() != token.spelling {
+                text.push(' ');
+            }
+            text += &self.spell(token);
+        }
+        text
+    }
+}
