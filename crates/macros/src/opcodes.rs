@@ -11,6 +11,8 @@ use super::list::Family;
 const BEFORE_F3DEX2: Values = &[
     ("MOVEMEM", 0x03),
     ("MOVEWORD", 0xBC),
+    ("LINE3D", 0xB5),
+    ("QUAD", 0xB5),
     ("SPRITE2D_BASE", 0x09),
     ("SPRITE2D_DRAW", 0xBD),
     ("SPRITE2D_SCALEFLIP", 0xBE),

@@ -14,6 +14,7 @@ mod names;
 mod options;
 mod parse;
 mod preprocess;
+pub mod texels;
 mod text;
 mod unit;
 

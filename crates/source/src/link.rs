@@ -112,20 +112,22 @@ pub fn link_at(
     for Placed { base, unit, .. } in &program.units {
         let (mut known, mut asked) = (ByName::default(), HashSet::default());
         for object in &unit.data.objects {
-            known.set(object.name, base.plus(object.range.start));
+            known.set(object.name, (base.plus(object.range.start), object.stride));
         }
         let bytes = &mut program.segments[usize::from(base.segment().number())][base.offset() as usize..];
         for relocation in &unit.data.references {
             let name = || unit.names.text(relocation.symbol);
             let slot = known.slot(relocation.symbol);
-            let elsewhere = || shared.get(name()).map(|(placed, object)| placed.base.plus(object.range.start));
+            let elsewhere =
+                || shared.get(name()).map(|(placed, object)| (placed.base.plus(object.range.start), object.stride));
             *slot = slot.or_else(elsewhere).or_else(|| {
                 asked.insert(relocation.symbol);
-                external(name())
+                external(name()).map(|address| (address, 1))
             });
-            let address = slot.ok_or_else(|| undefined(&program.units, unit, relocation))?;
+            let (address, stride) = slot.ok_or_else(|| undefined(&program.units, unit, relocation))?;
+            let address = address.0.wrapping_add(relocation.elements.wrapping_mul(stride.wrapping_sub(1)));
             let word = bytes[relocation.offset as usize..].first_chunk_mut().expect("a reference lies in its unit");
-            *word = u32::from_be_bytes(*word).wrapping_add(address.0).to_be_bytes();
+            *word = u32::from_be_bytes(*word).wrapping_add(address).to_be_bytes();
         }
         externals.push(asked);
     }

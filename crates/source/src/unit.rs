@@ -48,15 +48,19 @@ pub(crate) struct Object {
     pub(crate) name: Name,
     pub(crate) range: Range<u32>,
     pub(crate) contents: Contents,
+    /// The size of an element, if it is an array.
+    pub(crate) stride: u32,
     pub(crate) is_static: bool,
     pub(crate) at: Position,
 }
 
 /// A 32-bit word to which the linker adds a symbol's address.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Relocation {
     pub(crate) offset: u32,
     pub(crate) symbol: Name,
+    /// How many of the symbol's elements the word counts as a byte each, since their size was not known.
+    pub(crate) elements: u32,
     pub(crate) at: Position,
 }
 

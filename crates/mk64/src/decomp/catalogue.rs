@@ -10,11 +10,11 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny, MapAccess, Visitor};
 
 use super::DecompError;
-use super::texels::Format;
 use crate::description::built_in_folders;
 use crate::formats::BankOffset;
 use crate::rom::Layout;
 use crate::segments::SHARED;
+use gfxlens_source::texels::Format;
 
 /// Lists the PNGs that are not in any group, by path.
 const STANDALONE_LIST: &str = "assets.json";

@@ -14,12 +14,13 @@ mod catalogue;
 mod compile;
 mod stand_in;
 mod symbols;
-pub(crate) mod texels;
 mod textures;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+
+pub(crate) use gfxlens_source::texels;
 
 use self::catalogue::Catalogue;
 use self::symbols::SourceMap;

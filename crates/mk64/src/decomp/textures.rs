@@ -10,12 +10,12 @@ use image::{DynamicImage, ImageDecoder};
 
 use super::catalogue::{Catalogue, Origin, Texture, open_optional};
 use super::stand_in::{self, Painter};
-use super::texels::{Format, Pixel};
 use super::{DecompError, TextureCounts};
 use crate::assets::{Object, TextureAsset};
 use crate::description::Track;
 use crate::rom::Rom;
 use crate::segments::{ACTOR_TEXTURES, SHARED};
+use gfxlens_source::texels::{Format, Pixel};
 
 /// Bytes in one texture. Texture memory holds 4 KiB, but a list may load a larger picture piece by piece.
 pub(super) const LARGEST: u32 = 1 << 20;

@@ -3,8 +3,9 @@
 use gfxlens_gbi::COMMAND_SIZE;
 use gfxlens_macros::{CommandMacro, Encoded, MOST_ARGUMENTS, combiner};
 
-use super::Parser;
+use super::arithmetic::Value;
 use super::types::Type;
+use super::{Meaning, Parser};
 use crate::Problem;
 use crate::error::{Fault, Result};
 use crate::lexer::Kind;
@@ -27,15 +28,17 @@ impl Parser<'_, '_> {
             let number = if command.parameters == ["inputs"] {
                 self.combiner_input(found)?
             } else {
-                self.presumed = if found == 0 { self.presumed_target(command) } else { None };
+                let is_address = command.parameters.get(found) == Some(&"address");
+                self.presumed = if is_address { self.presumed_target(command) } else { None };
                 let value = if command.parameters == ["object"] { self.place() } else { self.expression() };
                 self.presumed = None;
                 let value = value?;
                 if let Some(symbol) = value.symbol.filter(|_| found < command.arity) {
-                    if !matches!(command.parameters.get(found), Some(&("address" | "object"))) {
+                    if !is_address && command.parameters != ["object"] {
                         return Err(self.not_a_number(value, start));
                     }
-                    target = Some((symbol, start));
+                    let elements = if self.is_presumed_pointer(value) { value.bits as u32 } else { 0 };
+                    target = Some(Relocation { offset: 0, symbol, elements, at: start });
                 }
                 value.as_i64() as i32
             };
@@ -56,16 +59,17 @@ impl Parser<'_, '_> {
             let offset = offset + (index * COMMAND_SIZE) as u32;
             let Encoded { word, holds_address } = self.list.commands()[index];
             self.write(offset, &word.to_be_bytes(), at)?;
-            if let Some((symbol, at)) = target.filter(|_| holds_address) {
-                self.data.references.push(Relocation { offset: offset + ADDRESS_OFFSET, symbol, at });
+            if let Some(target) = target.filter(|_| holds_address) {
+                self.data.references.push(Relocation { offset: offset + ADDRESS_OFFSET, ..target });
             }
         }
         self.check_items(at).map(|()| self.list.commands().len() as u32)
     }
 
-    /// The type of what a macro's first argument names, for a model whose header is absent.
+    /// The type of what a macro's address argument names, for a model whose header is absent.
     fn presumed_target(&mut self, command: &CommandMacro) -> Option<Type> {
-        if matches!(self.token.kind, Kind::Int | Kind::Unsigned) || self.meaning().is_some() {
+        if matches!(self.token.kind, Kind::Int | Kind::Unsigned) || matches!(self.meaning(), Some(Meaning::Object(..)))
+        {
             return None;
         }
         let element = match command.name {
@@ -73,9 +77,13 @@ impl Parser<'_, '_> {
             "gsSPVertex" => Name::VTX,
             "gsSPDisplayList" | "gsSPBranchList" => Name::GFX,
             "gsSPMatrix" => Name::MTX,
-            _ => return None,
+            _ => return self.is_model().then(|| self.types.array_of(Type::ANY_ELEMENT, None)),
         };
         Some(self.types.array_of(self.named_type(element)?, None))
+    }
+
+    pub(super) fn is_presumed_pointer(&self, value: Value) -> bool {
+        self.types.pointee(value.ty) == Some(Type::ANY_ELEMENT)
     }
 
     fn combiner_input(&mut self, index: usize) -> Result<i32> {

@@ -86,19 +86,20 @@ impl Parser<'_, '_> {
         self.current = Current { is_list: self.contents_of(ty) == Contents::Commands, defines: Some(name) };
         let align = align.max(self.types.align(ty)).max(if self.is_model() { TRANSFER_ALIGN } else { OBJECT_ALIGN });
         let start = (self.data.bytes.len() as u32).next_multiple_of(align);
+        let stride;
         if let &Shape::Array { element, len } = self.types.shape(ty) {
-            self.size_of(element, at)?;
+            stride = self.size_of(element, at)?;
             let written = self.outermost_array(element, len, start)?;
             ty = self.types.array_of(element, len.or(Some(written)));
             self.meanings.set(name, Meaning::Object(ty, Some(at)));
         } else {
-            self.size_of(ty, at)?;
+            stride = self.size_of(ty, at)?;
             self.initializer(ty, start)?;
         }
         let range = start..start + self.size_of(ty, at)?;
         self.grow_to(range.end.into(), at)?;
         self.data.align = self.data.align.max(align);
-        self.data.objects.push(Object { name, range, contents: self.contents_of(ty), is_static, at });
+        self.data.objects.push(Object { name, range, contents: self.contents_of(ty), stride, is_static, at });
         Ok(())
     }
 

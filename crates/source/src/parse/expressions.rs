@@ -254,6 +254,9 @@ impl Parser<'_, '_> {
         let ty = self.type_name()?;
         self.expect(Kind::CloseParen, "`)`")?;
         let value = self.operand_value()?;
+        if let Some(name) = value.symbol.filter(|_| self.is_presumed_pointer(value) && value.bits != 0) {
+            return Err(Fault::new(at, Problem::Undeclared(self.text_of(name))));
+        }
         self.converted(value, ty, at)
     }
 
@@ -271,6 +274,8 @@ impl Parser<'_, '_> {
     }
 
     fn sizeof(&mut self) -> Result<Value> {
+        // A size is never presumed.
+        self.presumed = None;
         let at = self.token.at;
         self.advance()?;
         let is_bracketed = self.accept(Kind::OpenParen)?;

@@ -211,7 +211,7 @@ impl Parser<'_, '_> {
         let value = self.expression()?;
         let value = self.converted(value, ty, at)?;
         if let Some(symbol) = value.symbol {
-            self.data.references.push(Relocation { offset, symbol, at });
+            self.data.references.push(Relocation { offset, symbol, elements: 0, at });
             self.check_items(at)?;
         }
         let bits = if ty == Type::FLOAT { (value.as_f64() as f32).to_bits().into() } else { value.bits };

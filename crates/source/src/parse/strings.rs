@@ -59,7 +59,7 @@ impl Parser<'_, '_> {
             let start = self.data.bytes.len() as u32;
             self.write(start, &bytes, at)?;
             let range = start..start + bytes.len() as u32;
-            self.data.objects.push(Object { name, range, contents: Contents::Other, is_static: true, at });
+            self.data.objects.push(Object { name, range, contents: Contents::Other, stride: 1, is_static: true, at });
         }
         Ok(())
     }

@@ -27,6 +27,8 @@ impl Type {
     pub(super) const DOUBLE: Self = Self(9);
     pub(super) const VOID: Self = Self(10);
     pub(super) const FUNCTION: Self = Self(11);
+    /// The element of an array that has no declaration. It counts as a byte until the linker finds the array.
+    pub(super) const ANY_ELEMENT: Self = Self(12);
 
     pub(super) fn is_integer(self) -> bool {
         self < Self::FLOAT
@@ -142,7 +144,7 @@ fn fitting(size: u64) -> Result<u32, NoSize> {
 impl Types {
     pub(super) fn new() -> Self {
         // As in GNU C, pointers to `void` and to functions step by one byte.
-        let sizes = [1, 1, 2, 2, 4, 4, 8, 8, 4, 8, 1, 1];
+        let sizes = [1, 1, 2, 2, 4, 4, 8, 8, 4, 8, 1, 1, 1];
         let plain = |size| Layout { shape: Shape::Plain, size: Ok(size), align: size, pointer: None, innermost: None };
         Self { layouts: sizes.map(plain).into(), members: HashMap::default(), member_count: 0 }
     }

@@ -1,13 +1,13 @@
-//! Mistakes, and input past the limits.
+//! Mistakes.
 
 use gfxlens_gbi::Microcode;
-use gfxlens_source::{Error, Limit, Problem};
+use gfxlens_source::{Error, Problem};
 use proptest::prelude::*;
 
-use crate::{Files, build};
+use crate::build;
 
 #[track_caller]
-fn error(source: &str) -> Error {
+pub(crate) fn error(source: &str) -> Error {
     build(Microcode::F3dex095, source).expect_err(source)
 }
 
@@ -66,46 +66,6 @@ fn mistakes_are_reported_where_they_are() {
         "#include $$\"absent.h\"" => Problem::IncludeNotFound(_),
     }
     assert!(matches!(error("u\08\0").problem(), Problem::NotText(_)));
-}
-
-/// Macros that each use the one before twice, and a use of the last.
-fn doubling(first: &str, parameters: &str, body: &str, last_use: &str) -> String {
-    let level = |n| format!("#define M{}{parameters} {}\n", n + 1, body.replace('M', &format!("M{n}")));
-    format!("#define M0{parameters} {first}\n{}u8 x[] = {{ {last_use} }};", (0..50).map(level).collect::<String>())
-}
-
-#[test]
-fn input_past_a_limit_is_refused() {
-    let deep = |start: &str, repeated: &str| format!("{start}{}", repeated.repeat(50_000));
-    for (source, limit) in [
-        (doubling("1,", "", "M M", "M50"), Limit::Expansion),
-        (doubling("", "", "M M", "M50"), Limit::Expansion),
-        (doubling("a", "(a)", "M(a a)", "M50(1)"), Limit::Expansion),
-        (deep("#define F(a) a\nu8 x = ", "F(") + &")".repeat(50_000), Limit::Expansion),
-        (deep("u8 x = ", "("), Limit::Nesting),
-        (deep("u8 x = ", "-"), Limit::Nesting),
-        (deep("u8 x = ", "1 ? 1 : "), Limit::Nesting),
-        (deep("u8 x = ", "1 | 1 ^ 1 & 1 + 1 * (int) (y["), Limit::Nesting),
-        (deep("u8 x = ", "sizeof(u8["), Limit::Nesting),
-        (deep("u8 x = ", "{"), Limit::Nesting),
-        (deep("u8 ", "("), Limit::Nesting),
-        (deep("u8 x", "[1]"), Limit::Nesting),
-        (deep("", "struct {"), Limit::Nesting),
-        (deep("#if ", "!"), Limit::Nesting),
-        (deep("struct {", "u8 a;"), Limit::Members),
-        (deep("", "#include <ultra64.h>\n"), Limit::Includes),
-        ("#include \"main.c\"".to_owned(), Limit::IncludeDepth),
-        ("u8 x[4096][4096][4096] = { 0 };".to_owned(), Limit::Data),
-        ("u64 x[] = { [0xFFFFFFF0] = 1 };".to_owned(), Limit::Data),
-        ("u8 x[0x1000000] = { 0 }, y = 1;".to_owned(), Limit::Data),
-    ] {
-        let found = error(&source);
-        assert!(matches!(found.problem(), &Problem::TooMuch(hit) if hit == limit), "{found}");
-    }
-
-    let files = Files::new(&[("huge.c", "")]);
-    std::fs::File::create(files.path("huge.c")).unwrap().set_len(65 << 20).unwrap();
-    assert!(matches!(files.unit("huge.c").unwrap_err().problem(), Problem::TooMuch(Limit::Source)));
 }
 
 const VALID: &str = "#define F( a , ... ) a ## 1 , # a __VA_ARGS__ \n #define G( a ) ( a + 1 ) \n #if defined ( F ) \n \

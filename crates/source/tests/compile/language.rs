@@ -71,6 +71,27 @@ fn addresses_scale_by_what_they_point_to() {
 }
 
 #[test]
+fn bit_fields_fill_their_integer_from_the_top() {
+    check("struct { u32 a : 4, : 4, b : 12; s8 c : 3; u16 d : 10; } x = { 1, 0x234, -1, 0x3FF };", "10234E00 FFC00000");
+    check("struct { u8 a : 1, : 0, b : 2; u8 c; } x = { .c = 3, .b = 1, .a = 3 };", "804003");
+}
+
+#[test]
+fn strings_behind_pointers_follow_the_other_data() {
+    check("char *x[] = { \"a\" \"b\", &\"cd\"[1] }; u8 y = sizeof \"four\";", "06000009 0600000D 05 616200 636400");
+}
+
+#[test]
+fn a_source_can_ask_where_it_is() {
+    check("#define HERE __LINE__\nu8 x[] = { __LINE__,\nHERE }, y[] = __FILE__;", "02030000 6D61696E2E6300");
+}
+
+#[test]
+fn names_may_be_in_any_script() {
+    check("u8 \u{58C1}[] = { 1 }, *caf\u{E9}_\u{3b1} = \u{58C1};", "01000000 06000000");
+}
+
+#[test]
 fn code_and_unknown_types_are_passed_over() {
     check(
         "#include <ultra64.h>
@@ -133,6 +154,8 @@ fn conditionals_choose_one_branch() {
 #[test]
 fn a_file_gives_the_same_bytes_however_it_was_saved() {
     let clean = "#define TWO \\\n 2 // caf\u{E9}\nu8 x[] = { /* a\n b */ 1,\n#if 1\n TWO };\n#endif\n";
+    // The second byte of this Shift JIS character is a backslash.
+    let shift_jis = [b"// \x95\x5C\n", clean.as_bytes()].concat();
     let latin1 = clean.chars().map(|character| character as u8).collect();
     let texts = [
         clean.replace('\n', "\r\n"),
@@ -140,7 +163,9 @@ fn a_file_gives_the_same_bytes_however_it_was_saved() {
         clean.replace('\n', " \t\n"),
         format!("\u{FEFF}{clean}"),
     ];
-    for text in texts.map(String::into_bytes).into_iter().chain([latin1, clean.trim().replace(' ', "\t").into()]) {
+    for text in
+        texts.map(String::into_bytes).into_iter().chain([latin1, shift_jis, clean.trim().replace(' ', "\t").into()])
+    {
         assert_eq!(hex(&build(Microcode::F3dex095, &text).unwrap()), "0102", "{}", text.escape_ascii());
     }
 }

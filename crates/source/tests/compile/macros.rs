@@ -123,6 +123,42 @@ fn lights_are_laid_out_and_loaded_by_name() {
 }
 
 #[test]
+fn commands_may_be_spelt_out() {
+    let macros = "{{ G_VTX << 24 | 5, (u32) outside }}, { _SHIFTL(G_ENDDL, 24, 8), 0 }, gsDPHalf1(outside),
+        gsDPSetColor(G_SETENVCOLOR, 7), gsSPTextureL(1, 2, 3, 4, 5, 1), gsSPGeometryModeSetFirst(G_FOG, G_SHADE)";
+    check_list(
+        Microcode::F3dex,
+        macros,
+        "040000050D000100 B800000000000000 B40000000D000100 FB00000000000007 BB041D0100010002 B700000000000004
+         B600000000010000",
+    );
+    check_list(
+        Microcode::F3dex2,
+        macros,
+        "010000050D000100 DF00000000000000 E10000000D000100 FB00000000000007 D7041D0200010002 D9FEFFFF00000004",
+    );
+}
+
+#[test]
+fn depth_branches_take_a_distance() {
+    check_list(
+        Microcode::F3dex2,
+        "gsSPBranchLessZ(outside, 3, 200, 100, 500, G_BZ_PERSP), gsSPBranchLessZrg(8, 1, 200, 100, 500, G_BZ_ORTHO, 1, 9)",
+        "E10000000D000100 0400F006027EC000 E100000000000008 0400500200030000",
+    );
+}
+
+#[test]
+fn vertices_and_matrices_have_the_decompilations_macros() {
+    check("Vtx v[] = { gdSPDefVtxN(1, 2, 3, 0.5, -1, 4, -5, 6, 7) };", "000100020003 0000 0010FFE0 04FB0607");
+    check(
+        "Mtx m = gdSPDefMtx(1, 0, 0, 2.5, 0, 1, 0, -0.25, 0, 0, 1, 0, 0, 0, 0, 1);",
+        "0001000000000000 0000000100000000 0000000000010000 0002FFFF00000001
+         0000000000000000 0000000000000000 0000000000000000 8000C00000000000",
+    );
+}
+
+#[test]
 fn a_source_may_redefine_a_built_in_macro() {
     check("#define gsDPPipeSync() { 1, 2 }\nGfx list[] = { gsDPPipeSync() };", "00000001 00000002");
 }

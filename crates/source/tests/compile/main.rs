@@ -2,6 +2,7 @@
 
 mod errors;
 mod language;
+mod limits;
 mod macros;
 mod models;
 mod places;

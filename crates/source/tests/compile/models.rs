@@ -72,6 +72,26 @@ fn a_macro_gives_an_undeclared_symbol_its_type() {
 }
 
 #[test]
+fn an_index_into_an_array_that_comes_later_counts_its_elements() {
+    let list = |address: &str| {
+        let source =
+            format!("Gfx list[] = {{ gsDPSetDepthImage({address}) }}; u64 wide[] = {{ 1 }}; u16 narrow[] = {{ 2 }};");
+        model(&[("model.c", &source)]).map(|program| hex(&program)[8..16].to_owned())
+    };
+    for (address, word) in [
+        ("&wide[2]", "06000018"),
+        ("narrow + 2", "06000014"),
+        ("narrow - 1", "0600000E"),
+        ("(u8 *) wide + 2", "0600000A"),
+    ] {
+        assert_eq!(list(address).unwrap(), word, "{address}");
+    }
+    for unknowable in ["(u8 *) (wide + 1)", "wide + sizeof wide[0]"] {
+        assert!(matches!(list(unknowable).unwrap_err().problem(), Problem::Undeclared(_)), "{unknowable}");
+    }
+}
+
+#[test]
 fn symbols_say_what_they_hold_and_references_why_they_are_undefined() {
     let source = "Vtx corners[] = { VTX(1, 2, 3, 4, 5, 6, 7, 8, 9) };
         u64 fur[] = {

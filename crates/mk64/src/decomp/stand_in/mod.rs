@@ -17,8 +17,8 @@ use self::looks::Look;
 use self::patterns::Point;
 use self::survey::Survey;
 use super::symbols::SourceMap;
-use super::texels::Pixel;
 use crate::description::Track;
+use gfxlens_source::texels::Pixel;
 
 /// The stand-in for every palette runs between these pairs of colours. The shortest palette has 116 entries.
 const RAMPS: [[u32; 2]; 8] = [

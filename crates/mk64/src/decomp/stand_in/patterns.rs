@@ -2,7 +2,7 @@
 
 use super::mix;
 use super::noise::{Noise, hash};
-use crate::decomp::texels::Pixel;
+use gfxlens_source::texels::Pixel;
 
 /// Few tones keep a stand-in calm, and let it compress into the original's place in a ROM.
 const TONES: f32 = 8.0;

@@ -1,13 +1,14 @@
-//! Turns pixels into the console's texture formats.
+//! Turns pixels into the console's texture formats, as a game's build does for `#include "wall.rgba16.inc.c"`.
 
 use std::collections::HashMap;
 
 /// Red, green, blue and alpha.
-pub(crate) type Pixel = [u8; 4];
+pub type Pixel = [u8; 4];
 
-/// A texture format, named as in the decompilation's file names.
+/// A texture format, named as in the decompilations' file names.
+#[allow(missing_docs, reason = "the hardware's names")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
+pub enum Format {
     Rgba32,
     Rgba16,
     Ia16,
@@ -20,7 +21,8 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    pub(crate) fn named(name: &str) -> Option<Self> {
+    /// The format that is spelt like `rgba16`.
+    pub fn named(name: &str) -> Option<Self> {
         Some(match name {
             "rgba32" => Self::Rgba32,
             "rgba16" => Self::Rgba16,
@@ -35,7 +37,8 @@ impl Format {
         })
     }
 
-    pub(crate) fn bits(self) -> u32 {
+    /// The bits in a texel.
+    pub fn bits(self) -> u32 {
         match self {
             Self::Rgba32 => 32,
             Self::Rgba16 | Self::Ia16 => 16,
@@ -44,17 +47,18 @@ impl Format {
         }
     }
 
-    pub(crate) fn has_palette(self) -> bool {
+    /// Whether its texels are indices into a palette.
+    pub fn has_palette(self) -> bool {
         matches!(self, Self::Ci8 | Self::Ci4)
     }
 
     /// The bytes in a texture of this width and height.
-    pub(crate) fn size(self, [width, height]: [u32; 2]) -> u64 {
+    pub fn size(self, [width, height]: [u32; 2]) -> u64 {
         (u64::from(width) * u64::from(height)).saturating_mul(self.bits().into()).div_ceil(8)
     }
 
     /// Encodes pixels. An indexed format takes the closest colour of `palette`, which is RGBA16.
-    pub(crate) fn encode(self, pixels: &[Pixel], palette: &[u8]) -> Vec<u8> {
+    pub fn encode(self, pixels: &[Pixel], palette: &[u8]) -> Vec<u8> {
         let each = |texel: fn(Pixel) -> u8| pixels.iter().copied().map(texel).collect();
         let texels: Vec<u8> = match self {
             Self::Rgba32 => pixels.as_flattened().to_vec(),
@@ -86,7 +90,7 @@ fn intensity([red, green, blue, _]: Pixel) -> u8 {
     ((u16::from(red) + u16::from(green) + u16::from(blue)) / 3) as u8
 }
 
-/// Rounds as the decompilation's converter does, which gives an extracted texture its original bits back.
+/// Rounds as the decompilations' converter does, which gives an extracted texture its original bits back.
 fn rgba16([red, green, blue, alpha]: Pixel) -> u16 {
     let five_bits = |channel: u8| (u16::from(channel) + 4) * 31 / 255;
     five_bits(red) << 11 | five_bits(green) << 6 | five_bits(blue) << 1 | u16::from(alpha != 0)
