@@ -1,15 +1,14 @@
 //! What a checkout says about the textures that it does not hold: their names, formats, sizes and places in the ROM.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use gfxlens_memory::SegmentedAddr;
-use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny, MapAccess, Visitor};
+use serde::de::DeserializeOwned;
 
 use super::DecompError;
+use super::files::Files;
+use super::lists::{self, GroupEntry, Standalone, hexadecimal};
 use crate::description::built_in_folders;
 use crate::formats::BankOffset;
 use crate::rom::Layout;
@@ -23,13 +22,12 @@ const BANK_SOURCE: &str = "data/other_textures.s";
 const SHARED_SYMBOLS: &str = "yamls/us/common_data.yml";
 /// The groups, besides the tracks' own, that have textures in segment 3.
 const ACTOR_GROUPS: [&str; 4] = ["trees", "finish_line_banner", "greenshell", "blueshell"];
-/// The largest of these files is about a hundredth of this.
-const LARGEST_LIST: u64 = 16 << 20;
+const TRACK_GROUPS: &str = "assets/courses";
 /// A texture that someone has added has no place in the ROM, but its record needs an offset. This is past any ROM's.
 const ADDED_TEXTURES: u32 = 0xC0_0000;
 
 /// Where a texture is in the game's ROM.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Origin {
     Bank(BankOffset),
     /// At this offset in a track's segment 6.
@@ -48,8 +46,8 @@ pub(super) enum Origin {
 pub(super) struct Texture {
     /// Its symbol, or failing that its file's name.
     pub(super) name: String,
-    /// Where the decompilation extracts it to.
-    pub(super) png: PathBuf,
+    /// Where in the checkout its PNG is extracted to, less the extension.
+    pub(super) stem: Option<String>,
     pub(super) format: Format,
     /// Width and height, if a list gives them.
     pub(super) dimensions: Option<[u32; 2]>,
@@ -60,10 +58,9 @@ pub(super) struct Texture {
 
 impl Texture {
     /// One that no list describes. `stem` is its path without the last extension, as in `textures/wall.ia16`.
-    fn unlisted(root: &Path, name: &str, stem: &str) -> Self {
-        let format = stem.rsplit_once('.').and_then(|(_, ending)| Format::named(ending)).unwrap_or(Format::Rgba16);
-        let png = root.join(format!("{stem}.png"));
-        Self { name: name.to_owned(), png, format, dimensions: None, origin: Origin::Elsewhere, palette: None }
+    pub(super) fn unlisted(name: &str, stem: Option<&str>, origin: Origin) -> Self {
+        let format = stem.and_then(|stem| Format::named(stem.rsplit_once('.')?.1)).unwrap_or(Format::Rgba16);
+        Self { name: name.to_owned(), stem: stem.map(str::to_owned), format, dimensions: None, origin, palette: None }
     }
 
     pub(super) fn size(&self) -> Option<u64> {
@@ -72,93 +69,12 @@ impl Texture {
 }
 
 pub(super) struct Catalogue {
-    root: PathBuf,
+    files: Files,
     by_name: BTreeMap<String, Texture>,
-}
-
-#[derive(Deserialize)]
-struct GroupEntry {
-    output_dir: String,
-    rom_offset: Option<String>,
-    block_offset: Option<String>,
-    width: Option<u32>,
-    height: Option<u32>,
-    #[serde(rename = "type")]
-    format: String,
-    tlut: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct StandaloneEntry {
-    #[serde(default)]
-    meta: Meta,
-    #[serde(default)]
-    offsets: Offsets,
-}
-
-/// Reads the entries for PNGs. The others, such as comments and sounds, have other forms.
-struct Pngs;
-
-impl<'a> Visitor<'a> for Pngs {
-    type Value = HashMap<String, StandaloneEntry>;
-
-    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("assets by path")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut entries = HashMap::new();
-        while let Some(mut path) = map.next_key::<String>()? {
-            if let Some(stem) = path.strip_suffix(".png") {
-                path.truncate(stem.len());
-                entries.insert(path, map.next_value()?);
-            } else {
-                map.next_value::<IgnoredAny>()?;
-            }
-        }
-        Ok(entries)
-    }
-}
-
-/// By path, less the `.png`.
-struct Standalone(HashMap<String, StandaloneEntry>);
-
-impl<'a> Deserialize<'a> for Standalone {
-    fn deserialize<D: serde::Deserializer<'a>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_map(Pngs).map(Self)
-    }
-}
-
-#[derive(Default, Deserialize)]
-struct Meta {
-    dims: Option<[u32; 2]>,
-}
-
-#[derive(Default, Deserialize)]
-struct Offsets {
-    #[serde(default)]
-    us: Vec<String>,
-}
-
-/// Opens a file that a checkout need not have.
-pub(super) fn open_optional(path: &Path) -> Result<Option<File>, DecompError> {
-    path.is_file().then(|| File::open(path).map_err(DecompError::unreadable(path))).transpose()
-}
-
-fn read_optional(path: &Path) -> Result<Option<String>, DecompError> {
-    let Some(file) = open_optional(path)? else { return Ok(None) };
-    let mut bytes = Vec::new();
-    file.take(LARGEST_LIST).read_to_end(&mut bytes).map_err(DecompError::unreadable(path))?;
-    Ok(Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{FEFF}').to_owned()))
-}
-
-fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, DecompError> {
-    let parsed = serde_json::from_str(read_optional(path)?.as_deref().unwrap_or("{}"));
-    parsed.map_err(|cause| DecompError::AssetList { path: path.to_owned(), cause })
-}
-
-fn hexadecimal(text: &str) -> Option<u32> {
-    text.parse().ok().map(|SegmentedAddr(number)| number)
+    /// The name of the texture at each origin. Of two that overlap, it is the larger.
+    by_origin: HashMap<Origin, String>,
+    /// The tracks whose own lists could not be read. That stops only a track that needs them.
+    unread: Vec<&'static str>,
 }
 
 fn in_bank(rom_offset: Option<&str>) -> Origin {
@@ -166,102 +82,119 @@ fn in_bank(rom_offset: Option<&str>) -> Origin {
     offset.map_or(Origin::Elsewhere, |offset| Origin::Bank(BankOffset(offset)))
 }
 
-/// Whether a path that a file of the checkout gives stays within the checkout.
-fn stays_inside(path: &str) -> bool {
-    Path::new(path)
-        .components()
-        .all(|part| matches!(part, std::path::Component::Normal(_) | std::path::Component::CurDir))
-}
-
 impl Catalogue {
-    pub(super) fn read(root: &Path) -> Result<Self, DecompError> {
-        let mut catalogue = Self { root: root.to_owned(), by_name: BTreeMap::new() };
+    pub(super) fn read(files: &Files) -> Result<Self, DecompError> {
+        let mut this =
+            Self { files: files.clone(), by_name: BTreeMap::new(), by_origin: HashMap::new(), unread: Vec::new() };
         for group in ACTOR_GROUPS {
-            catalogue.read_group("assets", group, None)?;
+            this.add_group("assets", this.group("assets", group)?, None);
         }
         for (id, dir) in (0..).zip(built_in_folders()) {
-            catalogue.read_group("assets/courses", dir, Some(id))?;
+            match this.group(TRACK_GROUPS, dir) {
+                Ok(group) => this.add_group(TRACK_GROUPS, group, Some(id)),
+                Err(_) => this.unread.push(dir),
+            }
         }
-        catalogue.read_bank()?;
-        Ok(catalogue)
+        this.add_bank()?;
+
+        let mut by_size: Vec<_> = this.by_name.values().collect();
+        by_size.sort_by_key(|texture| texture.size());
+        this.by_origin = by_size.into_iter().map(|texture| (texture.origin, texture.name.clone())).collect();
+        Ok(this)
     }
 
-    fn read_group(&mut self, folder: &str, group: &str, track: Option<u8>) -> Result<(), DecompError> {
-        let path = self.root.join(folder).join(format!("{group}.json"));
-        for (name, entry) in read_json::<BTreeMap<String, GroupEntry>>(&path)? {
-            let png = format!("{folder}/{}/{name}.png", entry.output_dir);
-            let Some(format) = Format::named(&entry.format).filter(|_| stays_inside(&png)) else { continue };
+    fn json<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T, DecompError> {
+        let parsed = self.files.text(name)?.map_or_else(|| Ok(T::default()), |text| serde_json::from_str(&text));
+        parsed.map_err(|cause| DecompError::AssetList { path: self.files.root.join(name), cause })
+    }
+
+    fn group(&self, folder: &str, group: &str) -> Result<BTreeMap<String, GroupEntry>, DecompError> {
+        self.json(&format!("{folder}/{group}.json"))
+    }
+
+    fn add_group(&mut self, folder: &str, group: BTreeMap<String, GroupEntry>, track: Option<u8>) {
+        for (name, entry) in group {
+            let Some(format) = Format::named(&entry.format) else { continue };
             let origin = match (entry.block_offset.as_deref().and_then(hexadecimal), track) {
                 (None, _) => in_bank(entry.rom_offset.as_deref()),
                 (Some(offset), Some(track)) => Origin::TrackData { track, offset },
                 (Some(offset), None) => Origin::Shared(offset),
             };
             let dimensions = entry.width.zip(entry.height).map(<[u32; 2]>::from);
-            let (png, palette) = (self.root.join(png), entry.tlut);
-            self.by_name.insert(name.clone(), Texture { name, png, format, dimensions, origin, palette });
+            let (stem, palette) = (Some(format!("{folder}/{}/{name}", entry.output_dir)), entry.tlut);
+            self.by_name.insert(name.clone(), Texture { name, stem, format, dimensions, origin, palette });
+        }
+    }
+
+    fn add_bank(&mut self) -> Result<(), DecompError> {
+        let Standalone(standalone) = self.json(STANDALONE_LIST)?;
+        let source = self.files.text(BANK_SOURCE)?.unwrap_or_default();
+        let mut added = (ADDED_TEXTURES..).step_by(4).map(|offset| Origin::Bank(BankOffset(offset)));
+        for (name, file) in lists::labelled_files(&source) {
+            let Some((stem, _)) = file.rsplit_once('.').filter(|_| !self.by_name.contains_key(name)) else { continue };
+            let entry = standalone.get(stem);
+            let origin = match in_bank(entry.and_then(|entry| entry.offsets.us.first()).map(String::as_str)) {
+                Origin::Elsewhere => added.next().unwrap_or(Origin::Elsewhere),
+                origin => origin,
+            };
+            let dimensions = entry.and_then(|entry| entry.meta.dims);
+            self.by_name.insert(name.to_owned(), Texture { dimensions, ..Texture::unlisted(name, Some(stem), origin) });
         }
         Ok(())
     }
 
-    fn read_bank(&mut self) -> Result<(), DecompError> {
-        let Standalone(standalone) = read_json(&self.root.join(STANDALONE_LIST))?;
-        let source = read_optional(&self.root.join(BANK_SOURCE))?.unwrap_or_default();
-        let (mut label, mut added) = (None, (ADDED_TEXTURES..).step_by(4));
-        for line in source.lines() {
-            let mut words = line.split_ascii_whitespace();
-            match (words.next(), words.next()) {
-                (Some("glabel"), name) => label = name.filter(|&name| !self.by_name.contains_key(name)),
-                (Some(".incbin"), Some(file)) => {
-                    let stem = file.trim_matches('"').rsplit_once('.').map(|(stem, _)| stem);
-                    let Some((name, stem)) = label.take().zip(stem.filter(|stem| stays_inside(stem))) else { continue };
-                    let mut texture = Texture::unlisted(&self.root, name, stem);
-                    if let Some(entry) = standalone.get(stem) {
-                        texture.dimensions = entry.meta.dims;
-                        texture.origin = in_bank(entry.offsets.us.first().map(String::as_str));
-                    }
-                    if let (Origin::Elsewhere, Some(offset)) = (texture.origin, added.next()) {
-                        texture.origin = Origin::Bank(BankOffset(offset));
-                    }
-                    self.by_name.insert(name.to_owned(), texture);
-                }
-                _ => {}
-            }
-        }
-        Ok(())
+    /// Gives the error in a track's own list, if it has one.
+    pub(super) fn check_list_of(&self, dir: &str) -> Result<(), DecompError> {
+        if self.unread.contains(&dir) { self.group(TRACK_GROUPS, dir).map(drop) } else { Ok(()) }
+    }
+
+    /// Refuses a checkout that lacks the lists of the bank, or of these textures in it. Without their names and sizes,
+    /// the same source would give other pictures.
+    pub(super) fn check_bank(&self, mut blocks: impl Iterator<Item = BankOffset>) -> Result<(), DecompError> {
+        [STANDALONE_LIST, BANK_SOURCE].into_iter().try_for_each(|name| self.require(name))?;
+        let Some(BankOffset(block)) = blocks.find(|&block| self.at(Origin::Bank(block)).is_none()) else {
+            return Ok(());
+        };
+        self.unread.iter().try_for_each(|dir| self.check_list_of(dir))?;
+        Err(DecompError::Unlisted { root: self.files.root.clone(), rom_offset: Layout::US.bank.wrapping_add(block) })
+    }
+
+    fn require(&self, name: &str) -> Result<(), DecompError> {
+        let path = self.files.path(name)?;
+        if path.is_file() { Ok(()) } else { Err(DecompError::MissingList(path)) }
     }
 
     pub(super) fn named(&self, name: &str) -> Option<&Texture> {
         self.by_name.get(name)
     }
 
-    /// The texture with this origin. Of two that overlap, it is the larger.
     pub(super) fn at(&self, origin: Origin) -> Option<&Texture> {
-        self.by_name.values().filter(|texture| texture.origin == origin).max_by_key(|texture| texture.size())
+        self.named(self.by_origin.get(&origin)?)
+    }
+
+    /// A texture's PNG, if the checkout has it.
+    pub(super) fn png(&self, texture: &Texture) -> Result<Option<PathBuf>, DecompError> {
+        texture.stem.as_ref().map_or(Ok(None), |stem| self.files.png(stem))
     }
 
     /// The texture that a build would turn into this included file.
     pub(super) fn included_as(&self, include: &str) -> Option<Texture> {
-        let stem = include.strip_suffix(".inc.c").filter(|stem| stays_inside(stem))?;
+        let stem = include.strip_suffix(".inc.c")?;
         let name = stem.rsplit('/').next()?.split('.').next()?;
         self.named(name).cloned().or_else(|| {
-            let texture = Texture::unlisted(&self.root, name, stem);
             // Any size will do for a broken PNG, which is reported when its pixels are read.
-            let dimensions = texture.png.is_file().then(|| image::image_dimensions(&texture.png).unwrap_or((1, 1)))?;
-            Some(Texture { dimensions: Some(dimensions.into()), ..texture })
+            let dimensions = image::image_dimensions(self.files.png(stem).ok()??).unwrap_or((1, 1));
+            Some(Texture {
+                dimensions: Some(dimensions.into()),
+                ..Texture::unlisted(name, Some(stem), Origin::Elsewhere)
+            })
         })
     }
 
     /// The address of each object in segment 0xD, which the checkout describes but does not hold.
-    pub(super) fn shared_symbols(&self) -> HashMap<String, SegmentedAddr> {
-        let yaml = read_optional(&self.root.join(SHARED_SYMBOLS)).ok().flatten().unwrap_or_default();
-        let (mut symbols, mut name) = (HashMap::new(), "");
-        for (key, value) in yaml.lines().filter_map(|line| line.split_once(':')) {
-            if !key.starts_with([' ', '\t']) {
-                name = key;
-            } else if let ("offset", Some(offset)) = (key.trim(), hexadecimal(value)) {
-                symbols.insert(name.to_owned(), SHARED.at(offset));
-            }
-        }
-        symbols
+    pub(super) fn shared_symbols(&self) -> Result<HashMap<String, SegmentedAddr>, DecompError> {
+        self.require(SHARED_SYMBOLS)?;
+        let yaml = self.files.text(SHARED_SYMBOLS)?.unwrap_or_default();
+        Ok(lists::offsets(&yaml).map(|(name, offset)| (name.to_owned(), SHARED.at(offset))).collect())
     }
 }

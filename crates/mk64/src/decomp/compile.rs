@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use gfxlens_gbi::{COMMAND_SIZE, Command, rdp};
-use gfxlens_source::{Options, Program, Substitute, Unit};
+use gfxlens_source::{Options, Problem, Program, Substitute, Unit};
 
 use super::catalogue::{Catalogue, Origin, Texture};
+use super::lists::VERSION;
 use super::textures::{LARGEST, MOST_BYTES, MOST_TEXTURES, Slot};
 use super::{COURSES, Checkout, DecompError};
 use crate::MICROCODE;
@@ -24,27 +25,35 @@ pub(super) const ROM_ALIGNMENT: usize = 16;
 
 const INCLUDE_FOLDERS: [&str; 5] = ["include", "src", "src/racing", "src/ending", "."];
 /// The headers insist on the last two from any compiler but the original one.
-const DEFINES: [&str; 3] = ["VERSION_US", "NON_MATCHING", "AVOID_UB"];
+const DEFINES: [&str; 3] = [VERSION, "NON_MATCHING", "AVOID_UB"];
 /// Headers that a build generates. They only declare symbols, which the linker is told about.
 const GENERATED_HEADERS: [&str; 2] = ["course_textures.linkonly.h", "assets/common_data.h"];
+/// How the names in segment 0xD begin.
+const SHARED_PREFIX: &str = "common_";
 
 /// The linked source, and the textures of segment 5.
 pub(super) fn track(checkout: &Checkout, track: &Track) -> Result<(Program, Vec<Slot>), DecompError> {
-    let folder = checkout.root.join(COURSES).join(&track.dir);
+    let folder = format!("{COURSES}/{}", track.dir);
+    // Includes may read all that is below these folders, so none may be a link that leads out.
+    checkout.files.path(&folder)?;
+    let include_folders = INCLUDE_FOLDERS.iter().map(|folder| checkout.files.path(folder));
     let options = Options {
-        include_folders: INCLUDE_FOLDERS.map(|folder| checkout.root.join(folder)).into(),
+        include_folders: include_folders.collect::<Result<_, _>>()?,
         defines: DEFINES.map(|name| (name.to_owned(), "1".to_owned())).into(),
         ..Options::new(MICROCODE)
     };
+    let path = |file: &str| checkout.files.path(&format!("{folder}/{file}"));
     let compile = |file: &str, catalogue: Option<&Catalogue>| {
         let hook = |include: &str, exists| substitute(catalogue, include, exists);
-        gfxlens_source::compile(&folder.join(file), &Options { include_hook: Some(&hook), ..options.clone() })
+        let options = Options { include_hook: Some(&hook), ..options.clone() };
+        Ok::<_, DecompError>(gfxlens_source::compile(&path(file)?, &options)?)
     };
     // The vertices take as long as all the rest.
     let (vertices, rest) = rayon::join(
         || compile(VERTEX_FILE, None),
         || {
             let catalogue = checkout.catalogue()?;
+            catalogue.check_list_of(&track.dir)?;
             let [data, lists, offsets] =
                 [DATA_FILE, LIST_FILE, OFFSETS_FILE].map(|file| compile(file, Some(catalogue)));
             Ok::<_, DecompError>((catalogue, data?, lists?, offsets?))
@@ -52,16 +61,25 @@ pub(super) fn track(checkout: &Checkout, track: &Track) -> Result<(Program, Vec<
     );
     let (catalogue, data, lists, offsets) = rest?;
 
-    let listed = texture_list(catalogue, &offsets, &folder.join(OFFSETS_FILE))?;
+    let listed = texture_list(catalogue, &offsets, &path(OFFSETS_FILE)?)?;
+    if !listed.is_empty() {
+        catalogue.check_bank(track.actor_textures())?;
+    }
     let in_segment: HashMap<_, _> = listed.iter().rev().map(|slot| (&*slot.texture.name, slot.address)).collect();
     let shared = LazyCell::new(|| catalogue.shared_symbols());
     let external = |name: &str| match catalogue.named(name) {
         // In a texture record, the top byte 0x0F stands for the bank.
         Some(&Texture { origin: Origin::Bank(offset), .. }) => Some(STORED_GEOMETRY.at(offset.0)),
-        _ => in_segment.get(&*without_track_tag(name)).or_else(|| shared.get(name)).copied(),
+        _ => in_segment.get(&*without_track_tag(name)).or_else(|| shared.as_ref().ok()?.get(name)).copied(),
     };
     let units = [(STORED_GEOMETRY, vertices?), (GEOMETRY_LISTS, lists), (TRACK_DATA, data), (OFFSETS, offsets)];
-    Ok((gfxlens_source::link(units, external)?, listed))
+    let program = gfxlens_source::link(units, external).map_err(|error| match error.problem() {
+        Problem::Undefined(name) if name.starts_with(SHARED_PREFIX) => {
+            catalogue.shared_symbols().err().unwrap_or(error.into())
+        }
+        _ => error.into(),
+    });
+    Ok((program?, listed))
 }
 
 /// A texture's PNG outranks the file that an earlier build made of it, so that an edit shows without a build.
@@ -69,7 +87,9 @@ fn substitute(catalogue: Option<&Catalogue>, include: &str, exists: bool) -> Opt
     if GENERATED_HEADERS.iter().any(|header| include.ends_with(header)) {
         return Some(Substitute::Nothing);
     }
-    let texture = catalogue?.included_as(include).filter(|texture| !exists || texture.png.is_file())?;
+    let catalogue = catalogue?;
+    let has_png = |texture: &Texture| !matches!(catalogue.png(texture), Ok(None));
+    let texture = catalogue.included_as(include).filter(|texture| !exists || has_png(texture))?;
     Some(Substitute::Reserve(u32::try_from(texture.size()?).ok().filter(|&size| size <= LARGEST)?))
 }
 

@@ -12,6 +12,8 @@
 
 mod catalogue;
 mod compile;
+mod files;
+mod lists;
 mod stand_in;
 mod symbols;
 mod textures;
@@ -23,6 +25,7 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use gfxlens_source::texels;
 
 use self::catalogue::Catalogue;
+use self::files::Files;
 use self::symbols::SourceMap;
 use crate::assets::Assets;
 use crate::description::{Track, built_in_folders};
@@ -33,7 +36,7 @@ const COURSES: &str = "courses";
 
 /// A checkout of the decompilation. Opening one reads no file.
 pub struct Checkout {
-    root: PathBuf,
+    files: Files,
     catalogue: OnceLock<Catalogue>,
 }
 
@@ -64,6 +67,19 @@ pub enum DecompError {
     Source(#[from] gfxlens_source::Error),
     #[error("cannot read {}: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: std::io::Error },
+    #[error("{} leads outside the checkout, so it is not read; put a copy in its place", .0.display())]
+    Outside(PathBuf),
+    #[error(
+        "{} is missing, and the track needs what it lists; restore it, or add it to the sparse checkout", .0.display()
+    )]
+    MissingList(PathBuf),
+    #[error(
+        "no list in {} has the texture at ROM offset {rom_offset:#X}, which the track's actors use; restore \
+         assets.json and the .json files in assets/ and assets/courses/", root.display()
+    )]
+    Unlisted { root: PathBuf, rom_offset: u32 },
+    #[error("{} is too large: a list of assets may have {} MiB", .0.display(), files::LARGEST_LIST >> 20)]
+    LargeList(PathBuf),
     #[error("{} is not a valid list of assets: {cause}", path.display())]
     AssetList { path: PathBuf, cause: serde_json::Error },
     #[error("{} is not a usable PNG: {cause}; save it again, or delete it to get a stand-in", path.display())]
@@ -98,17 +114,20 @@ impl Checkout {
         // Messages show paths as the user spelt them, where that spelling leads to the root.
         let as_given =
             path.ancestors().find(|folder| Path::new(".").join(folder).canonicalize().is_ok_and(|it| it == root));
-        Some(Self { root: as_given.unwrap_or(root).to_owned(), catalogue: OnceLock::new() })
+        Some(Self {
+            files: Files::new(as_given.unwrap_or(root).to_owned(), root.to_owned()),
+            catalogue: OnceLock::new(),
+        })
     }
 
     /// The top folder.
     pub fn root(&self) -> &Path {
-        &self.root
+        &self.files.root
     }
 
     /// The id of the track whose folder `path` is, or lies in.
     pub fn track_at(&self, path: &Path) -> Option<u8> {
-        let courses = self.root.join(COURSES).canonicalize().ok()?;
+        let courses = self.root().join(COURSES).canonicalize().ok()?;
         let path = path.canonicalize().ok()?;
         let folder = path.strip_prefix(courses).ok()?.iter().next()?;
         built_in_folders().position(|dir| folder == dir).map(|id| id as u8)
@@ -143,7 +162,7 @@ impl Checkout {
     fn catalogue(&self) -> Result<&Catalogue, DecompError> {
         match self.catalogue.get() {
             Some(catalogue) => Ok(catalogue),
-            None => Catalogue::read(&self.root).map(|catalogue| self.catalogue.get_or_init(|| catalogue)),
+            None => Catalogue::read(&self.files).map(|catalogue| self.catalogue.get_or_init(|| catalogue)),
         }
     }
 }

@@ -1,21 +1,23 @@
 //! Fills the places that textures have in segments 3, 5, 6 and 0xD.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::io::BufReader;
+use std::path::Path;
 
 use gfxlens_memory::{RDRAM_SIZE, Segment, SegmentedAddr};
 use gfxlens_source::Program;
 use image::codecs::png::PngDecoder;
 use image::{DynamicImage, ImageDecoder};
 
-use super::catalogue::{Catalogue, Origin, Texture, open_optional};
+use super::catalogue::{Catalogue, Origin, Texture};
 use super::stand_in::{self, Painter};
 use super::{DecompError, TextureCounts};
 use crate::assets::{Object, TextureAsset};
 use crate::description::Track;
 use crate::rom::Rom;
 use crate::segments::{ACTOR_TEXTURES, SHARED};
-use gfxlens_source::texels::{Format, Pixel};
+use gfxlens_source::texels::Pixel;
 
 /// Bytes in one texture. Texture memory holds 4 KiB, but a list may load a larger picture piece by piece.
 pub(super) const LARGEST: u32 = 1 << 20;
@@ -38,14 +40,7 @@ pub(super) struct Slot {
 impl Slot {
     /// A texture that the checkout does not describe can still come from a ROM, by its origin.
     pub(super) fn new(known: Option<&Texture>, origin: Origin, address: SegmentedAddr, size: u32) -> Self {
-        let unknown = || Texture {
-            name: String::new(),
-            png: Default::default(),
-            format: Format::Rgba16,
-            dimensions: None,
-            origin,
-            palette: None,
-        };
+        let unknown = || Texture::unlisted("", None, origin);
         Self { texture: known.cloned().unwrap_or_else(unknown), address, size }
     }
 
@@ -59,13 +54,13 @@ impl Slot {
 
     /// The listed width and height if they fill the slot, and otherwise ones that do.
     fn dimensions(&self) -> [u32; 2] {
-        let listed = self.texture.dimensions.filter(|_| self.texture.size() == Some(self.size.into()));
+        let listed = self.texture.dimensions.filter(|_| self.size > 0 && self.texture.size() == Some(self.size.into()));
         listed.unwrap_or([USUAL_WIDTH, (self.size * 8).div_ceil(USUAL_WIDTH * self.texture.format.bits())])
     }
 
-    fn read_png(&self) -> Result<Option<Vec<Pixel>>, DecompError> {
-        let path = || self.texture.png.clone();
-        let Some(file) = open_optional(&self.texture.png)? else { return Ok(None) };
+    fn read_png(&self, path: &Path) -> Result<Vec<Pixel>, DecompError> {
+        let file = File::open(path).map_err(DecompError::unreadable(path))?;
+        let path = || path.to_owned();
         let unusable = |cause| DecompError::Png { path: path(), cause };
         let decoder = PngDecoder::with_limits(BufReader::new(file), image::Limits::default()).map_err(unusable)?;
         let (width, height) = decoder.dimensions();
@@ -74,7 +69,7 @@ impl Slot {
             return Err(DecompError::PngSize { path: path(), width, height, found, expected: self.size });
         }
         let pixels = DynamicImage::from_decoder(decoder).map_err(unusable)?.into_rgba8();
-        Ok(Some(pixels.as_chunks().0.to_vec()))
+        Ok(pixels.as_chunks().0.to_vec())
     }
 }
 
@@ -156,7 +151,7 @@ impl<'a> Plan<'a> {
             None if slot.texture.format.has_palette() => return Ok(Vec::new()),
             None => &[],
         };
-        let png = slot.read_png()?;
+        let png = self.catalogue.png(&slot.texture)?.map(|path| slot.read_png(&path)).transpose()?;
         *(if png.is_some() { &mut counts.png } else { &mut counts.stand_in }) += 1;
         let pixels = png.unwrap_or_else(|| match slot.texture.name.contains("TLUT") {
             true => stand_in::palette(),

@@ -1,5 +1,6 @@
 //! A small tree in the decompilation's layout.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
@@ -28,6 +29,8 @@ opaque = [{ master = "table" }]
 const DATA: &str = "courses/mario_raceway/course_data.c";
 const LISTS: &str = "courses/mario_raceway/course_displaylists.inc.c";
 const OFFSETS: &str = "courses/mario_raceway/course_offsets.c";
+const BANK: &str = "data/other_textures.s";
+const SHARED_SYMBOLS: &str = "yamls/us/common_data.yml";
 const GROUP: &str = "assets/courses/mario_raceway.json";
 
 const FILES: [(&str, &str); 8] = [
@@ -79,7 +82,7 @@ const FILES: [(&str, &str); 8] = [
         Gfx *table[] = { master, master, master, master };",
     ),
     (
-        "data/other_textures.s",
+        BANK,
         "glabel gTextureA\n.incbin \"textures/a.rgba16.mio0\"\n\nglabel gTextureB\n.incbin \"textures/b.rgba16.mio0\"",
     ),
     (
@@ -134,6 +137,10 @@ impl Tree {
         Course::from_assets(&self.load(None).unwrap().assets, &Track::parse(DESCRIPTION).unwrap(), false).unwrap()
     }
 
+    fn segments(&self) -> BTreeMap<Segment, Vec<u8>> {
+        self.load(None).unwrap_or_else(|error| panic!("{error}")).assets.segments
+    }
+
     fn error(&self) -> DecompError {
         self.load(None).err().expect("an error")
     }
@@ -159,6 +166,11 @@ pub(crate) fn trials() -> Vec<Trial> {
         an_added_texture_needs_no_entry_in_a_list,
         a_rom_outranks_a_png_texture_by_texture,
         bad_files_are_named,
+        other_versions_and_new_names_change_nothing,
+        files_as_people_save_them_change_nothing,
+        a_missing_list_is_named,
+        another_tracks_mistakes_stop_nothing,
+        nothing_outside_the_checkout_is_read,
     ]
 }
 
@@ -263,4 +275,80 @@ fn bad_files_are_named(tree: &Tree) {
     assert!(matches!(tree.error(), DecompError::TextureList { number: 1, .. }));
     tree.replace(GROUP, "{", "[");
     assert!(matches!(tree.error(), DecompError::AssetList { path, .. } if path.ends_with(GROUP)));
+    fs::File::create(tree.path("assets.json")).unwrap().set_len(17 << 20).unwrap();
+    assert!(matches!(tree.error(), DecompError::LargeList(path) if path.ends_with("assets.json")));
+}
+
+/// Later commits rename textures and their files, move data to files of its own, and add versions of the game.
+fn other_versions_and_new_names_change_nothing(tree: &Tree) {
+    tree.write_png("textures/a.rgba16.png", 32, &[PICTURE[0]; 1024]);
+    let before = tree.segments();
+    let by_version = ".ifdef VERSION_CN\n.ifndef VERSION_JP\n.incbin \"bin/cn.bin\"\n.endif\n.else\n\
+        .incbin \"textures/new name.rgba16.mio0\"\n.endif";
+    tree.replace(BANK, ".incbin \"textures/a.rgba16.mio0\"", by_version);
+    tree.replace("assets.json", "textures/a.", "textures/new name.");
+    tree.replace("assets.json", "\"us\"", "\"jp.v11\": [\"0x700000\"], \"us\"");
+    fs::rename(tree.path("textures/a.rgba16.png"), tree.path("textures/new name.rgba16.png")).unwrap();
+    for file in [BANK, OFFSETS, LISTS] {
+        tree.replace(file, "TextureA", "TextureLawn");
+    }
+    tree.replace(OFFSETS, "{ gTextureLawn", "\n#ifdef VERSION_JP\n{ absent },\n#endif\n{ gTextureLawn");
+    tree.replace(DATA, "{ floor, LAWN, 1 },", "\n#include \"courses/mario_raceway/surfaces.inc.c\"\n");
+    fs::write(tree.path("courses/mario_raceway/surfaces.inc.c"), "{ floor, LAWN, 1 },").unwrap();
+    assert!(tree.segments() == before);
+}
+
+fn files_as_people_save_them_change_nothing(tree: &Tree) {
+    tree.write_png("textures/a.rgba16.png", 32, &[PICTURE[0]; 1024]);
+    let before = tree.segments();
+    fs::rename(tree.path("textures/a.rgba16.png"), tree.path("textures/a.rgba16.PNG")).unwrap();
+    for (file, text) in FILES {
+        let comment: &[u8] = if file.ends_with(".json") { b"" } else { b"\r\n/* caf\xE9 */" };
+        let text = format!("\u{FEFF}{}", text.replace('\n', "\r\n").replace("    ", "\t"));
+        fs::write(tree.path(file), [text.as_bytes(), comment].concat()).unwrap();
+    }
+    assert!(tree.segments() == before);
+}
+
+fn a_missing_list_is_named(tree: &Tree) {
+    let with_actor = Track::parse(&format!("seg3 = [0x1234]\n{DESCRIPTION}")).unwrap();
+    let found = Checkout::containing(tree.0.path()).unwrap().load(&with_actor, None);
+    assert!(matches!(found, Err(DecompError::Unlisted { .. })));
+
+    tree.replace(LISTS, "gMRTextureB", "common_texture_leaf");
+    assert!(matches!(tree.error(), DecompError::MissingList(path) if path.ends_with(SHARED_SYMBOLS)));
+    fs::write(tree.path(SHARED_SYMBOLS), "common_texture_leaf:\r\n  offset: 0x28 # Autumn.\r\n").unwrap();
+    assert!(tree.segments()[&Segment::new(7)].as_chunks().0.contains(&[0x0D, 0, 0, 0x28]));
+    for list in [BANK, "assets.json"] {
+        fs::remove_file(tree.path(list)).unwrap();
+        assert!(matches!(tree.error(), DecompError::MissingList(path) if path.ends_with(list)));
+    }
+}
+
+fn another_tracks_mistakes_stop_nothing(tree: &Tree) {
+    let before = tree.segments();
+    for file in ["courses/choco_mountain/course_data.c", "assets/courses/choco_mountain.json"] {
+        fs::write(tree.path(file), "{ oops").unwrap();
+    }
+    assert!(tree.segments() == before);
+}
+
+fn nothing_outside_the_checkout_is_read(tree: &Tree) {
+    let other = Tree::new();
+    other.write_png("textures/b.rgba16.png", 32, &[PICTURE[0]; 1024]);
+    let sibling = format!("../{}/textures/b", other.0.path().file_name().unwrap().display());
+    for stem in [sibling, other.path("textures/b").display().to_string()] {
+        tree.replace(BANK, "textures/b", &stem);
+        assert!(matches!(tree.error(), DecompError::Outside(_)), "{stem}");
+        tree.replace(BANK, &stem, "textures/b");
+    }
+    #[cfg(unix)]
+    for name in ["textures/b.rgba16.png", "textures", "assets.json", GROUP, BANK, LISTS, "include", "courses"] {
+        let tree = Tree::new();
+        if tree.path(name).exists() {
+            fs::rename(tree.path(name), tree.path("moved")).unwrap();
+        }
+        std::os::unix::fs::symlink(other.path(name), tree.path(name)).unwrap();
+        assert!(matches!(tree.error(), DecompError::Outside(_)), "{name}");
+    }
 }

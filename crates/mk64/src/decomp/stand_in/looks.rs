@@ -33,6 +33,7 @@ const METAL: Look = look(p::mottled, 0x9098A0, 0xB0B8C0);
 const BOOST: Look = look(p::chevrons, 0xE84020, 0xF8D830);
 const RAILING: Look = look(s::railing, 0x9098A0, 0xF0F0F0);
 const FINISH: Look = look(p::finish_line, 0x202020, 0xF0F0F0);
+const SKYLINE: Look = look(p::lights, 0x101028, 0xE8D890);
 const LEAVES: [u32; 2] = [0x103818, 0x60B840];
 
 const fn leafy(pattern: Pattern) -> Look {
@@ -170,7 +171,7 @@ const LOOKS: &[(&str, Look)] = &[
     ("67B75C 668608", look(p::chevrons, 0x303030, 0xF0D030)),
     ("NumberYellowBlue", look(p::spots, 0x2848B0, 0xF8D830)),
     ("6835F0", look(p::windows, 0x404458, 0xF0E0A0)),
-    ("6864E8 686CF0 6875A8 687EE8 68876C 689230 689C00 68A484 68AC5C 68B6A4 68BE6C 68C310", look(p::lights, 0x101028, 0xE8D890)),
+    ("6864E8 686CF0 6875A8 687EE8 68876C 689230 689C00 68A484 68AC5C 68B6A4 68BE6C 68C310", SKYLINE),
     ("64BA50", RAILING),
     // D.K.'s Jungle Parkway.
     ("658370 65912C 659EE8 65ADE0 65BB3C 65C8DC 65D5D4 6575C8 656AF4", look(s::thicket, 0x0C3010, 0x48982C)),

@@ -1,0 +1,54 @@
+//! The one way to a checkout's files. A checkout may be a stranger's, so nothing in it leads out of it.
+
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+
+use super::DecompError;
+
+/// Bytes in a list of assets. The largest has about a hundredth of this.
+pub(super) const LARGEST_LIST: u64 = 16 << 20;
+
+#[derive(Clone)]
+pub(super) struct Files {
+    /// The top folder, as messages show it.
+    pub(super) root: PathBuf,
+    canonical: PathBuf,
+}
+
+impl Files {
+    pub(super) fn new(root: PathBuf, canonical: PathBuf) -> Self {
+        Self { root, canonical }
+    }
+
+    /// The whole path of a file or a folder, which need not exist. Links count as what they lead to.
+    pub(super) fn path(&self, name: &str) -> Result<PathBuf, DecompError> {
+        let path = self.root.join(name);
+        let is_plain =
+            Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+        if !is_plain || path.canonicalize().is_ok_and(|target| !target.starts_with(&self.canonical)) {
+            return Err(DecompError::Outside(path));
+        }
+        Ok(path)
+    }
+
+    /// The path of an ordinary file, if there is one.
+    fn file(&self, name: &str) -> Result<Option<PathBuf>, DecompError> {
+        Ok(Some(self.path(name)?).filter(|path| path.is_file()))
+    }
+
+    /// The PNG with this name before its extension, if there is one.
+    pub(super) fn png(&self, stem: &str) -> Result<Option<PathBuf>, DecompError> {
+        ["png", "PNG"].iter().find_map(|extension| self.file(&format!("{stem}.{extension}")).transpose()).transpose()
+    }
+
+    /// The text of a list, if there is one.
+    pub(super) fn text(&self, name: &str) -> Result<Option<String>, DecompError> {
+        let Some(path) = self.file(name)? else { return Ok(None) };
+        let mut bytes = Vec::new();
+        let read = std::fs::File::open(&path).and_then(|file| file.take(LARGEST_LIST + 1).read_to_end(&mut bytes));
+        if read.map_err(DecompError::unreadable(&path))? as u64 > LARGEST_LIST {
+            return Err(DecompError::LargeList(path));
+        }
+        Ok(Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{FEFF}').to_owned()))
+    }
+}
