@@ -57,8 +57,3 @@ pub(crate) fn check_script(script: &Script) {
     let printed = Script::parse(script.to_string().as_bytes()).expect("a printed script is read");
     assert_eq!(printed.to_bytes(), bytes, "a printed script has the same bytes");
 }
-
-/// A number that any edit of the input is likely to change.
-pub(crate) fn variant_of(input: &[u8]) -> usize {
-    input.iter().map(|&byte| usize::from(byte)).sum()
-}

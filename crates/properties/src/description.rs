@@ -3,7 +3,7 @@
 use gfxlens_mk64::custom::CustomCourse;
 use gfxlens_mk64::{Game, Track, text_of};
 
-use crate::{Checked, Property, course, sample, text};
+use crate::{Checked, Property, course, files, sample, variant_of};
 
 pub(crate) const DESCRIPTION: Property = Property { name: "course_toml", seeds, cases: 150, check };
 
@@ -16,9 +16,7 @@ fn seeds() -> Vec<Vec<u8>> {
 fn check(input: &[u8]) -> Checked {
     let description = text_of(input).ok_or("not text")?;
     let track = Track::parse(&description)?;
-    // TOML keeps the line ends within a string of several lines.
-    let has_long_string = ["\"\"\"", "'''"].iter().any(|quotes| description.contains(quotes));
-    if let Some(saved) = text::saved_on_windows(input).filter(|_| !has_long_string) {
+    if let Some(saved) = files::toml_saved_on_windows(input) {
         let same = Track::parse(&text_of(&saved).unwrap()).expect("a byte-order mark and CRLF are accepted");
         assert_eq!(format!("{same:?}"), format!("{track:?}"), "a byte-order mark and CRLF change nothing");
     }
@@ -26,5 +24,5 @@ fn check(input: &[u8]) -> Checked {
         Some(_) => Game::from_image(&*sample::IMAGE.bytes, &description)?,
         None => Game::from_custom(CustomCourse::open(&sample::description_path(), &description)?, None),
     };
-    course::check(&game, course::variant_of(input))
+    course::check(&game, variant_of(input))
 }

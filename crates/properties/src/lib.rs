@@ -3,14 +3,23 @@
 //! A [`Property`] is written once. `tests/seeded.rs` gives it fixed mutations of its seeds, and the fuzzers in `fuzz/`
 //! give it whatever they find.
 
+mod c_source;
+mod checkout;
 mod course;
 mod description;
+mod disassembly;
+mod dump;
+mod files;
 mod formats;
+mod list;
 mod mutate;
+mod pixels;
+mod rdp;
 mod rom;
 mod sample;
 mod script;
-mod text;
+mod suite;
+mod values;
 
 use std::fmt::Display;
 
@@ -26,7 +35,7 @@ pub enum Verdict {
 }
 
 /// A check returns early with `?` on the product's own errors.
-type Checked = Result<(), Refusal>;
+type Checked<T = ()> = Result<T, Refusal>;
 
 #[derive(Debug)]
 struct Refusal(String);
@@ -84,6 +93,23 @@ pub const ROM: Target =
     Target { name: "rom", properties: &[formats::MIO0, formats::PACKED_LISTS, formats::RECORDS, rom::IMAGE] };
 /// Level scripts in both forms, and `course.toml`.
 pub const COURSE: Target = Target { name: "course", properties: &[script::SCRIPT, description::DESCRIPTION] };
+/// C, a checkout's lists of assets, and the disassembler, whose output is C.
+pub const SOURCE: Target =
+    Target { name: "source", properties: &[c_source::C_SOURCE, checkout::CHECKOUT, disassembly::DISASSEMBLY] };
+/// The files of golden tests, and the values of options.
+pub const SUITE: Target =
+    Target { name: "suite", properties: &[suite::SUITE_FILE, suite::HASH_FILE, suite::MANIFEST, values::VALUES] };
+/// Memory dumps, save states, and telling what a file is.
+pub const DUMP: Target = Target { name: "dump", properties: &[dump::DUMP, dump::ANY_FILE] };
+/// Display lists of each microcode, through to pixels.
+pub const LIST: Target = Target { name: "list", properties: &[list::LIST] };
+/// RDP commands, through to pixels.
+pub const RDP: Target = Target { name: "rdp", properties: &[rdp::COMMANDS] };
 
 /// Every fuzzer.
-pub const TARGETS: &[Target] = &[ROM, COURSE];
+pub const TARGETS: &[Target] = &[ROM, COURSE, SOURCE, SUITE, DUMP, LIST, RDP];
+
+/// A number that any edit of the input is likely to change. It chooses among checks, so that a case stays quick.
+fn variant_of(input: &[u8]) -> usize {
+    input.iter().map(|&byte| usize::from(byte)).sum()
+}

@@ -5,7 +5,7 @@ use gfxlens_mk64::rom::ByteOrder;
 use gfxlens_mk64::script::{Command, Script};
 use gfxlens_mk64::segments::TRACK_DATA;
 
-use crate::{Checked, Property, course, sample};
+use crate::{Checked, Property, course, sample, variant_of};
 
 /// Where the sample image has its one row of a course table.
 const ROW: std::ops::Range<usize> = 0x40..0x70;
@@ -14,7 +14,7 @@ const RETAIL_TRACKS: usize = 20;
 pub(crate) const IMAGE: Property = Property { name: "rom_image", seeds, cases: 150, check };
 
 fn seeds() -> Vec<Vec<u8>> {
-    let packed = Game::pack(&[&sample::COURSE]).unwrap();
+    let packed = sample::PACKED.clone();
     let with_table = [&*sample::IMAGE.bytes, &sample::IMAGE.bytes[ROW].repeat(RETAIL_TRACKS)].concat();
     vec![uncompressed(packed.bytes.clone(), packed.script_table as usize), packed.bytes, with_table]
 }
@@ -39,7 +39,7 @@ fn uncompressed(mut image: Vec<u8>, script_table: usize) -> Vec<u8> {
 fn check(input: &[u8]) -> Checked {
     let whole_words = input.as_chunks::<4>().0.as_flattened();
     let game = Game::from_rom(whole_words.to_vec())?;
-    let (rom, variant) = (game.rom().expect("it came from a ROM"), course::variant_of(input));
+    let (rom, variant) = (game.rom().expect("it came from a ROM"), variant_of(input));
 
     let mut reordered = whole_words.to_vec();
     rom.byte_order().convert(&mut reordered);

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use gfxlens_mk64::custom::CustomCourse;
 use gfxlens_mk64::formats::{CourseVertex, packed};
-use gfxlens_mk64::rom::{CourseData, CourseImage};
+use gfxlens_mk64::rom::{CourseData, CourseImage, Packed};
 use gfxlens_mk64::segments::TRACK_DATA;
 use gfxlens_mk64::{Course, Game};
 
@@ -13,13 +13,9 @@ pub(crate) const SOURCE: &str = include_str!("../../../examples/causeway/track.c
 pub(crate) const EXAMPLE_DESCRIPTION: &str = include_str!("../../../examples/causeway/course.toml");
 const EVERY_KEY: &str = include_str!("../samples/course.toml");
 
-pub(crate) fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
-}
-
 /// Where a description lies if it is to find the example's files.
 pub(crate) fn description_path() -> PathBuf {
-    repository().join("examples/causeway/course.toml")
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/causeway/course.toml")
 }
 
 /// A description of the example's source that has every key.
@@ -60,4 +56,25 @@ pub(crate) fn image_description() -> String {
     let symbols = COURSE.symbols().unwrap();
     let with_address = |text: &str| symbols.find(text).map_or(text.to_owned(), |it| format!("{text} @ {}", it.address));
     IMAGE.description_keys.clone() + &EVERY_KEY.split('"').map(with_address).collect::<Vec<_>>().join("\"")
+}
+
+pub(crate) static PACKED: LazyLock<Packed> = LazyLock::new(|| Game::pack(&[&COURSE]).unwrap());
+
+pub(crate) fn bytes_of(words: &[u64]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_be_bytes()).collect()
+}
+
+/// A whole frame for F3DEX that fills 8x8 pixels in a list that it calls, if it lies at `start`.
+pub(crate) fn filled_frame(start: u64, colour: u32) -> Vec<u8> {
+    bytes_of(&[
+        0xFF10_0007_0010_0000,
+        0xED00_0000_0002_0020,
+        0xBA00_1402_0030_0000,
+        0x0600_0000_0000_0030 + start,
+        0xE900_0000_0000_0000,
+        0xB800_0000_0000_0000,
+        0xF700_0000_0000_0000 | u64::from(colour),
+        0xF601_C01C_0000_0000,
+        0xB800_0000_0000_0000,
+    ])
 }

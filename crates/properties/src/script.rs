@@ -3,7 +3,7 @@
 use gfxlens_mk64::script::Script;
 use gfxlens_mk64::{Game, ScriptOptions};
 
-use crate::{Checked, Property, course, sample, text};
+use crate::{Checked, Property, course, files, sample, variant_of};
 
 /// The commands that no description leads to.
 const RARE_COMMANDS: &str = "
@@ -27,11 +27,11 @@ fn seeds() -> Vec<Vec<u8>> {
 
 fn check(input: &[u8]) -> Checked {
     let script = Script::parse(input);
-    if let Some(saved) = gfxlens_mk64::text_of(input).and(text::saved_on_windows(input)) {
+    if let Some(saved) = gfxlens_mk64::text_of(input).and(files::saved_on_windows(input)) {
         assert_eq!(Script::parse(&saved), script, "a byte-order mark and CRLF change nothing");
     }
     let script = script?;
     course::check_script(&script);
     let options = ScriptOptions { script: Some(script), skip_unknown: true, ..ScriptOptions::default() };
-    course::check(&Game::from_rom_with(sample::IMAGE.bytes.clone(), options)?, course::variant_of(input))
+    course::check(&Game::from_rom_with(sample::IMAGE.bytes.clone(), options)?, variant_of(input))
 }

@@ -1,0 +1,39 @@
+//! The values that options and suites share.
+
+use std::fmt::{Debug, Display};
+use std::str::FromStr;
+
+use gfxlens::{Direction, Microcode, Projection, SegmentedAddr, Size};
+use gfxlens_dump::WordOrder;
+use gfxlens_lint::Allowance;
+use gfxlens_mk64::Game;
+
+use crate::{Checked, Property, sample};
+
+pub(crate) const VALUES: Property = Property { name: "option_values", seeds, cases: 1000, check };
+
+fn seeds() -> Vec<Vec<u8>> {
+    let values = ["07:003508", "0x07003508", "1280x960", "f3dex-0.95", "North", "great-escape", "little", "Causeway"];
+    values.map(Vec::from).into()
+}
+
+fn check(input: &[u8]) -> Checked {
+    let text = str::from_utf8(input)?;
+    let game = Game::from_rom(sample::PACKED.bytes.clone()).unwrap();
+    let track = game.find_track(text).inspect(|track| assert_eq!(track.name, "Causeway", "there is no other track"));
+    let is_a_value = [
+        survives_printing::<SegmentedAddr>(text),
+        survives_printing::<Size>(text),
+        survives_printing::<Microcode>(text),
+        survives_printing::<Direction>(text),
+        survives_printing::<Projection>(text),
+        survives_printing::<WordOrder>(text),
+        text.parse::<Allowance>().is_ok(),
+    ];
+    if is_a_value.contains(&true) { Ok(()) } else { Ok(track.map(drop)?) }
+}
+
+/// Whether the text is a `T`. If so, what is printed for it must be read as the same.
+fn survives_printing<T: FromStr + Display + Debug + PartialEq>(text: &str) -> bool {
+    text.parse::<T>().inspect(|value| assert_eq!(value.to_string().parse::<T>().ok().as_ref(), Some(value))).is_ok()
+}
