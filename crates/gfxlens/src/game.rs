@@ -3,7 +3,6 @@
 use std::fmt;
 
 use gfxlens_mk64 as mk64;
-use rayon::prelude::*;
 
 use crate::script::Script;
 use crate::{Course, Error, InputKind};
@@ -48,9 +47,7 @@ impl Game {
     /// Loads one track if it is given or its folder was opened, and else all of them, in the order of their ids.
     pub fn courses(&self, track: Option<&str>, mirror: bool) -> Result<Vec<Course>, Error> {
         let tracks = self.tracks(track)?;
-        // Collected in two steps, so that the error is always that of the first broken track.
-        let loaded: Vec<_> = tracks.par_iter().map(|track| self.inner.load(track, mirror)).collect();
-        loaded.into_iter().map(|course| Ok(Course::new(course?))).collect()
+        self.inner.load_all(&tracks, mirror).map(|course| Ok(Course::new(course?))).collect()
     }
 }
 

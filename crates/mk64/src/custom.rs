@@ -61,6 +61,11 @@ impl CustomCourse {
         if text.len() > LONGEST_DESCRIPTION {
             return Err(LoadError::Description("it is limited to 1 MiB"));
         }
+        let folder = path.parent().unwrap_or(path).to_owned();
+        // A syntax error quotes its line, which must not be one of a file that a stranger's link has chosen.
+        if path.is_symlink() && !absolute(path)?.starts_with(absolute(&folder)?) {
+            return Err(CustomError::Outside(path.display().to_string()).into());
+        }
         let mut track = Track::parse(text)?;
         if !track.sources.as_ref().is_some_and(|Sources(files)| (1..=MOST_SOURCES).contains(&files.len())) {
             return Err(LoadError::Description("`sources` must name 1 to 256 C files, as in sources = [\"track.c\"]"));
@@ -68,7 +73,6 @@ impl CustomCourse {
         if track.actor_textures().count() > MOST_ACTOR_TEXTURES {
             return Err(LoadError::Description("`common_seg3` and `seg3` are limited to 256 blocks"));
         }
-        let folder = path.parent().unwrap_or(path).to_owned();
         if track.name.is_empty() {
             let name = absolute(&folder)?.file_name().map(|name| name.to_string_lossy().into_owned());
             track.name = name.unwrap_or_else(|| "Course".to_owned());

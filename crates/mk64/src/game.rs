@@ -7,7 +7,7 @@ use std::ops::Range;
 use gfxlens_memory::SegmentedAddr;
 
 use crate::assets::Assets;
-use crate::course::Course;
+use crate::course::{Course, TooHeavy};
 use crate::custom::{CustomCourse, CustomError};
 use crate::decomp::{Checkout, DecompError};
 use crate::description::{self, DescriptionError, Track};
@@ -73,6 +73,8 @@ pub enum LoadError {
     NeedlessItemTable,
     #[error("{track} cannot be packed, because the image would not load as the input does: {cause}")]
     NotPackable { track: String, cause: String },
+    #[error(transparent)]
+    TooHeavy(#[from] TooHeavy),
     #[error(transparent)]
     Table(#[from] TableError),
     #[error(transparent)]

@@ -29,7 +29,7 @@ pub mod segments;
 
 pub use camera::{Camera, Content, Drive, SectionRule, View, ViewError, Viewpoint};
 pub use course::surface::{Ground, Surface};
-pub use course::{Course, Facts, LeftOut, ListError, MICROCODE, MasterList};
+pub use course::{Course, Facts, LeftOut, ListError, MICROCODE, MasterList, TooHeavy};
 pub use description::{Direction, Track};
 pub use frame::{Frame, Pass, Reason, Root};
 pub use game::{Game, LoadError, ScriptOptions};

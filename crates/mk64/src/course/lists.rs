@@ -9,6 +9,8 @@ use crate::segments::{GEOMETRY_LISTS, NotLoaded, Segments};
 pub const MICROCODE: Microcode = Microcode::F3dex095;
 /// Commands that one load may follow in all. The largest retail track needs about 1% of them.
 const COMMAND_BUDGET: usize = 1 << 20;
+/// Vertices that those commands may load. Patches and mirror mode visit each.
+const VERTEX_BUDGET: usize = 1 << 22;
 
 /// Why a list cannot be followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -18,7 +20,10 @@ pub enum ListError {
     NoStart(SegmentedAddr),
     #[error("{word:016X} at {at} is not a command of {MICROCODE}")]
     Unknown { at: SegmentedAddr, word: u64 },
-    #[error("the lists are still running at {0} after {COMMAND_BUDGET} commands; do they call each other in a loop?")]
+    #[error(
+        "the lists are still running at {0} after {COMMAND_BUDGET} commands or {VERTEX_BUDGET} vertices; \
+         do they call each other in a loop?"
+    )]
     Runaway(SegmentedAddr),
     #[error("the list at {0} sets no tile size")]
     NoTileSize(SegmentedAddr),
@@ -46,11 +51,17 @@ pub(crate) fn check_list_start(segments: &Segments, at: SegmentedAddr) -> Result
 /// Follows lists within one budget, so that no input can make loading slow.
 pub(super) struct Walker {
     commands_left: usize,
+    vertices_left: usize,
 }
 
 impl Walker {
     pub(super) fn new() -> Self {
-        Self { commands_left: COMMAND_BUDGET }
+        Self { commands_left: COMMAND_BUDGET, vertices_left: VERTEX_BUDGET }
+    }
+
+    /// The commands and vertices so far.
+    pub(super) fn steps_taken(&self) -> usize {
+        COMMAND_BUDGET - self.commands_left + VERTEX_BUDGET - self.vertices_left
     }
 
     /// Visits every command that `list` runs, except those that steer it.
@@ -70,6 +81,10 @@ impl Walker {
                 Command::Branch { address } => pending.push(address),
                 Command::Unknown { word } => return Err(ListError::Unknown { at, word }),
                 command => {
+                    if let Command::Vertices { count, .. } = command {
+                        let left = self.vertices_left.checked_sub(count.into());
+                        self.vertices_left = left.ok_or(ListError::Runaway(at))?;
+                    }
                     visit(at, command)?;
                     pending.push(next);
                 }

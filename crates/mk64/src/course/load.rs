@@ -1,13 +1,61 @@
 //! Runs a track's level script, and then does what the game does once a track is in memory.
 
+use rayon::prelude::*;
+
 use super::lists::Walker;
+use super::scenery::MOST_PROBE_COST;
 use super::surface::{self, SurfaceMesh};
-use super::{Binder, BoundStep, Course, LeftOut, ListError, mirror, start};
-use crate::LoadError;
+use super::{Binder, BoundStep, Course, LeftOut, ListError, mirror, scenery, start};
 use crate::assets::Assets;
 use crate::description::{Place, Step, Track};
 use crate::script::{self, Derived, ItemTable, Loaded, Origin, Routines, SectionTable, Setting};
 use crate::segments::Segments;
+use crate::{Game, LoadError};
+
+/// What the courses that are loaded together may [weigh](Course::weight). A retail track has about 1/200 of it.
+const MOST_WEIGHT: usize = 256 << 20;
+/// About the bytes that a command of a script and a triangle of the mesh take in a course.
+const COMMAND_WEIGHT: usize = 512;
+const FACE_WEIGHT: usize = 64;
+/// A step through a list takes about as long as loading this many bytes.
+const STEP_WEIGHT: usize = 16;
+
+/// A course that is within the limits of its script, and still too much work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum TooHeavy {
+    #[error(
+        "the tracks of this input need more than {} MiB together; choose one with --track", MOST_WEIGHT >> 20
+    )]
+    Together,
+    #[error(
+        "standing the actors on the ground means looking at more than {MOST_PROBE_COST} triangles of the surface \
+         mesh; does a list of the mesh repeat its triangles?"
+    )]
+    Probes,
+}
+
+impl Game {
+    /// Loads tracks on rayon's threads, a few at a time and only as the iterator advances. A small image can describe
+    /// many large courses, so it ends with an error once they are too much to hold.
+    pub fn load_all<'a>(
+        &'a self,
+        tracks: &'a [&Track],
+        mirror: bool,
+    ) -> impl Iterator<Item = Result<Course, LoadError>> + 'a {
+        let load = move |tracks: &[&Track]| tracks.par_iter().map(|track| self.load(track, mirror)).collect::<Vec<_>>();
+        let loaded = tracks.chunks(rayon::current_num_threads()).flat_map(load);
+        loaded.scan(Some(0), |total, course| {
+            // The course that passes the limit is kept, so that any one can be loaded.
+            let before = total.take()?;
+            if before > MOST_WEIGHT {
+                return Some(Err(TooHeavy::Together.into()));
+            }
+            *total = Some(before + course.as_ref().map_or(0, |course| course.weight));
+            Some(course)
+        })
+    }
+}
 
 impl Course {
     /// Loads a track that has been linked from source.
@@ -35,6 +83,7 @@ impl Course {
             surfaces,
             mut notes,
             trace,
+            bytes_handled,
             ..
         } = loaded;
         let symbols = match setting.origin {
@@ -59,7 +108,10 @@ impl Course {
         }
         let start = track.start.unwrap_or_else(|| start::guess(&paths, &faces, mirror));
         let mesh = SurfaceMesh::new(faces);
+        let probe_cost = scenery::probe_cost(&spawns, &mesh)?;
         let scenery = loader.scenery(&spawns, &mesh);
+        let steps = loader.walker.steps_taken();
+        let weight = bytes_handled + COMMAND_WEIGHT * trace.len() + FACE_WEIGHT * mesh.len() + STEP_WEIGHT * steps;
 
         let Loader { segments, notes, left_out, .. } = loader;
         let (rdram, bases) = segments.place();
@@ -83,6 +135,7 @@ impl Course {
             symbols,
             notes,
             left_out,
+            weight: weight + probe_cost,
         })
     }
 }

@@ -26,7 +26,7 @@ pub(super) fn rest(loaded: &mut Loaded, walker: &mut Walker) {
     }
     let mut mirror = |places: BTreeSet<gfxlens_memory::SegmentedAddr>, size: usize, change: fn(&mut [u8])| {
         for at in places.into_iter().filter(|at| !loaded.mirrored.contains_key(&at.segment())) {
-            loaded.segments.rest_mut(at).ok().and_then(|rest| rest.get_mut(..size)).into_iter().for_each(change);
+            loaded.segments.read_mut(at, size).into_iter().for_each(change);
         }
     };
     mirror(vertices, Vertex::SIZE, CourseVertex::mirror_expanded);

@@ -18,6 +18,7 @@ use glam::Vec3;
 pub(crate) use binder::Binder;
 pub(crate) use lists::check_list_start;
 pub use lists::{ListError, MICROCODE};
+pub use load::TooHeavy;
 pub use scenery::LeftOut;
 
 use self::patches::MovingTile;
@@ -54,6 +55,8 @@ pub struct Course {
     symbols: Option<Arc<dyn Symbols>>,
     notes: Vec<String>,
     left_out: Vec<LeftOut>,
+    /// A measure, in bytes, of the memory that it holds and of the work that loading it took.
+    weight: usize,
 }
 
 /// The addresses of the step with the same index in the description.

@@ -9,8 +9,6 @@ use crate::LoadError;
 use crate::description::{Recolour, Scroll};
 
 const END_OF_LIST: [u8; 8] = [0xB8, 0, 0, 0, 0, 0, 0, 0];
-const VERTEX_COLOUR: u32 = 12;
-const VERTEX_ALPHA: u32 = 15;
 /// In a `Lights1`: after the ambient light and the two copies of the colour.
 const LIGHT_DIRECTION: u32 = 16;
 
@@ -58,11 +56,11 @@ impl Loader<'_> {
             Ok(())
         })?;
         for (first, count) in loads {
-            for vertex in (0..u32::from(count)).map(|index| first.plus(index * Vertex::SIZE as u32)) {
-                if let Some(colour) = recolour.rgb {
-                    self.segments.write(vertex.plus(VERTEX_COLOUR), &colour.0)?;
-                }
-                self.segments.write(vertex.plus(VERTEX_ALPHA), &[recolour.alpha])?;
+            for bytes in self.segments.read_mut(first, usize::from(count) * Vertex::SIZE)?.as_chunks_mut().0 {
+                let vertex = Vertex::decode(bytes);
+                let [old @ .., _] = vertex.color;
+                let [red, green, blue] = recolour.rgb.map_or(old, |colour| colour.0);
+                *bytes = Vertex { color: [red, green, blue, recolour.alpha], ..vertex }.encode();
             }
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use gfxlens_memory::SegmentedAddr;
 use glam::Vec3;
 
-use super::load::Loader;
+use super::load::{Loader, TooHeavy};
 use super::reflect;
 use super::surface::SurfaceMesh;
 use crate::description::{ActorKind, Actors, Colour, Place, Views};
@@ -23,6 +23,17 @@ const SPAWN_CLEARANCE: f32 = 10.0;
 const ITEM_BOX_HOVER: f32 = 8.66;
 /// An item box shows its shadow and its question mark within this distance.
 pub(crate) const ITEM_BOX_DETAIL_RANGE: f32 = 316.2;
+
+/// The triangles that all actors together may be tested against. An actor of a retail track meets some dozens.
+pub(super) const MOST_PROBE_COST: usize = 1 << 25;
+
+/// The work of finding the floor under every actor, if it is within the limit.
+pub(super) fn probe_cost(spawns: &[(usize, Vec<Spawn>)], mesh: &SurfaceMesh) -> Result<usize, TooHeavy> {
+    spawns.iter().flat_map(|(_, spawns)| spawns).try_fold(0, |cost, spawn| {
+        let cost = cost + mesh.probe_cost(spawn.position.map(f32::from).into());
+        if cost > MOST_PROBE_COST { Err(TooHeavy::Probes) } else { Ok(cost) }
+    })
+}
 
 /// Actors that are missing from the picture.
 #[derive(Clone, Debug, PartialEq, Eq)]

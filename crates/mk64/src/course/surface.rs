@@ -236,6 +236,13 @@ impl SurfaceMesh {
         ((point - self.origin) * self.strips_per_unit).to_array().map(|strip| (strip as usize).min(STRIPS - 1))
     }
 
+    /// The work of a probe at `point`, in faces tested. Eight words of the index count as one.
+    pub(crate) fn probe_cost(&self, point: Vec3) -> usize {
+        let [x, z] = self.strips_at(point.xz());
+        let near = self.strips[0][x].iter().zip(&self.strips[1][z]).map(|(x, z)| (x & z).count_ones() as usize);
+        near.len() / 8 + near.sum::<usize>()
+    }
+
     /// The faces near `point` in x and z that cover it, in the mesh's order.
     fn covering(&self, point: Vec3) -> impl Iterator<Item = &Face> {
         let [x, z] = self.strips_at(point.xz());

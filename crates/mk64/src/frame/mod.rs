@@ -11,6 +11,7 @@ mod pending;
 mod state;
 mod whole;
 
+use std::cell::OnceCell;
 use std::fmt;
 
 use gfxlens_gbi::{Command, GeometryMode, Vertex, Viewport, rdp};
@@ -140,8 +141,8 @@ impl Course {
             rdram.write(self.bases.resolve(tile.command), &motion::tile_origin(&tile.scroll, view.tick).to_be_bytes());
         }
 
-        let mut builder =
-            Builder { course: self, viewpoint, lens, followers, tick: view.tick, list: FrameList::default() };
+        let (list, is_outside) = Default::default();
+        let mut builder = Builder { course: self, viewpoint, lens, followers, tick: view.tick, list, is_outside };
         let outlines = || Outlines::new(&rdram, &self.bases);
         let sky = match (view.camera, view.content) {
             (Camera::Map(camera), _) => [Colour(camera.background); 4],
@@ -208,6 +209,8 @@ struct Builder<'a> {
     followers: Followers,
     tick: u64,
     list: FrameList,
+    /// Whether the camera has no floor, or is at a wall. Any number of steps may ask.
+    is_outside: OnceCell<bool>,
 }
 
 impl Builder<'_> {
@@ -308,11 +311,11 @@ impl Builder<'_> {
     fn applies(&self, step: &Step, view: TableEntry) -> bool {
         let (mesh, eye) = (&self.course.mesh, self.eye());
         let views = step.mirror_views.as_ref().filter(|_| self.course.mirror).or(step.views.as_ref());
-        let is_outside = || mesh.floor(eye, CAMERA_RADIUS).is_none() || mesh.is_at_wall(eye);
+        let probe = || mesh.floor(eye, CAMERA_RADIUS).is_none() || mesh.is_at_wall(eye);
         views.is_none_or(|views| is_among(view, views))
             && step.camera_below.is_none_or(|height| !self.is_map() && eye.y < height)
             && step.kart_above.is_none_or(|height| self.viewpoint.kart_height > height)
-            && (!step.camera_outside || !self.is_map() && is_outside())
+            && (!step.camera_outside || !self.is_map() && *self.is_outside.get_or_init(probe))
     }
 
     fn place(&mut self, matrix: ModelView) {

@@ -17,6 +17,10 @@ const ALIGNMENT: usize = 4;
 const SHARED_SEARCH_LENGTH: usize = 0x2_0000;
 /// This many textures of the right size at the right distances identify the bank.
 const RECORDS_TO_CONFIRM: usize = 64;
+/// A texture list that has not ended after this many bytes is no help in finding the bank.
+const LONGEST_TEXTURE_LIST: usize = 1 << 20;
+/// The bank is sought at this many MIO0 blocks. The largest cartridge would hold as many at 256 bytes each.
+const MOST_BLOCKS_TRIED: usize = 1 << 18;
 
 /// Where the fixed parts of an image lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -151,8 +155,8 @@ pub(crate) fn find_table(image: &[u8]) -> Option<usize> {
 /// Finds the base from which the records of a texture list land on MIO0 blocks of their stated sizes.
 pub(crate) fn find_bank(image: &[u8], rows: &[Row]) -> Option<usize> {
     let texture_list = |row: &Row| {
-        let mut records: Vec<TextureRecord> =
-            read_array(image.get(row.offsets.start as usize..row.offsets.end as usize)?).ok()?;
+        let offsets = image.get(row.offsets.start as usize..row.offsets.end as usize)?;
+        let mut records: Vec<TextureRecord> = read_array(offsets.chunks(LONGEST_TEXTURE_LIST).next()?).ok()?;
         records.truncate(RECORDS_TO_CONFIRM);
         (!records.is_empty()).then_some(records)
     };
@@ -162,7 +166,8 @@ pub(crate) fn find_bank(image: &[u8], rows: &[Row]) -> Option<usize> {
     };
     let us = Layout::US.bank as usize;
     let longest = rows.iter().filter_map(texture_list).max_by_key(Vec::len)?;
-    let mut elsewhere = occurrences(image, *b"MIO0").filter_map(|block| block.checked_sub(longest[0].block.0 as usize));
+    let blocks = occurrences(image, *b"MIO0").take(MOST_BLOCKS_TRIED);
+    let mut elsewhere = blocks.filter_map(|block| block.checked_sub(longest[0].block.0 as usize));
     if confirms(&longest, us) {
         return Some(us);
     }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use gfxlens_memory::SegmentedAddr;
 
-use super::{LONGEST_SCRIPT, SyntaxError};
+use super::{LONGEST_SCRIPT, LONGEST_TEXT_FORM, SyntaxError};
 use crate::course::ListError;
 use crate::formats::Unterminated;
 use crate::formats::mio0::Mio0Error;
@@ -42,6 +42,8 @@ pub enum ParseError {
     Text(#[from] SyntaxError),
     #[error(transparent)]
     Binary(#[from] ScriptError),
+    #[error("the text of a script is limited to {} MiB; is this file a level script?", LONGEST_TEXT_FORM >> 20)]
+    TextTooLong,
 }
 
 /// What is wrong with a command.

@@ -26,6 +26,8 @@ pub use text::SyntaxError;
 
 /// The longest retail track needs less than 2 KiB.
 const LONGEST_SCRIPT: usize = 256 << 10;
+/// Room for the longest script with a comment on each line.
+const LONGEST_TEXT_FORM: usize = 8 << 20;
 
 /// A level script. Its `Display` is the text form.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -46,6 +48,9 @@ impl Script {
 
     /// Reads the text form.
     pub fn from_text(text: &str) -> Result<Self, ParseError> {
+        if text.len() > LONGEST_TEXT_FORM {
+            return Err(ParseError::TextTooLong);
+        }
         let (mut script, mut offset) = (Self::default(), 0);
         for parsed in text::parse(text) {
             let (line, command) = parsed?;

@@ -4,12 +4,15 @@ use std::ops::Range;
 
 use gfxlens_memory::SegmentedAddr;
 
+use super::LONGEST_SCRIPT;
 use super::routines::SPAWNERS;
 use crate::rom::{Rom, RomError};
 
 const WORD_SIZE: u32 = 4;
 /// Ids of items and of courses are one byte.
 const MOST_ENTRIES: u32 = 256;
+/// Opening an image reads every script for its name, and entries may share their bytes.
+const MOST_SCRIPT_BYTES: usize = 8 << 20;
 
 /// A table that cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,6 +24,8 @@ pub enum TableError {
     Range { table: &'static str, offset: u32, cause: RomError },
     #[error("the script table at ROM offset {0:#X} gives every script a length of 0")]
     NoScripts(u32),
+    #[error("the scripts of the table at ROM offset {0:#X} come to more than {mib} MiB", mib = MOST_SCRIPT_BYTES >> 20)]
+    TooMuchScript(u32),
 }
 
 /// For each item id, the address of the routine that spawns it from an array of coordinates.
@@ -48,7 +53,12 @@ impl ItemTable {
 pub(crate) fn read_scripts(rom: &Rom, offset: u32) -> Result<Vec<(u8, Range<u32>)>, TableError> {
     let entries = (0..=u8::MAX).zip(read::<2>(rom, "script", offset)?).filter(|(_, [_, length])| *length > 0);
     let scripts: Vec<_> = entries.map(|(id, [start, length])| (id, start..start.saturating_add(length))).collect();
-    if scripts.is_empty() { Err(TableError::NoScripts(offset)) } else { Ok(scripts) }
+    // A single script that is too long spoils no other, and is reported when it is loaded.
+    match scripts.iter().map(|(_, script)| script.len().min(LONGEST_SCRIPT)).sum() {
+        _ if scripts.is_empty() => Err(TableError::NoScripts(offset)),
+        ..=MOST_SCRIPT_BYTES => Ok(scripts),
+        _ => Err(TableError::TooMuchScript(offset)),
+    }
 }
 
 pub(crate) fn write_script_table(scripts: &[(u8, Range<u32>)]) -> Vec<u8> {

@@ -11,6 +11,9 @@ use crate::script::routines::SPAWNERS;
 use crate::script::{Command, derive};
 
 const MOST_PLACEMENTS: usize = 4096;
+/// The game has room for 100. A frame calls each list of each actor, so these two bound its work.
+const MOST_ACTORS: usize = 16_384;
+const MOST_MODEL_LISTS: usize = 64;
 
 impl Machine<'_> {
     pub(super) fn set_banner(&mut self, pos: [f32; 3], lists: [SegmentedAddr; 2]) {
@@ -55,7 +58,7 @@ impl Machine<'_> {
             _ => return Err(Fault::MixedLists),
         };
         lists.extend((list.0 != 0).then(|| list.into()));
-        Ok(())
+        if lists.len() > MOST_MODEL_LISTS { Err(Fault::Limit("64 lists in the model of an actor")) } else { Ok(()) }
     }
 
     pub(super) fn set_shadow(&mut self, range: f32, scale: f32) -> Result<(), Fault> {
@@ -83,6 +86,10 @@ impl Machine<'_> {
     pub(super) fn spawn(&mut self, actor: usize, mut spawns: Vec<Spawn>) -> Result<(), Fault> {
         if self.loaded.spawns.len() == MOST_PLACEMENTS {
             return Err(Fault::Limit("4,096 placements"));
+        }
+        self.actors_placed += spawns.len();
+        if self.actors_placed > MOST_ACTORS {
+            return Err(Fault::Limit("16,384 actors"));
         }
         spawns.iter_mut().for_each(|spawn| self.reflect(&mut spawn.position));
         self.effect = format!("{}: {}", self.loaded.track.spawns[actor].kind.plural(), spawns.len());

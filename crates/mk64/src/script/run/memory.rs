@@ -20,11 +20,16 @@ impl<'a> Machine<'a> {
     }
 
     fn spend(&mut self, bytes: usize) -> Result<(), Fault> {
-        self.bytes_handled += bytes;
-        if self.bytes_handled > MOST_BYTES_HANDLED { Err(Fault::Limit("64 MiB read and loaded")) } else { Ok(()) }
+        self.loaded.bytes_handled += bytes;
+        if self.loaded.bytes_handled > MOST_BYTES_HANDLED {
+            Err(Fault::Limit("64 MiB read and loaded"))
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn count_records(&mut self, count: usize) -> Result<(), Fault> {
+        self.spend(count * TextureRecord::SIZE)?;
         self.records_read += count;
         if self.records_read > MOST_RECORDS { Err(Fault::Limit("262,144 records in arrays")) } else { Ok(()) }
     }
@@ -56,7 +61,7 @@ impl<'a> Machine<'a> {
         let bytes = self.rom()?.range(start, end)?;
         self.loaded.segments.add_absolute(ram.0, bytes)?;
         self.effect = format!("{:#X} bytes at {ram}", bytes.len());
-        Ok(())
+        self.spend(bytes.len())
     }
 
     pub(super) fn decode(&mut self, segment: Segment, from: SegmentedAddr) -> Result<(), Fault> {

@@ -73,6 +73,8 @@ pub(crate) struct Loaded {
     pub(crate) surfaces: Vec<SurfaceRecord>,
     pub(crate) notes: Vec<String>,
     pub(crate) trace: Vec<TraceStep>,
+    /// Those read and those loaded, each time.
+    pub(crate) bytes_handled: usize,
 }
 
 /// A command of a script, and what it did.
@@ -129,8 +131,8 @@ pub struct Machine<'a> {
     /// What the current command has done, for the trace.
     effect: String,
     call_depth: u8,
-    bytes_handled: usize,
     records_read: usize,
+    actors_placed: usize,
 }
 
 impl<'a> Machine<'a> {
@@ -148,6 +150,7 @@ impl<'a> Machine<'a> {
             surfaces: Vec::new(),
             notes: Vec::new(),
             trace: Vec::new(),
+            bytes_handled: 0,
         };
         Self {
             setting,
@@ -157,8 +160,8 @@ impl<'a> Machine<'a> {
             last_step: None,
             effect: String::new(),
             call_depth: 0,
-            bytes_handled: 0,
             records_read: 0,
+            actors_placed: 0,
         }
     }
 
