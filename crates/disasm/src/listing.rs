@@ -6,7 +6,7 @@ use std::fmt::Write;
 use gfxlens::layers::gbi::COMMAND_SIZE;
 use gfxlens::{Course, Microcode, SegmentedAddr, SourceLine, layers};
 use gfxlens_macros::Printer;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::names::Names;
 
@@ -43,7 +43,7 @@ pub struct Style {
 
 /// A list as macros.
 #[derive(Clone, Debug, Serialize)]
-pub struct PrintedList {
+pub struct PrintedList<'a> {
     /// Its array's name.
     pub name: String,
     /// Its address.
@@ -51,18 +51,24 @@ pub struct PrintedList {
     /// Where it is written, if the input is source.
     pub source: Option<SourceLine>,
     /// Its commands.
-    pub macros: Vec<PrintedMacro>,
+    pub macros: Vec<PrintedMacro<'a>>,
 }
 
 /// One macro.
 #[derive(Clone, Debug, Serialize)]
-pub struct PrintedMacro {
+pub struct PrintedMacro<'a> {
     /// The address of its first command.
-    pub address: String,
-    /// The commands that it makes, in hexadecimal.
-    pub words: Vec<String>,
+    #[serde(serialize_with = "layers::as_text")]
+    pub address: SegmentedAddr,
+    /// The commands that it makes. They serialise in hexadecimal.
+    #[serde(serialize_with = "in_hexadecimal")]
+    pub words: &'a [u64],
     /// The macro with its arguments.
     pub text: String,
+}
+
+fn in_hexadecimal<S: Serializer>(words: &[u64], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(words.iter().map(|word| format!("{word:016X}")))
 }
 
 fn address_of(list: &List, index: usize) -> SegmentedAddr {
@@ -137,7 +143,7 @@ impl Listing {
     }
 
     /// Each macro with its address and its words.
-    pub fn to_macros(&self, style: Style) -> Vec<PrintedList> {
+    pub fn to_macros(&self, style: Style) -> Vec<PrintedList<'_>> {
         let mut printed = Vec::new();
         self.with_printer(style, |printer| {
             for (list, name) in self.lists.iter().zip(self.names()) {
@@ -145,10 +151,11 @@ impl Listing {
                 while index < list.words.len() {
                     let mut text = String::new();
                     let count = printer.print(&list.words[index..], &mut text);
-                    let words = list.words[index..index + count].iter().map(|word| format!("{word:016X}")).collect();
-                    macros.push(PrintedMacro { address: address_of(list, index).to_string(), words, text });
+                    let words = &list.words[index..index + count];
+                    macros.push(PrintedMacro { address: address_of(list, index), words, text });
                     index += count;
                 }
+                macros.shrink_to_fit();
                 printed.push(PrintedList {
                     name,
                     address: list.address.to_string(),

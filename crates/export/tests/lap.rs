@@ -33,13 +33,14 @@ fn film(course: &Course, options: LapOptions) -> Vec<(Frame, RgbaImage)> {
 
 #[test]
 fn each_frame_is_the_picture_of_its_camera_and_tick() {
-    let (course, options) = (demo(false), LapOptions { tick: 7, rate: NonZeroU8::new(20).unwrap(), ..small(40) });
+    let (course, options) =
+        (demo(false), LapOptions { tick: 7, rate: NonZeroU8::new(20).unwrap(), counts_triangles: true, ..small(40) });
     for (index, (frame, picture)) in (0..).zip(film(&course, options)) {
         assert_eq!((frame.frame, frame.tick), (index, 7 + 3 * u64::from(index)));
         let camera = Camera::Free { eye: frame.eye, look_at: frame.look_at, section: frame.section.map(u32::from) };
         let scene = course.scene(&View { camera, tick: frame.tick, size: options.size, ..View::default() }).unwrap();
         assert!(picture == Renderer::cpu().render(&scene, RenderOptions::default()).unwrap().image, "frame {index}");
-        assert!(frame.triangles > 0);
+        assert!(frame.triangles > Some(0));
     }
 }
 

@@ -1,12 +1,15 @@
-//! What each master list of a course costs.
+//! What lists cost: each master list of a course, and frames that cost more than a run may.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use gfxlens_memory::SegmentedAddr;
 use gfxlens_mk64::{Direction, MICROCODE, MasterList};
-use gfxlens_rsp::{Costs, Task};
+use gfxlens_rsp::{Costs, Problem, Run, Task};
 use serde::Serialize;
 
 use crate::diagnostic::{Locator, as_text, first_error};
-use crate::{Course, Error};
+use crate::{Course, Error, Scene};
 
 /// One entry of a section table. The counts are of its list alone, with nothing culled, before the game's patches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -36,15 +39,42 @@ pub struct MasterListCosts {
     pub triangles: u32,
 }
 
+impl Scene {
+    /// Fails if the lists run past the interpreter's limits, as they do when they loop or fan out without end.
+    ///
+    /// Finding that out takes a good part of a second, and such a list is often in every view. So a job of many frames
+    /// should ask this of a frame that fails, and stop if it does. It runs the lists again, and draws nothing.
+    pub fn ensure_it_ends(&self, keep_going: bool) -> Result<(), Error> {
+        let Some(task) = self.task() else { return Ok(()) };
+        self.ensure_run_ended(&gfxlens_rsp::run(&self.rdram, &Task { scale: self.scale()?, keep_going, ..task }))
+    }
+
+    /// The same for a run that a tool has made through [`layers`](crate::layers).
+    #[doc(hidden)]
+    pub fn ensure_run_ended(&self, run: &Run) -> Result<(), Error> {
+        let is_limit = |problem| matches!(problem, Problem::TooMuchWork | Problem::TooMuchOutput);
+        match run.diagnostics.iter().position(|diagnostic| is_limit(diagnostic.problem)) {
+            Some(index) => first_error(&self.locator().of_run(run)[index..], false),
+            None => Ok(()),
+        }
+    }
+}
+
 impl Course {
     /// Every entry of every section table, in their order. An arena has none.
     pub fn master_lists(&self) -> Result<Vec<MasterListCosts>, Error> {
         let (rdram, segments) = self.0.unpatched_memory();
+        let mut known = HashMap::new();
         let measure = |MasterList { table, section, direction, list }| {
-            let (costs, run) =
-                gfxlens_rsp::measure(&rdram, &Task { microcode: MICROCODE, segments, ..Task::new(list) });
-            first_error(&Locator { course: Some(self), roots: &[] }.of_run(&run), false)?;
-            let Costs { commands, calls, depth, vertices, triangles } = costs;
+            let Costs { commands, calls, depth, vertices, triangles } = match known.entry(list) {
+                Entry::Occupied(costs) => *costs.get(),
+                Entry::Vacant(slot) => {
+                    let (costs, run) =
+                        gfxlens_rsp::measure(&rdram, &Task { microcode: MICROCODE, segments, ..Task::new(list) });
+                    first_error(&Locator { course: Some(self), roots: &[] }.of_run(&run), false)?;
+                    *slot.insert(costs)
+                }
+            };
             Ok(MasterListCosts {
                 track: self.id(),
                 table,

@@ -10,6 +10,9 @@ use serde::Serialize;
 
 use crate::{Error, ListName, TableEntries};
 
+/// A few lists that call each other can make millions of routes.
+const MOST_ROUTES: usize = 10_000;
+
 /// Every way to a list, or to one command of it. `G_CULLDL` is taken never to cull.
 #[derive(Clone, Debug, Serialize)]
 pub struct Callers {
@@ -65,6 +68,7 @@ impl Callers {
         let task = Task { cull_lists: false, keep_going: true, ..layers::task(scene)?.ok_or(Error::NoLists)? };
         let mut finder = Finder { target: self.target.address, hits: Vec::new() };
         let run = rsp::run_observed(layers::rdram(scene), &task, &mut finder);
+        scene.ensure_run_ended(&run)?;
         for diagnostic in layers::diagnostics(scene, &run) {
             if self.diagnostics.iter().all(|known| known.message != diagnostic.message) {
                 self.diagnostics.push(diagnostic);
@@ -86,6 +90,9 @@ impl Callers {
                 self.routes.push(Route { reason: reason.clone(), calls, views: TableEntries::default() });
                 self.routes.len() - 1
             });
+            if self.routes.len() > MOST_ROUTES {
+                return Err(Error::TooMany { what: "routes to that address", limit: MOST_ROUTES });
+            }
             if let Some(viewpoint) = scene.viewpoint() {
                 self.routes[index].views.add(viewpoint);
                 self.views.add(viewpoint);

@@ -52,4 +52,8 @@ pub enum Error {
     NoSections(String),
     #[error("{0} has no driving line to follow; name one under `paths` in its description")]
     NoDrivingLine(String),
+    #[error(
+        "there are too many {what}: the limit is {limit}; look for lists that call the same ones level after level"
+    )]
+    TooMany { what: &'static str, limit: usize },
 }

@@ -13,6 +13,9 @@ use serde::Serialize;
 use crate::inspection::pixels_by_item;
 use crate::{Error, Inspection, ListName};
 
+/// A few lists that call each other can make millions of nodes.
+const MOST_NODES: usize = 100_000;
+
 /// A list, for all the times that one parent calls it for one reason.
 #[derive(Clone, Debug, Serialize)]
 pub struct Node {
@@ -120,7 +123,11 @@ impl Observer for Tally {
         let parent = visit.caller.map_or(0, |call| self.entry_of_visit[call.visit.index()]);
         let reason = visit.caller.and_then(|call| self.reasons.get(&call.at.physical)).cloned();
         let next = self.entries.len();
-        let entry = if is_top { 0 } else { *self.by_call.entry((parent, list, reason.clone())).or_insert(next) };
+        let entry = if is_top || next > MOST_NODES {
+            0
+        } else {
+            *self.by_call.entry((parent, list, reason.clone())).or_insert(next)
+        };
         if entry == next {
             let (is_branch, totals) = (!is_top && !self.is_calling, Totals::default());
             self.entries.push(Entry { list, reason, is_branch, visits: 0, totals, children: Vec::new() });
@@ -142,6 +149,9 @@ impl Inspection {
         let run = self.run()?;
         let reasons = layers::roots(&self.scene).iter().map(|root| (root.command, root.reason.to_string())).collect();
         let Tally { mut entries, entry_of_visit, .. } = self.observe(Tally { reasons, ..Tally::default() });
+        if entries.len() > MOST_NODES {
+            return Err(Error::TooMany { what: "nodes in the call tree", limit: MOST_NODES });
+        }
         let owners = || run.origins.iter().map(|origin| entry_of_visit[origin.visit.index()]);
         let pixels = pixels_by_item(self.picture(), run.stream.len());
         for ((owner, pixels), bytes) in owners().zip(pixels).zip(loaded_bytes(&run.stream)) {

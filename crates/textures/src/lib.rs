@@ -75,6 +75,7 @@ impl Textures {
     fn add(&mut self, scene: &Scene, renderer: &Renderer) -> Result<(), Error> {
         let mut finder = Finder::new(&mut self.seen);
         if let Stream::Interpreted(run) = gfxlens_trace::follow(scene, &mut finder)? {
+            scene.ensure_run_ended(&run)?;
             for error in layers::diagnostics(scene, &run).into_iter().filter(|it| it.severity == Severity::Error) {
                 if !self.errors.iter().any(|known| known.message == error.message) {
                     self.errors.push(error);

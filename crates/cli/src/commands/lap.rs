@@ -84,6 +84,7 @@ impl Lap {
             show: self.show.false_colours(),
             colors: self.colors.and_then(NonZeroU16::new),
             keep_going: self.keep_going,
+            counts_triangles: self.json,
         }
     }
 
@@ -102,9 +103,10 @@ impl Lap {
         let renderer = self.device.renderer(u64::from(frames) * self.size.pixels())?;
         let progress = print::progress_bar(frames as usize);
         let (mut messages, mut diagnostics) = (HashSet::new(), Vec::new());
+        let mut printed = Ok(());
         let each = |frame: Frame| {
-            if self.json {
-                progress.suspend(|| print_element(&frame, frames));
+            if self.json && printed.is_ok() {
+                printed = progress.suspend(|| print_element(&frame, frames));
             }
             diagnostics.extend(frame.diagnostics.into_iter().filter(|it| messages.insert(it.message.clone())));
             progress.inc(1);
@@ -115,6 +117,7 @@ impl Lap {
         };
         progress.finish_and_clear();
         written?;
+        printed?;
 
         let stale = gfxlens_export::Lap::file_of(&path, frames);
         if stale.exists() {
@@ -129,9 +132,9 @@ impl Lap {
     }
 }
 
-/// One line of the array, so that no frame need be kept. A closed pipe does not stop the film.
-fn print_element(frame: &Frame, frames: u32) {
+/// One line of the array, so that no frame need be kept.
+fn print_element(frame: &Frame, frames: u32) -> std::io::Result<()> {
     let (before, after) =
         (if frame.frame == 0 { "[\n" } else { "" }, if frame.frame + 1 == frames { "\n]" } else { "," });
-    let _ = serde_json::to_string(frame).map(|json| print::line(format_args!("{before}  {json}{after}")));
+    print::line(format_args!("{before}  {}{after}", serde_json::to_string(frame)?))
 }

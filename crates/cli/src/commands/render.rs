@@ -192,7 +192,7 @@ impl Render {
 
         let renderer = self.device.renderer(jobs.len() as u64 * size.pixels())?;
         let progress = print::progress_bar(jobs.len());
-        let outcomes = renderer.map(&jobs, size, |renderer, (course, view)| {
+        let outcomes = renderer.try_map(&jobs, size, |renderer, (course, view)| {
             let path = folder.join(course.file_name()).join(view.name() + ".png");
             let outcome = if is_map {
                 self.draw_map(renderer, course, *view, &path)
@@ -200,9 +200,13 @@ impl Render {
                 course.scene(view).map_err(Into::into).and_then(|scene| self.draw(renderer, &scene, &path))
             };
             progress.inc(1);
-            outcome
+            if !outcome.as_ref().is_ok_and(|diagnostics| diagnostics.iter().all(|it| it.severity != Severity::Error)) {
+                course.scene(view).map_or(Ok(()), |scene| scene.ensure_it_ends(self.keep_going))?;
+            }
+            Ok::<_, Error>(outcome)
         });
         progress.finish_and_clear();
+        let outcomes = outcomes?;
 
         let written = outcomes.iter().filter(|outcome| outcome.is_ok()).count();
         let names = jobs.iter().map(|(course, view)| format!("{}/{}", course.file_name(), view.name()));

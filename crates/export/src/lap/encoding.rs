@@ -46,7 +46,7 @@ impl Encoding {
         let mut encoder = png::Encoder::new(&mut png, image.width(), image.height());
         encoder.set_color(ColorType::Indexed);
         encoder.set_palette(palette);
-        encoder.set_compression(Compression::High);
+        encoder.set_compression(Compression::Balanced);
         encoder.set_filter(Filter::NoFilter);
         let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&indices));
         written.expect("a picture has at least one pixel, and memory takes any write");

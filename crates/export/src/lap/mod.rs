@@ -60,6 +60,8 @@ pub struct LapOptions {
     pub colors: Option<NonZeroU16>,
     /// Skips faulty commands, in place of failing.
     pub keep_going: bool,
+    /// Gives [`Frame::triangles`], which takes a second run of each frame's lists.
+    pub counts_triangles: bool,
 }
 
 impl Default for LapOptions {
@@ -74,6 +76,7 @@ impl Default for LapOptions {
             show: None,
             colors: None,
             keep_going: false,
+            counts_triangles: false,
         }
     }
 }
@@ -96,8 +99,8 @@ pub struct Frame {
     /// And the direction.
     #[serde(serialize_with = "as_text")]
     pub direction: Direction,
-    /// The triangles that the frame's lists submit, seen or not.
-    pub triangles: u32,
+    /// The triangles that the frame's lists submit, seen or not, if they were [counted](LapOptions::counts_triangles).
+    pub triangles: Option<u32>,
     /// Warnings; with [`LapOptions::keep_going`], errors too.
     #[serde(skip)]
     pub diagnostics: Vec<Diagnostic>,
@@ -168,7 +171,7 @@ impl<'a> Lap<'a> {
         folder.join(format!("{frame:05}.png"))
     }
 
-    /// Only one batch is in memory at a time.
+    /// Two batches are in memory at a time: this thread writes one, while rayon's draw the next.
     fn draw_all(
         &self,
         renderer: &Renderer,
@@ -176,15 +179,20 @@ impl<'a> Lap<'a> {
     ) -> Result<(), Error> {
         let (size, encoding) = (self.options.size, self.encoding(renderer)?);
         let batch = (rayon::current_num_threads() * BATCH_PER_THREAD).min((BATCH_PIXELS / size.pixels()) as usize);
-        for first in (0..self.frames).step_by(batch) {
+        let draw_from = |first: u32| {
             let indices: Vec<u32> = (first..self.frames).take(batch).collect();
-            let drawn = renderer.map(&indices, size, |renderer, &index| {
+            renderer.try_map(&indices, size, |renderer, &index| {
                 self.draw(renderer, index).map(|(frame, image)| (frame, encoding.encode(&image)))
-            });
-            for outcome in drawn {
-                let (frame, png) = outcome?;
-                take(frame, &png)?;
-            }
+            })
+        };
+        let mut drawn = draw_from(0)?;
+        while let Some((last, _)) = drawn.last() {
+            let (first, mut next) = (last.frame + 1, Ok(Vec::new()));
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| next = draw_from(first));
+                drawn.into_iter().try_for_each(|(frame, png)| take(frame, &png))
+            })?;
+            drawn = next?;
         }
         Ok(())
     }
@@ -193,17 +201,20 @@ impl<'a> Lap<'a> {
         let Some(colors) = self.options.colors else { return Ok(Encoding::TrueColor) };
         let count = PALETTE_FRAMES.min(self.frames);
         let indices: Vec<u32> = (0..count).map(|sample| sample * self.frames / count).collect();
-        let samples = renderer.map(&indices, self.options.size, |renderer, &index| {
+        let samples = renderer.try_map(&indices, self.options.size, |renderer, &index| {
             self.draw(renderer, index).map(|(_, image)| encoding::sample(&image))
         });
-        Ok(Encoding::with_palette(colors, &samples.into_iter().collect::<Result<Vec<_>, _>>()?.concat()))
+        Ok(Encoding::with_palette(colors, &samples?.concat()))
     }
 
     fn draw(&self, renderer: &Renderer, frame: u32) -> Result<(Frame, RgbaImage), Error> {
-        let LapOptions { rate, tick, content, size, show, keep_going, .. } = self.options;
+        let LapOptions { rate, tick, content, size, show, keep_going, counts_triangles, .. } = self.options;
         let distance = self.drive.length() * (frame as f32 / self.frames as f32);
         let tick = tick.wrapping_add(u64::from(frame) * TICKS_PER_SECOND / u64::from(rate.get()));
         let scene = self.course.scene(&View { camera: self.drive.camera_at(distance), content, tick, size })?;
+        if keep_going {
+            scene.ensure_it_ends(keep_going)?;
+        }
         let options = RenderOptions { keep_going, ..RenderOptions::default() };
         let (image, diagnostics) = match show {
             Some(show) => {
@@ -214,7 +225,8 @@ impl<'a> Lap<'a> {
         };
         let view = scene.viewpoint().expect("a course's scene has a viewpoint");
         let (eye, look_at, direction) = (view.eye, view.look_at, view.direction);
-        let (section, triangles) = (view.section.map(|(section, _)| section), triangles(&scene)?);
+        let section = view.section.map(|(section, _)| section);
+        let triangles = counts_triangles.then(|| triangles(&scene)).transpose()?;
         Ok((Frame { frame, tick, distance, eye, look_at, section, direction, triangles, diagnostics }, image))
     }
 }

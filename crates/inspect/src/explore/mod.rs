@@ -2,64 +2,109 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use gfxlens::{Course, Diagnostic, RenderOptions, Renderer, RgbaImage, Size, View, layers};
+use gfxlens::{Course, Diagnostic, RenderOptions, Renderer, RgbaImage, SegmentedAddr, Size, SourceLine, View, layers};
 use jpeg_encoder::{ColorType, Encoder};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::callers::scene_of_entry;
 use crate::inspection::positions;
-use crate::{Error, Inspection, Node, Totals, palette};
+use crate::{Error, Inspection, Totals, palette};
 
 /// PNGs would make the page five times as large.
 const JPEG_QUALITY: u8 = 88;
+/// Of all the views' trees together.
+const MOST_ROWS: usize = 1_000_000;
 
+#[derive(Serialize)]
+struct Data<'a> {
+    height: u32,
+    map: Value,
+    name: &'a str,
+    notes: Vec<String>,
+    strings: Vec<String>,
+    views: Vec<ViewData>,
+    width: u32,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ViewData {
+    direction: String,
+    eye: [i32; 3],
+    jpeg: String,
+    look_at: [i32; 3],
+    problems: Vec<String>,
+    runs: String,
+    section: u8,
+    /// For each node: its depth; the strings of its address, symbol, line and reason; and its figures.
+    tree: Vec<[u64; 11]>,
+}
+
+/// A view whose strings have no numbers yet.
 struct Page {
-    view: Value,
-    tree: Node,
+    view: ViewData,
+    rows: Vec<Row>,
     diagnostics: Vec<Diagnostic>,
+}
+
+struct Row {
+    depth: usize,
+    list: SegmentedAddr,
+    reason: Option<String>,
+    figures: [u64; 6],
+}
+
+/// Gives each text a number, since views have most of them in common.
+#[derive(Default)]
+struct Strings {
+    texts: Vec<String>,
+    numbers: HashMap<String, u64>,
+    of_lists: HashMap<SegmentedAddr, [u64; 3]>,
+}
+
+impl Strings {
+    fn number(&mut self, text: String) -> u64 {
+        *self.numbers.entry(text).or_insert_with_key(|text| {
+            self.texts.push(text.clone());
+            self.texts.len() as u64 - 1
+        })
+    }
+
+    fn row(&mut self, course: &Course, Row { depth, list, reason, figures }: Row) -> [u64; 11] {
+        let [address, symbol, line] = self.of_lists.get(&list).copied().unwrap_or_else(|| {
+            let texts = course.source_line(list).map(|SourceLine { symbol, file, line }| {
+                (symbol, format!("{}:{line}", file.file_name().unwrap_or_default().display()))
+            });
+            let (symbol, line) = texts.unwrap_or_default();
+            let numbers = [list.to_string(), symbol, line].map(|text| self.number(text));
+            self.of_lists.insert(list, numbers);
+            numbers
+        });
+        let (reason, [visits, commands, triangles, drawn, bytes, pixels]) =
+            (self.number(reason.unwrap_or_default()), figures);
+        [depth as u64, address, symbol, line, reason, visits, commands, triangles, drawn, bytes, pixels]
+    }
 }
 
 /// The page, and what came up while its views were drawn, each thing once. Faulty commands are skipped.
 pub fn explore(renderer: &Renderer, course: &Course) -> Result<(String, Vec<Diagnostic>), Error> {
-    let pages = renderer.map(&course.every_camera(), Size::CONSOLE, |renderer, &camera| {
-        page(renderer, course, &View { camera, ..View::default() })
-    });
-    let (mut views, mut diagnostics) = (Vec::new(), Vec::<Diagnostic>::new());
-    let (mut strings, mut numbers) = (Vec::new(), HashMap::new());
-    let mut intern = |text: String| {
-        *numbers.entry(text).or_insert_with_key(|text| {
-            strings.push(text.clone());
-            strings.len() - 1
-        })
-    };
-    for page in pages {
-        let Page { mut view, tree, diagnostics: found } = page?;
-        let rows = tree.walk().map(|(depth, node)| {
-            let Totals { commands, triangles, drawn, texture_bytes, pixels, .. } = node.totals;
-            let source = node.list.source.as_ref();
-            let symbol = intern(source.map(|source| source.symbol.clone()).unwrap_or_default());
-            let file = source.map(|it| format!("{}:{}", it.file.file_name().unwrap_or_default().display(), it.line));
-            let (line, reason) = (intern(file.unwrap_or_default()), intern(node.reason.clone().unwrap_or_default()));
-            let address = intern(node.list.address.to_string());
-            json!([
-                depth,
-                address,
-                symbol,
-                line,
-                reason,
-                node.visits,
-                commands,
-                triangles,
-                drawn,
-                texture_bytes,
-                pixels
-            ])
-        });
-        view["tree"] = rows.collect();
-        views.push(view);
+    let rows = AtomicUsize::new(0);
+    let pages = renderer.try_map(&course.every_camera(), Size::CONSOLE, |renderer, &camera| {
+        let page = page(renderer, course, &View { camera, ..View::default() })?;
+        if rows.fetch_add(page.rows.len(), Relaxed) + page.rows.len() > MOST_ROWS {
+            return Err(Error::TooMany { what: "nodes in the call trees of all views", limit: MOST_ROWS });
+        }
+        Ok(page)
+    })?;
+    let (mut views, mut diagnostics, mut strings) = (Vec::new(), Vec::<Diagnostic>::new(), Strings::default());
+    for Page { view, rows, diagnostics: found } in pages {
+        views.push(ViewData { tree: rows.into_iter().map(|row| strings.row(course, row)).collect(), ..view });
         for diagnostic in found {
             if diagnostics.iter().all(|known| known.message != diagnostic.message) {
                 diagnostics.push(diagnostic);
@@ -68,35 +113,42 @@ pub fn explore(renderer: &Renderer, course: &Course) -> Result<(String, Vec<Diag
     }
     let (width, height) = Size::CONSOLE.dimensions();
     let notes = gfxlens::notices(std::slice::from_ref(course));
-    let data = json!({
-        "name": course.name(), "notes": notes, "width": width, "height": height, "map": map(course), "strings": strings,
-        "views": views,
-    });
-    // With no `<` in it, no name can end the script element.
-    let data = data.to_string().replace('<', "\\u003c");
+    let data = Data { height, map: map(course), name: course.name(), notes, strings: strings.texts, views, width };
+    let data = serde_json::to_string(&data).expect("it has only text and numbers");
     let (shell, style, script) = (include_str!("page.html"), include_str!("page.css"), include_str!("page.js"));
-    let data = format!("<script id=\"data\" type=\"application/json\">{data}</script>");
-    Ok((format!("{shell}<style>\n{style}</style>\n{data}\n<script>\n{script}</script>\n"), diagnostics))
+    let mut page = format!("{shell}<style>\n{style}</style>\n<script id=\"data\" type=\"application/json\">");
+    // With no `<` in it, no name can end the script element.
+    page.extend([&data.replace('<', "\\u003c"), "</script>\n<script>\n", script, "</script>\n"]);
+    Ok((page, diagnostics))
 }
 
 fn page(renderer: &Renderer, course: &Course, view: &View) -> Result<Page, Error> {
     let scene = scene_of_entry(course, view)?;
-    let inspection = Inspection::new(renderer, &scene, RenderOptions { keep_going: true, ..RenderOptions::default() })?;
+    let inspect =
+        |keep_going| Inspection::new(renderer, &scene, RenderOptions { keep_going, ..RenderOptions::default() });
+    let inspection = inspect(false).or_else(|_| scene.ensure_it_ends(true).and_then(|()| inspect(true)))?;
     let (tree, owners) = inspection.tree_with_owners()?;
     let picture = inspection.picture();
     let nodes: Vec<_> = positions(picture).map(|(x, y)| picture.author(x, y).map_or(0, |item| owners[item])).collect();
     let viewpoint = scene.viewpoint().expect("a course's scene has a viewpoint");
     let rendering = inspection.rendering();
-    let view = json!({
-        "section": viewpoint.section.map_or(0, |(section, _)| section),
-        "direction": viewpoint.direction.to_string(),
-        "eye": viewpoint.eye.map(|it| it as i32),
-        "lookAt": viewpoint.look_at.map(|it| it as i32),
-        "jpeg": BASE64_STANDARD.encode(jpeg(&rendering.image)),
-        "runs": BASE64_STANDARD.encode(runs(&nodes)),
-        "problems": rendering.diagnostics.iter().map(|it| format!("{}: {}", it.severity, it.message)).collect::<Value>(),
+    let view = ViewData {
+        section: viewpoint.section.map_or(0, |(section, _)| section),
+        direction: viewpoint.direction.to_string(),
+        eye: viewpoint.eye.map(|it| it as i32),
+        look_at: viewpoint.look_at.map(|it| it as i32),
+        jpeg: BASE64_STANDARD.encode(jpeg(&rendering.image)),
+        runs: BASE64_STANDARD.encode(runs(&nodes)),
+        problems: rendering.diagnostics.iter().map(|it| format!("{}: {}", it.severity, it.message)).collect(),
+        tree: Vec::new(),
+    };
+    let rows = tree.walk().map(|(depth, node)| {
+        let Totals { commands, triangles, drawn, texture_bytes, pixels, .. } = node.totals;
+        let figures =
+            [node.visits.into(), commands.into(), triangles.into(), drawn.into(), texture_bytes, pixels.into()];
+        Row { depth, list: node.list.address, reason: node.reason.clone(), figures }
     });
-    Ok(Page { view, tree, diagnostics: rendering.diagnostics.clone() })
+    Ok(Page { view, rows: rows.collect(), diagnostics: rendering.diagnostics.clone() })
 }
 
 fn jpeg(image: &RgbaImage) -> Vec<u8> {

@@ -9,7 +9,7 @@ use std::num::NonZeroUsize;
 use gfxlens::layers::gbi::rdp::Item;
 use gfxlens::layers::mk64::Reason;
 use gfxlens::layers::rdp::Picture;
-use gfxlens::layers::rsp::{Origin, Run};
+use gfxlens::layers::rsp::{Origin, Run, Visit};
 use gfxlens::layers::{self, as_text};
 use gfxlens::{
     Camera, Content, Course, Direction, RenderOptions, Renderer, RgbaImage, SegmentedAddr, Size, Video, View, Viewpoint,
@@ -135,10 +135,15 @@ impl Comparison {
         let (game, whole) = (draw(Content::AsTheGame)?, draw(Content::Whole)?);
         let called: HashSet<_> = game.run()?.calls.visits().iter().map(|visit| visit.list.segmented).collect();
         let run = whole.run()?;
-        let missing = run.origins.iter().zip(&run.stream).map(|(&origin, item)| {
-            let uncalled = lists_around(run, origin).take_while(|list| !called.contains(list));
+        let left_out = |visit: &Visit| {
+            let (list, callers) = (visit.list.segmented, visit.caller.into_iter().flat_map(|it| lists_around(run, it)));
+            let uncalled = std::iter::once(list).chain(callers).take_while(|list| !called.contains(list));
+            uncalled.last().filter(|_| !company.is_far_copy(list))
+        };
+        let left_out: Vec<_> = run.calls.visits().iter().map(left_out).collect();
+        let missing = run.origins.iter().zip(&run.stream).map(|(origin, item)| {
             // Without depth only the order of calls decides what shows, as in a sky, and the whole track has its own.
-            matches!(item, Item::Triangle(triangle) if triangle.has_depth).then(|| uncalled.last()).flatten()
+            matches!(item, Item::Triangle(triangle) if triangle.has_depth).then(|| left_out[origin.visit.index()])?
         });
         let mut missing: Vec<_> = missing.collect();
         let beneath = game.beneath_blending()?;
@@ -196,7 +201,7 @@ pub fn visibility(renderer: &Renderer, course: &Course, options: VisibilityOptio
     let step = options.step.map_or(usual_step, NonZeroUsize::get);
     let stops_of = |path: usize| (0..paths[path].len()).step_by(step).map(move |point| (path, point));
     let stops: Vec<_> = (0..paths.len()).flat_map(stops_of).collect();
-    let company = Company::of(course)?;
+    let company = Company::of(renderer, course)?;
     let findings = renderer.try_map(&stops, Size::CONSOLE, |renderer, &(path, point)| {
         Comparison::new(renderer, course, &company, track.camera_on_path(&paths[path], point), Video::Off)?
             .findings(path, point)
@@ -260,7 +265,7 @@ impl PopIn {
         const OTHER_LISTS: Rgb = [255, 200, 40];
         let Stop { eye, look_at, section, direction, path, point } = self.worst;
         let camera = Camera::Free { eye, look_at, section: Some(section.into()) };
-        let company = Company::of(course)?;
+        let company = Company::of(renderer, course)?;
         let [shown, measured] =
             [Video::On, Video::Off].map(|video| Comparison::new(renderer, course, &company, camera, video));
         let (shown, measured) = (shown?, measured?);

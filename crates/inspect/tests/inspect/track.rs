@@ -171,6 +171,10 @@ pub(crate) fn a_removed_call_comes_first() {
     let picture = first.picture(&renderer, &edited).unwrap();
     let marked = picture.enumerate_pixels().filter(|&(x, _, pixel)| x < 960 && pixel.0 == [255, 40, 200, 255]);
     assert_eq!(marked.count(), first.pixels as usize);
+
+    let description = format!("far_copies = [{}]\n{DESCRIPTION}", victim.list.address);
+    let as_a_far_copy = visibility(&renderer, &load(&image, &description), options).unwrap();
+    assert!(as_a_far_copy.pop_in.iter().all(|it| it.list != victim.list));
 }
 
 pub(crate) fn what_is_seen_is_not_called_unseen() {
@@ -190,8 +194,14 @@ pub(crate) fn what_is_seen_is_not_called_unseen() {
 
 /// Royal Raceway's coarse road lies on its fine one, and changes a third of the picture in the whole track.
 pub(crate) fn coarse_copies_are_not_pop_in(checkout: std::path::PathBuf) -> Result<(), gfxlens_testkit::Failed> {
-    let course = gfxlens::Input::open(checkout)?.game()?.course(Some("royal-raceway"), false)?;
+    let input = gfxlens::Input::open(checkout)?;
+    let course = input.game()?.course(Some("royal-raceway"), false)?;
     let found = visibility(&Renderer::cpu(), &course, VisibilityOptions { step: NonZeroUsize::new(35) })?;
     assert!((1..3000).contains(&found.pop_in[0].pixels), "{:?}", found.pop_in[0]);
+
+    // At this stop, a copy of the walls stands on top of the real ones. Only `far_copies` can tell what it is.
+    let course = input.game()?.course(Some("wario-stadium"), false)?;
+    let found = visibility(&Renderer::cpu(), &course, VisibilityOptions { step: NonZeroUsize::new(1106) })?;
+    assert!(found.pop_in.iter().all(|it| it.pixels < 1000), "{:?}", found.pop_in[0]);
     Ok(())
 }
