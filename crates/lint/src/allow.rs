@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use gfxlens::SegmentedAddr;
+use gfxlens::{Course, SegmentedAddr, layers};
 
 use crate::Lint;
 
@@ -25,6 +25,20 @@ pub enum ParseAllowanceError {
     /// Nothing follows the `@`.
     #[error("an address or a symbol must follow the `@`")]
     NoPlace,
+    /// The lint is about no command.
+    #[error("`{0}` is about a track's data, and has no place; allow it with no `@`")]
+    NeedlessPlace(Lint),
+    /// The lint ends the check.
+    #[error("`{0}` cannot be allowed: nothing after such a list can be checked")]
+    Fatal(Lint),
+}
+
+/// An [`Allowance`] for a place that the input does not have.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{place}`, after `{lint}@`, is neither an address nor a symbol of what is checked")]
+pub struct UnknownPlace {
+    lint: Lint,
+    place: String,
 }
 
 impl FromStr for Allowance {
@@ -33,11 +47,25 @@ impl FromStr for Allowance {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (name, place) = text.split_once('@').map_or((text, None), |(name, place)| (name, Some(place.to_owned())));
         let lint = Lint::named(name).ok_or_else(|| ParseAllowanceError::UnknownLint(name.to_owned()))?;
-        if place.as_deref() == Some("") { Err(ParseAllowanceError::NoPlace) } else { Ok(Self { lint, place }) }
+        match (lint, place.as_deref()) {
+            (_, Some("")) => Err(ParseAllowanceError::NoPlace),
+            (Lint::RunawayList, _) => Err(ParseAllowanceError::Fatal(lint)),
+            (Lint::SectionWithoutRow, Some(_)) => Err(ParseAllowanceError::NeedlessPlace(lint)),
+            _ => Ok(Self { lint, place }),
+        }
     }
 }
 
 impl Allowance {
+    /// Checks that its place, if it has one, is an address or a symbol in one of these courses.
+    pub fn check_place(&self, courses: &[Course]) -> Result<(), UnknownPlace> {
+        let is_known = |place: &&String| {
+            courses.iter().map(Some).chain([None]).any(|course| layers::address(course, place).is_ok())
+        };
+        let unknown = self.place.as_ref().filter(|place| !is_known(place));
+        unknown.map_or(Ok(()), |place| Err(UnknownPlace { lint: self.lint, place: place.clone() }))
+    }
+
     pub(crate) fn covers_all(&self, lint: Lint) -> bool {
         self.lint == lint && self.place.is_none()
     }

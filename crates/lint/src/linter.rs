@@ -2,6 +2,8 @@
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use gfxlens::layers::gbi::{COMMAND_SIZE, Command, rdp};
 use gfxlens::layers::mk64::Frame;
@@ -52,6 +54,10 @@ impl Merged {
         &mut self.findings[index].1
     }
 
+    fn runs_away(&self) -> bool {
+        self.findings.iter().any(|(key, _)| key.lint == Lint::RunawayList)
+    }
+
     fn finish(self) -> Vec<Finding> {
         let stands = |key: &Key| !key.commands.iter().any(|&command| self.cleared.contains(&(key.lint, command)));
         let mut findings: Vec<_> =
@@ -72,12 +78,22 @@ impl Linter {
         Ok(self.frame(scene)?.finish())
     }
 
-    /// Checks some views of a track, and merges what they have in common.
+    /// Checks some views of a track, and merges what they have in common. It stops after the first with a
+    /// [`Lint::RunawayList`], since each such view takes as long as a run may.
     pub fn views(&self, course: &Course, views: &[View]) -> Result<Vec<Finding>, Error> {
         let mut merged = Merged::default();
         for views in views.chunks(VIEWS_AT_ONCE) {
-            let frames: Vec<_> = views.par_iter().map(|view| self.frame(&scene_of(course, view)?)).collect();
-            for (view, frame) in views.iter().zip(frames) {
+            let first_runaway = AtomicUsize::new(usize::MAX);
+            let check = |(index, view)| {
+                let frame = (index < first_runaway.load(Relaxed)).then(|| self.frame(&scene_of(course, view)?))?;
+                if frame.as_ref().is_ok_and(Merged::runs_away) {
+                    first_runaway.fetch_min(index, Relaxed);
+                }
+                Some(frame)
+            };
+            let frames: Vec<_> = views.par_iter().enumerate().filter_map(check).collect();
+            let first_runaway = first_runaway.into_inner();
+            for (view, frame) in views.iter().zip(frames).take(first_runaway.saturating_add(1)) {
                 let Merged { findings, cleared, .. } = frame?;
                 // No console draws such a frame, so the order of its loads means nothing.
                 let is_the_games = view.content == Content::AsTheGame && !matches!(view.camera, Camera::Map(_));
@@ -85,6 +101,9 @@ impl Linter {
                 let findings = findings.into_iter().filter(|(key, _)| counts(key.lint));
                 findings.for_each(|(key, finding)| merged.add(key, || finding).views.push(view.name()));
                 merged.cleared.extend(cleared);
+            }
+            if first_runaway != usize::MAX {
+                break;
             }
         }
         Ok(merged.finish())
@@ -109,7 +128,7 @@ impl Linter {
         let frame = Checked { linter: self, scene, course: layers::course_of(scene), stream };
         let cleared = found.cleared.into_iter().map(|((lint, _), cause)| (lint, frame.id(cause))).collect();
         let mut merged = Merged { cleared, ..Merged::default() };
-        for raw in found.raw.iter().filter(|raw| !frame.allows(raw)) {
+        for raw in found.raw.iter().filter(|raw| raw.lint == Lint::RunawayList || !frame.allows(raw)) {
             merged.add(frame.key(raw), || frame.finding(raw));
         }
         Ok(merged)

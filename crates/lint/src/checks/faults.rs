@@ -30,6 +30,10 @@ pub(super) fn check(scene: &Scene, stream: &Stream, found: &mut Found) {
                 }
             }
         }
+        // The RDP would take seconds over a million commands.
+        if scene.ensure_run_ended(run).is_err() {
+            return;
+        }
     }
     let options = rdp::Options { keep_going: true, ..rdp::Options::default() };
     for fault in rdp::run(stream.items(), layers::rdram(scene), options, &mut |_, _| {}).faults {

@@ -73,7 +73,7 @@ impl Disasm {
                 let course = view.course(&input)?;
                 Listing::of_list(&course, address(Some(&course), list)?)?
             }
-            _ if picks_a_frame(view, &input) => Listing::of_scene(&view.choose(&input, None)?.scene)?,
+            _ if picks_a_frame(view, &input)? => Listing::of_scene(&view.choose(&input, None)?.scene)?,
             _ => Listing::of_course(&view.course(&input)?)?,
         })
     }

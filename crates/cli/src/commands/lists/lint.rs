@@ -1,7 +1,7 @@
 //! `gfxlens lint`
 
 use clap::{ArgGroup, Args};
-use gfxlens::Input;
+use gfxlens::{Course, Input};
 use gfxlens_lint::{self as lint, Allowance, Finding, Linter, Severity};
 use serde_json::json;
 
@@ -33,10 +33,10 @@ pub(crate) struct Lint {
     #[arg(long, value_name = "NAME[@PLACE]", value_delimiter = ',')]
     allow: Vec<Allowance>,
     /// Shows every finding, and not just the first three of each lint in each track
-    #[arg(long)]
+    #[arg(long, conflicts_with = "json")]
     all: bool,
     /// Lists the lints in place of running them
-    #[arg(long, conflicts_with_all = ["allow", "all", "ViewOptions"])]
+    #[arg(long, conflicts_with_all = ["allow", "all", "rom", "ScriptOptions", "ViewOptions"])]
     list_lints: bool,
     /// Prints an array of all findings
     #[arg(long)]
@@ -54,19 +54,25 @@ impl Lint {
         } else {
             self.print(&findings)?;
         }
+        if findings.iter().any(|finding| finding.lint == lint::Lint::RunawayList) {
+            print::remark("note", "the check of a track stops at the first view with a list that does not end");
+        }
         Ok(if findings.is_empty() { Status::Success } else { Status::Findings })
     }
 
     fn check(&self, input: &Input) -> anyhow::Result<Vec<Finding>> {
         let linter = Linter::new(self.allow.clone());
-        if picks_a_frame(&self.view, input) {
+        let check_places = |courses: &[Course]| self.allow.iter().try_for_each(|it| it.check_place(courses));
+        if picks_a_frame(&self.view, input)? {
             let chosen = self.view.choose(input, None)?;
+            check_places(chosen.course.as_slice())?;
             return Ok(match chosen.course {
                 Some(course) => linter.views(&course, &[self.view.view(&course, None)?])?,
                 None => linter.scene(&chosen.scene)?,
             });
         }
         let courses = input.game()?.courses(self.view.track.as_deref(), self.view.mirror)?;
+        check_places(&courses)?;
         print::notices(&courses);
         let (progress, mut findings) = (print::progress_bar(courses.len()), Vec::new());
         for course in progress.wrap_iter(courses.iter()) {

@@ -26,6 +26,7 @@ impl Command {
 }
 
 /// Whether the options pick one frame. Where they pick none, these commands take whole tracks.
-fn picks_a_frame(view: &ViewOptions, input: &Input) -> bool {
-    matches!(input, Input::Memory(_)) || !view.names_only_a_track()
+fn picks_a_frame(view: &ViewOptions, input: &Input) -> anyhow::Result<bool> {
+    view.checked_camera()?;
+    Ok(matches!(input, Input::Memory(_)) || !view.names_only_a_track())
 }

@@ -11,7 +11,7 @@ use crate::{Status, print};
 
 pub(crate) fn export(options: &InputOptions, view: &ViewOptions, folder: &Path, json: bool) -> anyhow::Result<Status> {
     let (input, renderer) = (options.open()?, Renderer::cpu());
-    let textures = if picks_a_frame(view, &input) {
+    let textures = if picks_a_frame(view, &input)? {
         Textures::of_scene(&view.choose(&input, None)?.scene, &renderer)?
     } else {
         let course = view.course(&input)?;
