@@ -27,6 +27,9 @@ enum Status {
 }
 
 fn main() -> ExitCode {
+    // A file past `ulimit -f` would kill the process, and leave half a file. With a handler, the write merely fails.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
     let status = Arguments::parse().command.run().unwrap_or_else(|error| {
         // Each message is complete, so its chain of sources would only repeat it.
         print::remark("error", error);

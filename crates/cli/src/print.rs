@@ -1,7 +1,7 @@
 //! Writing to the terminal. Unlike `println!`, none of this panics on a closed pipe.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, StdoutLock, Write};
 use std::path::Path;
 
 pub(crate) use gfxlens::layers::counted;
@@ -13,15 +13,22 @@ use crate::Status;
 
 /// Writes a result, and a line break after it. A reader such as `head` may close the pipe once it has all that it
 /// wants. The command then carries on, so that its exit status still tells of findings and errors.
-pub(crate) fn line(text: impl Display) -> io::Result<()> {
-    match writeln!(io::stdout().lock(), "{text}") {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result,
+fn result(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>) -> io::Result<()> {
+    let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match write(&mut output).and_then(|()| writeln!(output)).and_then(|()| output.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(io::Error::new(error.kind(), format!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(()),
     }
 }
 
+pub(crate) fn line(text: impl Display) -> io::Result<()> {
+    result(|output| write!(output, "{text}"))
+}
+
 pub(crate) fn json(value: &impl Serialize) -> anyhow::Result<()> {
-    Ok(line(serde_json::to_string_pretty(value)?)?)
+    Ok(result(|output| Ok(serde_json::to_writer_pretty(output, value)?))?)
 }
 
 /// Writes rows in columns, which `left_aligned` picks by index. The others suit numbers.
@@ -30,9 +37,13 @@ pub(crate) fn table<const N: usize>(header: [&str; N], rows: &[[String; N]], lef
     let rows = || std::iter::once(&header).chain(rows);
     let widths: [usize; N] =
         std::array::from_fn(|column| rows().map(|row| row[column].chars().count()).max().unwrap_or(0));
-    let pad = |(column, cell): (usize, &String)| match (widths[column], left_aligned.contains(&column)) {
-        (width, true) => format!("{cell:width$}"),
-        (width, false) => format!("{cell:>width$}"),
+    let pad = |(column, cell): (usize, &String)| {
+        let padding = || " ".repeat(widths[column] - cell.chars().count());
+        match left_aligned.contains(&column) {
+            true if column + 1 == N => cell.clone(),
+            true => cell.clone() + &padding(),
+            false => padding() + cell,
+        }
     };
     let lines = rows().map(|row| row.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ").trim_end().to_owned());
     line(lines.collect::<Vec<_>>().join("\n"))
