@@ -8,7 +8,7 @@ use std::path::Path;
 use gfxlens::{Camera, Renderer, RgbaImage, Size, Video, layers};
 
 use crate::explain::{self, Alibis, Clue, Live, Past};
-use crate::pixels::decode_png;
+use crate::pixels::{MOST_PIXELS, decode_png};
 use crate::report::Report;
 use crate::suite::{Cameras, Case, Cases, Choice, Entry, Subject, Tracks};
 use crate::{Difference, Error, Lists, Outcome, Program, Source, Status, Store, ViewOutcome, Watch};
@@ -127,11 +127,12 @@ impl Comparison {
     pub fn run(&self, renderer: &Renderer, watch: Watch) -> Result<Outcome, Error> {
         let report = watch.report.map(Report::start).transpose()?;
         let compare = |renderer: &Renderer, index, pair: &Pair| {
-            let failed = |error| (ViewOutcome::new(&pair.case().name, Status::Error).with_message(error), Vec::new());
-            self.compare(renderer, pair, report.as_ref().map(|report| (report, index))).unwrap_or_else(failed)
+            self.compare(renderer, pair, report.as_ref().map(|report| (report, index)))
         };
+        let failed =
+            |pair: &Pair, error| (ViewOutcome::new(&pair.case().name, Status::Error).with_message(error), Vec::new());
         let (mut views, clues): (Vec<_>, Vec<_>) =
-            watch.each(renderer, &self.pairs, |pair| pair.case().size, compare).into_iter().unzip();
+            watch.each(renderer, &self.pairs, |pair| pair.case().size, compare, failed)?.into_iter().unzip();
         let findings = explain::findings(&mut views, clues, &Alibis::default());
         let outcome = Outcome::new(self.inputs.join(" against "), views, findings, self.notes.clone());
         report.map(|report| report.finish(&outcome)).transpose()?;
@@ -145,8 +146,12 @@ impl Comparison {
         report: Option<(&Report, usize)>,
     ) -> Result<(ViewOutcome, Vec<Clue>), Error> {
         let draw = |case: &Case, side: usize| {
-            let drawn = case.scene().and_then(|scene| Ok((renderer.render(&scene, case.options())?.image, scene)));
-            drawn.map_err(|error| Error::InView(format!("in {}: {error}", self.inputs[side])))
+            case.draw(renderer).map_err(|error| match error {
+                Error::Runaway { view, cause } => {
+                    Error::Runaway { view: format!("{view} of {}", self.inputs[side]), cause }
+                }
+                error => Error::InView(format!("in {}: {error}", self.inputs[side])),
+            })
         };
         let [old, new] = match pair {
             Pair::Both(cases) => &**cases,
@@ -195,7 +200,7 @@ pub fn is_png(path: &Path) -> bool {
 
 /// Compares two PNGs by pixel, however each is encoded. `report` is a folder for an HTML report.
 pub fn compare_pngs(expected: &Path, actual: &Path, report: Option<&Path>) -> Result<Outcome, Error> {
-    let read = |path| decode_png(path, &layers::read_file(path)?);
+    let read = |path| decode_png(path, &layers::read_file(path)?, MOST_PIXELS);
     let (old, new) = (read(expected)?, read(actual)?);
     let report = report.map(Report::start).transpose()?;
     let view = compare_images(&actual.display().to_string(), &old, &new, report.as_ref().map(|report| (report, 0)))?;

@@ -36,8 +36,20 @@ pub enum Error {
     OtherSuite { path: PathBuf, owner: PathBuf },
     #[error("{} is not a report of gfxlens, and would be replaced; choose another folder", .0.display())]
     ForeignReport(PathBuf),
+    #[error(
+        "{} lies outside the suite's project, which is {} without its .git; if you trust the suite, give `--allow-path {}`",
+        path.display(), project.display(), real.display()
+    )]
+    Outside { path: PathBuf, real: PathBuf, project: PathBuf },
+    #[error("{} leads through a link to {}; if you mean that, give that path", path.display(), real.display())]
+    LinkOut { path: PathBuf, real: PathBuf },
+    #[error("{} is past the limit of {limit} {unit}", path.display())]
+    TooLarge { path: PathBuf, limit: u64, unit: &'static str },
+    /// Each such view takes as long as a run may, so the first ends the whole job.
+    #[error("in {view}: {cause}")]
+    Runaway { view: String, cause: gfxlens::Error },
     #[error("{} is not a readable PNG: {cause}", path.display())]
-    Png { path: PathBuf, cause: image::ImageError },
+    Png { path: PathBuf, cause: String },
 }
 
 impl Error {

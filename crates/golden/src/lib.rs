@@ -29,4 +29,4 @@ pub use error::Error;
 pub use outcome::{Cause, Excerpt, Finding, Orphan, Outcome, Place, Side, Status, ViewOutcome};
 pub use pixels::{Bounds, Difference};
 pub use run::{Options, Plan, Watch};
-pub use suite::{Lists, Program, Source, Store, Suite};
+pub use suite::{Lists, Program, Source, Store, Suite, ensure_no_link_leads_out};

@@ -1,17 +1,23 @@
 //! Compares pictures, with no tolerance.
 
 use std::fmt;
+use std::io::Cursor;
 use std::path::Path;
 
 use gfxlens::RgbaImage;
 use gfxlens::layers::counted;
-use image::{ImageFormat, Rgba};
+use image::codecs::png::PngDecoder;
+use image::{DynamicImage, ImageDecoder, Limits, Rgba};
 use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::Error;
 
 const CHANGED: Rgba<u8> = Rgba([255, 0, 144, 255]);
+/// Twice the largest picture that is drawn, which leaves room for a legend.
+pub(crate) const MOST_PIXELS: u64 = 1 << 25;
+/// For what a PNG holds beside its pixels, such as a compressed colour profile.
+const MOST_OTHER_BYTES: u64 = 16 << 20;
 
 /// XXH3-128 of the width and the height, as 32-bit little-endian numbers, and then the rows of RGBA.
 ///
@@ -30,9 +36,16 @@ impl PixelHash {
 }
 
 /// A PNG of any colour type, depth and interlacing. `path` is for the message.
-pub(crate) fn decode_png(path: &Path, bytes: &[u8]) -> Result<RgbaImage, Error> {
-    let image = image::load_from_memory_with_format(bytes, ImageFormat::Png);
-    Ok(image.map_err(|cause| Error::Png { path: path.to_owned(), cause })?.into_rgba8())
+pub(crate) fn decode_png(path: &Path, bytes: &[u8], most_pixels: u64) -> Result<RgbaImage, Error> {
+    let refusal = |cause: String| Error::Png { path: path.to_owned(), cause };
+    let mut limits = Limits::default();
+    limits.max_alloc = Some(MOST_OTHER_BYTES);
+    let decoder = PngDecoder::with_limits(Cursor::new(bytes), limits).map_err(|cause| refusal(cause.to_string()))?;
+    let (width, height) = decoder.dimensions();
+    if u64::from(width) * u64::from(height) > most_pixels {
+        return Err(refusal(format!("it is {width}x{height}, and the limit is {most_pixels} pixels")));
+    }
+    Ok(DynamicImage::from_decoder(decoder).map_err(|cause| refusal(cause.to_string()))?.into_rgba8())
 }
 
 /// The first and last column and row of something.

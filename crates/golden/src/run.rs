@@ -34,19 +34,21 @@ pub struct Watch<'a> {
 }
 
 impl Watch<'_> {
-    /// Calls `work` for each job and its index, in parallel.
+    /// Calls `work` for each job and its index, in parallel. A job that fails gives what `failed` makes of its error,
+    /// unless that is a runaway, which ends them all.
     pub(crate) fn each<Job: Sync, T: Send>(
         &self,
         renderer: &Renderer,
         jobs: &[Job],
         size_of: impl Fn(&Job) -> Size,
-        work: impl Fn(&Renderer, usize, &Job) -> T + Sync,
-    ) -> Vec<T> {
+        work: impl Fn(&Renderer, usize, &Job) -> Result<T, Error> + Sync,
+        failed: impl Fn(&Job, Error) -> T + Sync,
+    ) -> Result<Vec<T>, Error> {
         let largest = jobs.iter().map(size_of).max_by_key(|size| size.pixels()).unwrap_or(Size::CONSOLE);
-        renderer.map(&jobs.iter().enumerate().collect::<Vec<_>>(), largest, |renderer, &(index, job)| {
+        renderer.try_map(&jobs.iter().enumerate().collect::<Vec<_>>(), largest, |renderer, &(index, job)| {
             let result = work(renderer, index, job);
             self.progress.inspect(|progress| progress());
-            result
+            result.or_else(|error| if let Error::Runaway { .. } = error { Err(error) } else { Ok(failed(job, error)) })
         })
     }
 }
@@ -61,6 +63,7 @@ pub struct Plan<'a> {
 impl Suite {
     /// Loads the inputs for the views whose names contain one of `filters`; with none, for all views.
     pub fn plan(&self, filters: &[String]) -> Result<Plan<'_>, Error> {
+        self.check_inputs()?;
         let cases = Cases::of(&self.entries, filters, self.path.as_deref())?;
         if cases.cases.is_empty() {
             return Err(Error::InView(format!("the suite {} has no views", self.title())));
@@ -108,15 +111,14 @@ impl Plan<'_> {
             goldens.reserve(cases)?;
         }
         let checker = Checker { goldens: &goldens, update, report: report.as_ref(), pool: Pool::default() };
-        let check = |renderer: &Renderer, index, case: &Case| {
-            checker.check(renderer, index, case).unwrap_or_else(|error| Checked {
-                view: ViewOutcome::new(&case.name, Status::Error).with_message(error),
-                clues: Vec::new(),
-                pixels: None,
-                accepted: None,
-            })
+        let check = |renderer: &Renderer, index, case: &Case| checker.check(renderer, index, case);
+        let failed = |case: &Case, error| Checked {
+            view: ViewOutcome::new(&case.name, Status::Error).with_message(error),
+            clues: Vec::new(),
+            pixels: None,
+            accepted: None,
         };
-        let mut checked = watch.each(renderer, cases, |case| case.size, check);
+        let mut checked = watch.each(renderer, cases, |case| case.size, check, failed)?;
 
         let clues: Vec<_> = checked.iter_mut().map(|it| std::mem::take(&mut it.clues)).collect();
         let mut alibis = explain::Alibis::for_suspects(&clues);
@@ -155,13 +157,12 @@ impl Plan<'_> {
 
 impl Checker<'_> {
     fn check(&self, renderer: &Renderer, index: usize, case: &Case) -> Result<Checked, Error> {
-        let scene = case.scene()?;
-        let image = renderer.render(&scene, case.options())?.image;
+        let (image, scene) = case.draw(renderer)?;
         let pixels = PixelHash::of(&image);
         if self.update {
             self.goldens.ensure_unclaimed(case)?;
         }
-        let expected = match self.goldens.expect(case, pixels) {
+        let expected = match self.goldens.expect(case, &image, pixels) {
             Err(Error::Png { .. }) if self.update => Expected::Missing,
             expected => expected?,
         };

@@ -10,8 +10,8 @@ use gfxlens::RgbaImage;
 use gfxlens::layers::counted;
 
 use crate::pixels::highlight;
-use crate::store::read_text;
-use crate::{Error, Finding, Outcome, Status, ViewOutcome};
+use crate::store::read_bytes;
+use crate::{Error, Finding, Outcome, Status, ViewOutcome, ensure_no_link_leads_out};
 
 const PAGE: &str = "index.html";
 /// The pictures go by number, so that no name from an input becomes part of a path.
@@ -40,10 +40,13 @@ fn is_picture_of_ours(name: &str) -> bool {
 impl Report {
     /// Clears away an earlier report, and nothing else.
     pub(crate) fn start(folder: &Path) -> Result<Self, Error> {
-        fs::create_dir_all(folder).map_err(|cause| Error::write(folder, cause))?;
         let page = folder.join(PAGE);
-        match read_text(&page)? {
-            Some(text) if !text.contains(GENERATOR) => return Err(Error::ForeignReport(page)),
+        [&page, &folder.join(PICTURES)].into_iter().try_for_each(|path| ensure_no_link_leads_out(path))?;
+        fs::create_dir_all(folder).map_err(|cause| Error::write(folder, cause))?;
+        match read_bytes(&page)? {
+            Some(bytes) if !String::from_utf8_lossy(&bytes).contains(GENERATOR) => {
+                return Err(Error::ForeignReport(page));
+            }
             Some(_) => fs::remove_file(&page).map_err(|cause| Error::write(&page, cause))?,
             None => {}
         }

@@ -12,9 +12,13 @@ use super::hashes::{self, Hashes, Png, Record};
 use super::manifest::{self, Manifest};
 use super::{read_bytes, relative_path, write_text};
 use crate::key::Key;
-use crate::pixels::{PixelHash, decode_png};
+use crate::pixels::{MOST_PIXELS, PixelHash, decode_png};
 use crate::suite::Case;
 use crate::{Error, Orphan, Store, Suite};
+
+/// A golden may be larger than its view if the view has changed, but only by this factor, or up to this many pixels.
+const MOST_GROWTH: u64 = 4;
+const ALWAYS_READ_PIXELS: u64 = 1 << 22;
 
 pub(crate) struct Goldens<'a> {
     suite: &'a Suite,
@@ -47,6 +51,9 @@ fn living_owner(hashes: &Hashes, folder: &Path) -> Option<PathBuf> {
 impl<'a> Goldens<'a> {
     pub(crate) fn open(suite: &'a Suite, writes: bool) -> Result<Self, Error> {
         let (folder, path) = (&suite.folder, file_of(suite, hashes::EXTENSION));
+        [folder, &path, &file_of(suite, manifest::EXTENSION)]
+            .into_iter()
+            .try_for_each(|path| suite.check_path(path))?;
         if writes {
             fs::create_dir_all(folder).map_err(|cause| Error::write(folder, cause))?;
         }
@@ -74,7 +81,7 @@ impl<'a> Goldens<'a> {
         let paths = fs::read_dir(folder).map_err(|cause| Error::write(folder, cause))?.flatten().map(|it| it.path());
         for path in paths.filter(|path| path != own && path.extension().is_some_and(|it| it == hashes::EXTENSION)) {
             // A file that cannot be read claims nothing; its PNGs are still safe, as they are not in our own.
-            let Ok(other) = Hashes::load(&path) else { continue };
+            let Ok(other) = self.suite.check_path(&path).and_then(|()| Hashes::load(&path)) else { continue };
             if other.owner.is_none() || living_owner(&other, folder).is_some() {
                 let pngs = other.records.into_iter().filter(|(_, record)| record.png != Png::Absent);
                 self.claimed.extend(pngs.map(|(key, _)| (key, path.clone())));
@@ -103,7 +110,12 @@ impl<'a> Goldens<'a> {
         self.hashes.records.get(key).copied().unwrap_or_default()
     }
 
-    pub(crate) fn expect(&self, case: &Case, actual: PixelHash) -> Result<Expected, Error> {
+    fn png_of(&self, key: &Key) -> Result<PathBuf, Error> {
+        let path = key.png_in(&self.suite.folder);
+        self.suite.check_path(&path).map(|()| path)
+    }
+
+    pub(crate) fn expect(&self, case: &Case, picture: &RgbaImage, actual: PixelHash) -> Result<Expected, Error> {
         let record = self.record(&case.key);
         if case.store == Store::Hashes {
             return Ok(match record.pixels {
@@ -112,13 +124,14 @@ impl<'a> Goldens<'a> {
                 Some(pixels) => Expected::Different(pixels, None),
             });
         }
-        let path = case.key.png_in(&self.suite.folder);
+        let path = self.png_of(&case.key)?;
         let Some(bytes) = read_bytes(&path)? else { return Ok(Expected::Missing) };
         let matching = Record { pixels: Some(actual), png: Png::Written(xxh3_64(&bytes)) };
         if record == matching {
             return Ok(Expected::Same(matching));
         }
-        let image = decode_png(&path, &bytes)?;
+        let most_pixels = (picture.pixels().len() as u64 * MOST_GROWTH).clamp(ALWAYS_READ_PIXELS, MOST_PIXELS);
+        let image = decode_png(&path, &bytes, most_pixels)?;
         let pixels = PixelHash::of(&image);
         Ok(if pixels == actual { Expected::Same(matching) } else { Expected::Different(pixels, Some(image)) })
     }
@@ -151,7 +164,7 @@ impl<'a> Goldens<'a> {
     pub(crate) fn accept(&self, case: &Case, image: &RgbaImage, pixels: PixelHash) -> Result<Record, Error> {
         let mut png = self.record(&case.key).png;
         if case.store == Store::Png {
-            let path = case.key.png_in(&self.suite.folder);
+            let path = self.png_of(&case.key)?;
             if png == Png::Absent {
                 let problem =
                     format!("this suite did not write {}, and will not replace it; move it away", path.display());
@@ -196,11 +209,11 @@ impl<'a> Goldens<'a> {
     }
 
     fn remove_png(&self, key: &Key, record: Record) -> Result<(), String> {
-        let path = key.png_in(&self.suite.folder);
+        let path = self.png_of(key).map_err(|error| error.to_string())?;
         let bytes = read_bytes(&path).map_err(|error| error.to_string())?;
         let Some(bytes) = bytes.filter(|_| !self.claimed.contains_key(key)) else { return Ok(()) };
         let has_our_pixels =
-            || decode_png(&path, &bytes).is_ok_and(|image| record.pixels == Some(PixelHash::of(&image)));
+            || decode_png(&path, &bytes, MOST_PIXELS).is_ok_and(|image| record.pixels == Some(PixelHash::of(&image)));
         if record.png != Png::Written(xxh3_64(&bytes)) && !has_our_pixels() {
             return Err(format!("{} is not the picture that this suite recorded, so it stays", path.display()));
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
-use super::{FORMAT_VERSION, body, hex, read_text};
+use super::{FORMAT_VERSION, MOST_MIB, body, hex, read_text};
 use crate::Error;
 use crate::key::Key;
 use crate::pixels::PixelHash;
@@ -44,7 +44,7 @@ impl Hashes {
     /// A file that is not there is an empty one.
     pub(super) fn load(path: &Path) -> Result<Self, Error> {
         let mut hashes = Self::default();
-        let Some(text) = read_text(path)? else { return Ok(hashes) };
+        let Some(text) = read_text(path, MOST_MIB)? else { return Ok(hashes) };
         for (number, line) in body(path, &text, MAGIC)? {
             if let Some(owner) = line.strip_prefix(OWNER) {
                 hashes.owner = Some(owner.trim().to_owned());

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{FORMAT_VERSION, body, hex, read_text};
+use super::{FORMAT_VERSION, MOST_MIB, body, hex, read_text};
 use crate::Error;
 use crate::explain::{Digest, List, LoadKind};
 use crate::key::Key;
@@ -67,7 +67,7 @@ impl Manifest {
     /// A file that is not there is an empty one.
     pub(super) fn load(path: &Path) -> Result<Self, Error> {
         let mut manifest = Self::default();
-        let Some(text) = read_text(path)? else { return Ok(manifest) };
+        let Some(text) = read_text(path, MOST_MIB)? else { return Ok(manifest) };
         let damaged = |line| Error::in_file(path, line, "this line is damaged, or a list that it calls");
         let (mut reader, mut views) = (Reader::default(), Vec::new());
         for (number, line) in body(path, &text, MAGIC)? {

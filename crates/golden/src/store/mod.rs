@@ -15,6 +15,9 @@ use crate::Error;
 
 /// Of the suite file, the hash file and the manifest.
 pub(crate) const FORMAT_VERSION: u64 = 1;
+/// Of a hash file or a manifest. A view takes about 50 bytes of the one, and 500 of the other.
+const MOST_MIB: u64 = 32;
+const MOST_LINES: usize = 500_000;
 
 /// A whole file, or `None` if there is none.
 pub(crate) fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>, Error> {
@@ -24,13 +27,17 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>, Error> {
     }
 }
 
-pub(crate) fn read_text(path: &Path) -> Result<Option<String>, Error> {
-    Ok(read_bytes(path)?.map(|bytes| String::from_utf8_lossy(&bytes).trim_start_matches('\u{FEFF}').to_owned()))
+pub(crate) fn read_text(path: &Path, most_mib: u64) -> Result<Option<String>, Error> {
+    let Some(bytes) = read_bytes(path)? else { return Ok(None) };
+    if bytes.len() as u64 > most_mib << 20 {
+        return Err(Error::TooLarge { path: path.to_owned(), limit: most_mib, unit: "MiB" });
+    }
+    Ok(Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{FEFF}').to_owned()))
 }
 
 /// Leaves a file alone that says the same already, whatever line ends git gave it.
 fn write_text(path: &Path, text: &str) -> Result<(), Error> {
-    if read_text(path)?.is_none_or(|old| !old.lines().eq(text.lines())) {
+    if read_text(path, MOST_MIB).ok().flatten().is_none_or(|old| !old.lines().eq(text.lines())) {
         gfxlens::write_atomically(path, text.as_bytes())?;
     }
     Ok(())
@@ -50,6 +57,9 @@ fn body<'a>(
     text: &'a str,
     magic: &str,
 ) -> Result<impl Iterator<Item = (usize, &'a str)> + use<'a>, Error> {
+    if text.lines().nth(MOST_LINES).is_some() {
+        return Err(Error::TooLarge { path: path.to_owned(), limit: MOST_LINES as u64, unit: "lines" });
+    }
     let mut lines =
         (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
     let (number, first) = lines.next().unwrap_or((1, ""));

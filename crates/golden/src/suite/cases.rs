@@ -1,14 +1,21 @@
 //! Opens the inputs, and spells out every view that the entries stand for.
 
+use std::collections::HashSet;
 use std::collections::hash_map::{Entry as Slot, HashMap};
 use std::path::Path;
 
-use gfxlens::{Camera, Course, Direction, Input, RenderOptions, Scene, Size, Video, View, layers};
+use gfxlens::{Camera, Course, Direction, Input, RenderOptions, Renderer, RgbaImage, Scene, Size, Video, View, layers};
 use rayon::prelude::*;
 
 use super::{Cameras, Choice, Entry, Lists, Program, Source, Store, Subject, Tracks};
 use crate::Error;
 use crate::key::Key;
+
+/// Counted as they are written, so a view that two lines cover counts twice.
+const MOST_VIEWS: usize = 50_000;
+const MOST_TRACKS: usize = 1024;
+/// All inputs are in memory at once.
+const MOST_INPUT_MIB: u64 = 4096;
 
 /// One view, ready to draw.
 pub(crate) struct Case {
@@ -30,7 +37,18 @@ enum Content {
 }
 
 impl Case {
-    pub(crate) fn scene(&self) -> Result<Scene, Error> {
+    pub(crate) fn draw(&self, renderer: &Renderer) -> Result<(RgbaImage, Scene), Error> {
+        let scene = self.scene()?;
+        match renderer.render(&scene, self.options()) {
+            Ok(rendering) => Ok((rendering.image, scene)),
+            Err(error) => {
+                scene.ensure_it_ends(false).map_err(|cause| Error::Runaway { view: self.name.clone(), cause })?;
+                Err(error.into())
+            }
+        }
+    }
+
+    fn scene(&self) -> Result<Scene, Error> {
         match &self.content {
             Content::View(course, view) => Ok(course.scene(view)?),
             Content::Scene(scene) => Ok(Scene::clone(scene)),
@@ -85,24 +103,34 @@ impl Cases {
             None => Error::InView(problem),
         };
         let chosen = Filters(filters.iter().map(|filter| folded(filter)).collect());
-        let (mut inputs, mut tracks_of) = (HashMap::new(), Vec::new());
+        let past = |entry, limit: String| blame(entry, format!("this goes past a suite's limit of {limit}; split it"));
+        if let Some(entry) = first_past_size(entries) {
+            return Err(past(entry, format!("{MOST_INPUT_MIB} MiB of input files")));
+        }
+        let (mut inputs, mut tracks_of, mut wanted) = (HashMap::new(), Vec::new(), HashSet::new());
         for entry in entries {
             let tracks = entry.open(&mut inputs).and_then(|()| entry.tracks(&inputs, &chosen));
-            tracks_of.push(tracks.map_err(|error| blame(entry, error.to_string()))?);
+            let tracks = tracks.map_err(|error| blame(entry, error.to_string()))?;
+            wanted.extend(tracks.iter().map(|&(track, _)| track));
+            if wanted.len() > MOST_TRACKS {
+                return Err(past(entry, format!("{MOST_TRACKS} tracks")));
+            }
+            tracks_of.push(tracks);
         }
-        let mut wanted: Vec<Wanted> = Vec::new();
-        for &(track, _) in tracks_of.iter().flatten() {
-            wanted.extend((!wanted.contains(&track)).then_some(track));
-        }
+        let wanted: Vec<Wanted> = tracks_of.iter().flatten().map(|it| it.0).filter(|it| wanted.remove(it)).collect();
         let load = |&(source, id, mirror): &Wanted| inputs[source].game()?.course(Some(&id.to_string()), mirror);
         let loaded: Vec<_> = wanted.par_iter().with_max_len(1).map(load).collect();
         let courses: HashMap<_, _> = wanted.iter().zip(&loaded).collect();
 
-        let mut cases: Vec<Case> = Vec::new();
+        let (mut cases, mut written): (Vec<Case>, _) = (Vec::new(), 0);
         let mut known: HashMap<Key, (usize, &Entry)> = HashMap::new();
         for (entry, tracks) in entries.iter().zip(&tracks_of) {
             let tracks = tracks.iter().map(|(track, folder)| (folder.as_str(), courses[track]));
             for (name, scope, content) in entry.views(&inputs, tracks).map_err(|it| blame(entry, it.to_string()))? {
+                written += 1;
+                if written > MOST_VIEWS {
+                    return Err(past(entry, format!("{MOST_VIEWS} views")));
+                }
                 let key = Key::of_name(&name).map_err(|problem| blame(entry, problem))?;
                 let (size, video, store) = (entry.size.unwrap_or(Size::CONSOLE), entry.video, entry.store);
                 let case = Case { name, key, scope, store, size, video, content };
@@ -134,6 +162,17 @@ impl Cases {
     }
 }
 
+/// The entry with which the files to be read come to too much.
+fn first_past_size(entries: &[Entry]) -> Option<&Entry> {
+    let (mut opened, mut bytes) = (HashSet::new(), 0_u64);
+    entries.iter().find(|entry| {
+        let source = entry.source().filter(|&source| opened.insert(source));
+        let files = source.into_iter().flat_map(Source::files).chain(entry.commands());
+        bytes = files.filter_map(|path| path.metadata().ok()).fold(bytes, |sum, file| sum.saturating_add(file.len()));
+        bytes > MOST_INPUT_MIB << 20
+    })
+}
+
 fn collision(name: &str, other: &str, line: usize) -> String {
     let place = if line == 0 { String::new() } else { format!(" on line {line}") };
     let reason = if name == other { "" } else { ", on a file system that ignores case" };
@@ -144,7 +183,7 @@ type Inputs<'a> = HashMap<&'a Source, Input>;
 
 impl Entry {
     fn open<'a>(&'a self, inputs: &mut Inputs<'a>) -> Result<(), Error> {
-        if let Subject::Tracks(source, _) | Subject::Memory(source, _) = &self.subject
+        if let Some(source) = self.source()
             && let Slot::Vacant(slot) = inputs.entry(source)
         {
             slot.insert(source.open()?);
@@ -194,7 +233,11 @@ impl Entry {
         };
         let is_wanted =
             |folder: &str| self.own_name().map_or(filters.may_accept_in(folder), |name| filters.accept(name));
-        let tracks = tracks.into_iter().map(|track| ((source, track.id, *mirror), folder(&track.dir)));
+        let mut ids = HashSet::new();
+        let tracks = tracks
+            .into_iter()
+            .filter(|track| ids.insert(track.id))
+            .map(|track| ((source, track.id, *mirror), folder(&track.dir)));
         Ok(tracks.filter(|(_, folder)| is_wanted(folder)).collect())
     }
 

@@ -1,6 +1,7 @@
 //! Reads `gfxlens.toml`.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -9,11 +10,13 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
+use super::fence::Fence;
 use super::{Cameras, Choice, Entry, Lists, Program, Source, Store, Subject, Suite, Tracks, file_stem};
 use crate::Error;
 use crate::store::{check_version, read_text};
 
 const DEFAULT_FOLDER: &str = "goldens";
+const MOST_MIB: u64 = 1;
 /// The input that is no path.
 pub(super) const DEMO: &str = "demo";
 
@@ -110,21 +113,19 @@ impl<T: FromStr<Err: Display>> TryFrom<Value> for Many<T> {
     }
 }
 
-/// `7`, `"3-9"` or `"start"`.
-struct Sections(Vec<Option<u32>>);
+/// `7`, `"3-9"` or `"start"`, which is 0 here.
+struct Sections(RangeInclusive<u8>);
 
 impl FromStr for Sections {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
         if text.eq_ignore_ascii_case("start") {
-            return Ok(Self(vec![None]));
+            return Ok(Self(0..=0));
         }
         let (first, last) = text.split_once('-').unwrap_or((text, text));
         match [first, last].map(|number| number.trim().parse::<u8>()) {
-            [Ok(first), Ok(last)] if (1..=last).contains(&first) => {
-                Ok(Self((first..=last).map(|section| Some(section.into())).collect()))
-            }
+            [Ok(first), Ok(last)] if (1..=last).contains(&first) => Ok(Self(first..=last)),
             _ => Err(format!("`{text}` is not a section; use 1 to 255, a range such as \"3-9\", \"start\" or \"all\"")),
         }
     }
@@ -194,13 +195,18 @@ impl Text<'_> {
 }
 
 pub(super) fn load(path: &Path) -> Result<Suite, Error> {
-    let text = read_text(path)?.ok_or_else(|| Error::NoSuite(path.to_owned()))?;
+    let base = path.parent().unwrap_or(path);
+    let fence = Fence::around(base);
+    if let Err(Error::Outside { path, real, .. }) = fence.check(path) {
+        return Err(Error::LinkOut { path, real });
+    }
+    let text = read_text(path, MOST_MIB)?.ok_or_else(|| Error::NoSuite(path.to_owned()))?;
     let text = Text { path, line_breaks: text.match_indices('\n').map(|(at, _)| at).collect(), text };
     if let Some(version) = text.parse::<Versioned>()?.version {
         check_version(path, text.line_at(version.span().start), version.into_inner())?;
     }
     let mut file: File = text.parse()?;
-    let (views, base) = (std::mem::take(&mut file.views), path.parent().unwrap_or(path));
+    let views = std::mem::take(&mut file.views);
     if views.is_empty() {
         let example = r#"views = [{ track = "all", section = "all", facing = "all" }]"#;
         return Err(Error::in_file(path, 1, format!("the suite has no views; add a line such as {example}")));
@@ -212,6 +218,7 @@ pub(super) fn load(path: &Path) -> Result<Suite, Error> {
     Ok(Suite {
         entries: views.into_iter().map(entry).collect::<Result<_, _>>()?,
         path: Some(path.to_owned()),
+        fence: Some(fence),
         stem: file_stem(&path.file_stem().unwrap_or_default().to_string_lossy()),
         folder: within(base, file.goldens.as_deref().unwrap_or(DEFAULT_FOLDER)),
     })
@@ -220,6 +227,12 @@ pub(super) fn load(path: &Path) -> Result<Suite, Error> {
 /// A suite is shared between systems, so either slash parts folders.
 fn within(base: &Path, path: &str) -> PathBuf {
     base.join(path.replace('\\', "/"))
+}
+
+/// Repeats would multiply: sections by directions by tracks.
+fn each_once<T: Copy>(items: impl IntoIterator<Item = T>, number: fn(T) -> u8) -> impl Iterator<Item = T> {
+    let mut seen = [false; 1 << u8::BITS];
+    items.into_iter().filter(move |&item| !std::mem::replace(&mut seen[usize::from(number(item))], true))
 }
 
 impl View {
@@ -278,7 +291,10 @@ impl View {
         let sections = match self.section.map(|many| many.0) {
             None => Choice::These(vec![None]),
             Some(Choice::All) => Choice::All,
-            Some(Choice::These(ranges)) => Choice::These(ranges.into_iter().flat_map(|range| range.0).collect()),
+            Some(Choice::These(ranges)) => {
+                let sections = ranges.into_iter().flat_map(|range| range.0);
+                Choice::These(each_once(sections, |it| it).map(|it| (it != 0).then_some(it.into())).collect())
+            }
         };
         let projection = self.camera.filter(|name| !name.eq_ignore_ascii_case("chase")).map(|name| name.parse());
         let projection: Option<Projection> =
@@ -298,7 +314,7 @@ impl View {
             (None, None, None) => Cameras::Chase(sections, Choice::These(vec![None])),
             (None, None, Some(Choice::All)) => Cameras::Chase(sections, Choice::All),
             (None, None, Some(Choice::These(facings))) => {
-                Cameras::Chase(sections, Choice::These(facings.into_iter().map(Some).collect()))
+                Cameras::Chase(sections, Choice::These(each_once(facings, |it| it as u8).map(Some).collect()))
             }
             (Some(Point(eye)), Some(Point(look_at)), None) => match sections {
                 Choice::These(one) if one.len() == 1 => Cameras::One(Camera::Free { eye, look_at, section: one[0] }),

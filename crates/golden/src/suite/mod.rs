@@ -1,6 +1,7 @@
 //! Which views to test, and where their goldens are.
 
 mod cases;
+mod fence;
 mod file;
 mod init;
 
@@ -11,7 +12,9 @@ use gfxlens::{Camera, Direction, Input, Microcode, OpenOptions, Scene, Segmented
 use serde::Deserialize;
 
 pub(crate) use cases::{Case, Cases};
+pub use fence::ensure_no_link_leads_out;
 
+use self::fence::Fence;
 use crate::Error;
 
 /// Views, and the folder with their goldens.
@@ -23,6 +26,8 @@ pub struct Suite {
     pub(crate) stem: String,
     pub(crate) folder: PathBuf,
     pub(crate) entries: Vec<Entry>,
+    /// What code asks for needs none.
+    fence: Option<Fence>,
 }
 
 /// What is kept of an expected picture.
@@ -121,7 +126,26 @@ impl<T> Choice<T> {
     }
 }
 
+impl Entry {
+    fn source(&self) -> Option<&Source> {
+        match &self.subject {
+            Subject::Tracks(source, _) | Subject::Memory(source, _) => Some(source),
+            Subject::Scene(_) => None,
+        }
+    }
+
+    /// Its file of RDP commands.
+    fn commands(&self) -> Option<&PathBuf> {
+        if let Subject::Memory(_, Program::Rdp(file)) = &self.subject { Some(file) } else { None }
+    }
+}
+
 impl Source {
+    /// The input, and the other files that it is opened with.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.path].into_iter().chain(&self.rom).chain(&self.script)
+    }
+
     /// Opens it.
     pub fn open(&self) -> Result<Input, gfxlens::Error> {
         let &Self { script_table, item_table, skip_unknown, .. } = self;
@@ -143,7 +167,7 @@ impl Suite {
     /// A suite for scenes that code makes, with no file. `name` sets it apart from others that keep goldens in
     /// `folder`.
     pub fn new(name: &str, folder: impl Into<PathBuf>) -> Self {
-        Self { path: None, stem: file_stem(name), folder: folder.into(), entries: Vec::new() }
+        Self { path: None, stem: file_stem(name), folder: folder.into(), entries: Vec::new(), fence: None }
     }
 
     /// Adds a scene, with a PNG for its golden.
@@ -152,6 +176,31 @@ impl Suite {
         let (name, subject) = (Some(name.to_owned()), Subject::Scene(Box::new(scene)));
         self.entries.push(Entry { line: 0, name, subject, size: None, video: None, store: Store::Png });
         self
+    }
+
+    /// Lets the suite's file name a file or folder outside its project. Without this it may read only ROMs, checkouts
+    /// and courses there, and write nothing. The project is the Git repository that holds the suite; without one, it is
+    /// the working folder if that holds it, or else the suite's own folder.
+    #[must_use]
+    pub fn allowing(mut self, path: impl AsRef<Path>) -> Self {
+        self.fence.iter_mut().for_each(|fence| fence.allow(path.as_ref()));
+        self
+    }
+
+    /// Checks that every input is one that the suite [may read](Self::allowing). [`plan`](Self::plan) does so too.
+    pub fn check_inputs(&self) -> Result<(), Error> {
+        let (Some(fence), Some(file)) = (&self.fence, &self.path) else { return Ok(()) };
+        let check = |entry: &Entry| {
+            let Some(Source { path, rom, script, .. }) = entry.source() else { return Ok(()) };
+            let input = Some(path).filter(|path| path.as_os_str() != file::DEMO);
+            input.into_iter().chain(rom).try_for_each(|path| fence.check_input(path))?;
+            script.iter().chain(entry.commands()).try_for_each(|path| fence.check(path))
+        };
+        self.entries.iter().try_for_each(|entry| check(entry).map_err(|error| Error::in_file(file, entry.line, error)))
+    }
+
+    pub(crate) fn check_path(&self, path: &Path) -> Result<(), Error> {
+        self.fence.iter().try_for_each(|fence| fence.check(path))
     }
 
     /// The suite's file, or else its name.

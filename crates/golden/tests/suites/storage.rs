@@ -167,6 +167,7 @@ fn suites_share_a_folder_without_harm() {
     assert!(project.prune().orphans.is_empty() && project.path("goldens/own.png").exists());
 
     // The same file name would mean the same hash file.
+    project.write(".git/HEAD", "");
     project.write("sub/gfxlens.toml", "input = '../other'\ngoldens = '../goldens'\nviews = [{ track = 15 }]");
     assert!(project.run("sub", &[], updating()).unwrap_err().to_string().contains("belongs to the suite"));
     assert!(project.run("sub", &[], Options::default()).is_ok());

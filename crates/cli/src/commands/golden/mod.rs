@@ -55,6 +55,7 @@ impl OutputOptions {
     fn tell(&self, outcome: &Outcome) -> anyhow::Result<Status> {
         if let Some(path) = &self.junit {
             ensure_spared([], path)?;
+            gfxlens_golden::ensure_no_link_leads_out(path)?;
             gfxlens::write_atomically(path, outcome.junit().as_bytes())?;
         }
         outcome.notes.iter().for_each(|note| print::remark("note", note));

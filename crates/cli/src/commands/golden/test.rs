@@ -37,6 +37,9 @@ pub(crate) struct Test {
     /// Prints the views' names, and draws nothing
     #[arg(long, conflicts_with_all = ["update", "prune", "report", "junit"])]
     list: bool,
+    /// Lets the suite use this file or folder outside its repository; ROMs, checkouts and courses need no leave
+    #[arg(long, value_name = "PATH")]
+    allow_path: Vec<PathBuf>,
     #[command(flatten)]
     device: DeviceOptions,
     #[command(flatten)]
@@ -75,18 +78,23 @@ impl Test {
         let InitOptions { init, hashes, rom, scripts, entry, ucode, rdp } = &self.init;
         let has_scripts = *scripts != ScriptOptions::default();
         ensure!(init.is_some() || !has_scripts, "a suite names its own scripts; these options go with --init");
+        let with_leave = |suite| self.allow_path.iter().fold(suite, Suite::allowing);
         let suite = match init {
-            None => Suite::load(&self.suite)?,
+            None => with_leave(Suite::load(&self.suite)?),
             Some(input) => {
                 let source = scripts.source(input, rom.as_ref());
                 let store = if *hashes { Store::Hashes } else { Store::Png };
                 let suite = Suite::init(&self.suite, &source, program(*entry, *ucode, rdp.as_ref()).as_ref(), store)?;
                 print::remark("wrote", suite.title());
+                if let Err(refusal) = suite.check_inputs() {
+                    print::remark("note", format_args!("in later runs, {refusal}"));
+                }
                 if !self.update && !self.list {
                     print::remark("help", "run `gfxlens test --update` on it to store the goldens");
                     return Ok(Status::Success);
                 }
-                suite
+                // What the command line names is the user's own choice.
+                source.files().chain(rdp).fold(with_leave(suite), Suite::allowing)
             }
         };
         let plan = suite.plan(&self.filter)?;
