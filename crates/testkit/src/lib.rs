@@ -3,6 +3,7 @@
 //! Rust's own harness decides at compile time what to ignore. Tests that depend on the machine use this one, with
 //! `harness = false`, so that they show as ignored, with the reason, where they cannot run.
 
+mod bad_inputs;
 mod browser;
 mod conformance;
 mod ring_road;
@@ -10,6 +11,7 @@ mod ring_road;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+pub use bad_inputs::{BAD_INPUTS, BadInput};
 pub use browser::{Browser, browser};
 pub use conformance::{Case, cases_in};
 pub use libtest_mimic::{Failed, Trial};

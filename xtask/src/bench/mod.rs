@@ -3,6 +3,7 @@
 mod commands;
 mod frames;
 mod library;
+mod limits;
 mod process;
 mod subjects;
 mod table;
@@ -38,6 +39,8 @@ enum Part {
     Commands,
     /// The library's main calls, on the same inputs
     Library,
+    /// How soon inputs past each limit are refused; it fails if one takes 2 s or 1 GiB
+    Limits,
 }
 
 impl Bench {
@@ -48,6 +51,7 @@ impl Bench {
                 Part::Frames => frames::run()?,
                 Part::Commands => commands::run(&binary()?, &Subjects::new()?, &self.only)?,
                 Part::Library => library::run(&Subjects::new()?, &self.only)?,
+                Part::Limits => limits::run(&binary()?, &self.only)?,
             }
         }
         Ok(())
