@@ -136,12 +136,17 @@ impl Rdram {
         self.read_or_zero(PhysicalAddr::new(0), end).into_owned()
     }
 
+    /// The last region that starts at or before an address, and where it starts. It may end before that address.
+    #[inline]
+    pub fn region_at(&self, at: PhysicalAddr) -> Option<(usize, &[u8])> {
+        let after = self.regions.partition_point(|region| region.start <= at.get() as usize);
+        self.regions.get(after.checked_sub(1)?).map(|region| (region.start, &region.bytes[..]))
+    }
+
     #[inline]
     fn within_one_region(&self, at: PhysicalAddr, len: usize) -> Option<&[u8]> {
-        let wanted = byte_range(at, len);
-        let after = self.regions.partition_point(|region| region.start <= wanted.start);
-        let region = self.regions.get(after.checked_sub(1)?)?;
-        region.bytes.get(wanted.start - region.start..wanted.end - region.start)
+        let (start, bytes) = self.region_at(at)?;
+        bytes.get(at.get() as usize - start..)?.get(..len)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Fetches commands, reads what they point to, and hands each to the part that acts on it.
 
 use gfxlens_gbi::rdp::{self, Scale};
-use gfxlens_gbi::{COMMAND_SIZE, Command, Matrix, ModeHalf, Vertex, Viewport};
+use gfxlens_gbi::{Command, Matrix, ModeHalf, Vertex, Viewport};
 use gfxlens_memory::{Rdram, SegmentedAddr};
 
 use crate::diagnostic::at_most;
@@ -18,7 +18,7 @@ const INITIAL_OTHER_MODE: u64 = 0xEF08_0CFF_0000_0000;
 
 pub(crate) fn run<P: Precision>(rdram: &Rdram, task: &Task, precision: P, observer: &mut impl Observer) -> Run {
     let dialect = Dialect::of(task.microcode);
-    let memory = Memory { rdram, segments: task.segments };
+    let memory = Memory::new(rdram, task.segments);
     let (walker, first) = Walker::start(memory.locate(task.entry), dialect.call_depth, observer);
     let mut interpreter = Interpreter {
         task,
@@ -80,7 +80,7 @@ impl<P: Precision, O: Observer> Interpreter<'_, P, O> {
     #[inline]
     fn step(&mut self, origin: Origin) -> Result<(), Problem> {
         self.output.current = Current { origin, word: None };
-        let word = u64::from_be_bytes(self.memory.array_at::<COMMAND_SIZE>(origin.at)?);
+        let word = self.memory.command(origin.at)?;
         self.output.current.word = Some(word);
         let microcode = self.task.microcode;
         let command = microcode.decode(word);

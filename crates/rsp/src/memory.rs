@@ -11,11 +11,28 @@ use crate::{Location, Problem};
 const DMA_ALIGNMENT: u32 = 8;
 
 pub(crate) struct Memory<'a> {
-    pub(crate) rdram: &'a Rdram,
+    rdram: &'a Rdram,
     pub(crate) segments: SegmentTable,
+    /// Where the region of the last command starts, and its bytes. The next one nearly always lies there too.
+    list_region: (usize, &'a [u8]),
 }
 
 impl<'a> Memory<'a> {
+    pub(crate) fn new(rdram: &'a Rdram, segments: SegmentTable) -> Self {
+        Self { rdram, segments, list_region: (0, &[]) }
+    }
+
+    #[inline]
+    pub(crate) fn command(&mut self, at: Location) -> Result<u64, Problem> {
+        let (start, bytes) = self.list_region;
+        if let Some(&word) = bytes.get((at.physical.get() as usize).wrapping_sub(start)..).and_then(<[u8]>::first_chunk)
+        {
+            return Ok(u64::from_be_bytes(word));
+        }
+        self.list_region = self.rdram.region_at(at.physical).unwrap_or_default();
+        self.array_at(at).map(u64::from_be_bytes)
+    }
+
     pub(crate) fn locate(&self, segmented: SegmentedAddr) -> Location {
         let physical = PhysicalAddr::new(self.segments.resolve(segmented).get() & !(DMA_ALIGNMENT - 1));
         Location { segmented, physical }
@@ -31,7 +48,7 @@ impl<'a> Memory<'a> {
     }
 
     #[inline]
-    pub(crate) fn array_at<const N: usize>(&self, at: Location) -> Result<[u8; N], Problem> {
+    fn array_at<const N: usize>(&self, at: Location) -> Result<[u8; N], Problem> {
         let mut array = [0; N];
         array.copy_from_slice(&self.read_at(at, N)?);
         Ok(array)
