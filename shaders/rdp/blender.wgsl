@@ -9,6 +9,7 @@ const BLEND_FOG_COLOR = 3u;
 const BLEND_PIXEL_ALPHA = 0u;
 const BLEND_FOG_ALPHA = 1u;
 const BLEND_SHADE_ALPHA = 2u;
+const BLEND_NO_ALPHA = 3u;
 // For b.
 const BLEND_ONE_MINUS_A = 0u;
 const BLEND_MEMORY_COVERAGE = 1u;
@@ -74,8 +75,7 @@ fn assume_unit_weight(sum: vec3i) -> vec3i {
 // The hardware divides 11 bits by 4 without restoring: each step subtracts the divisor if the last one carried, and
 // else adds it. Quirk: it keeps three bits of remainder, so a divisor above 8 gives nonsense, which we reproduce.
 // The three channels run side by side, a byte each.
-fn divide_by_weight(sum: vec3i, factors: vec2i) -> vec3i {
-    let divisor = u32((factors.x >> 2u) + (factors.y >> 2u) + 1) & 0xfu;
+fn divide_in_steps(sum: vec3i, divisor: u32) -> vec3i {
     let negated = 16u - divisor;
     let low_bits = pack_color((sum >> vec3u(2u)) & vec3i(0xff));
     var remainders = (pack_color((sum >> vec3u(10u)) & vec3i(7)) + negated * EACH_COLOR) & (7u * EACH_COLOR);
@@ -90,6 +90,17 @@ fn divide_by_weight(sum: vec3i, factors: vec2i) -> vec3i {
         quotients = (quotients << 1u) | carries;
     }
     return unpack_color(quotients);
+}
+
+// Where the divisor is at most 8 and the quotient fits a byte, those steps come to a plain division.
+fn divide_by_weight(sum: vec3i, factors: vec2i) -> vec3i {
+    let divisor = (factors.x >> 2u) + (factors.y >> 2u) + 1;
+    let plain_divisor = clamp(divisor, 1, 8);
+    var quotient = ((sum >> vec3u(2u)) & vec3i(0x7ff)) / plain_divisor;
+    if factors.x + factors.y >= 4 * plain_divisor {
+        quotient = divide_in_steps(sum, u32(divisor) & 0xfu);
+    }
+    return quotient & vec3i(0xff);
 }
 
 // The first of two cycles always blends. This is where fog goes on.

@@ -1,15 +1,14 @@
 // What the host gives the pixel pipeline: a band of rows of the images, and the spans that fall on it.
 
-// Spans are sorted into cells of this many pixels of one row.
+// Images are padded to whole workgroups, which are a cell wide and this many rows tall.
 const CELL_WIDTH = 16u;
-// A workgroup is a cell wide and this many rows tall.
 const WORKGROUP_ROWS = 4u;
 
 struct Band {
     // The image row at which `color_image`, `depth_image` and `authors` start.
     top: i32,
-    // Their rows are padded to whole cells.
-    cells_per_row: u32,
+    // Pixels from one of their rows to the next.
+    stride: u32,
     // The image's own width.
     width: i32,
     // Where the colour image starts in RDRAM, counted in pixels.
@@ -20,8 +19,8 @@ struct Band {
     flags: u32,
     // Pixels of the list's screen to one of ours, in 16.16.
     source_step: i32,
-    // With BAND_TRACES.
-    traced_cell: u32,
+    // With BAND_TRACES: an index into the images.
+    traced_pixel: u32,
 }
 
 // The picture is not at the list's own size, so depth and texture coordinates keep bits that the console drops.
@@ -34,32 +33,12 @@ const BAND_HAS_AUTHORS = 8u;
 const BAND_COUNTS_TOUCHES = 16u;
 const BAND_NOTES_DEPTH = 32u;
 const BAND_TRACES = 64u;
+// The host has seen to it that the spans cover all samples of every pixel that is run.
+const BAND_ALL_COVERED = 128u;
 
 // After a span of at least this many pixels, the pipeline runs straight on into the next row's.
 const LEAST_ONE_CYCLE_RUN = 9;
 const LEAST_TWO_CYCLE_RUN = 4;
-
-// One row of a primitive.
-struct Span {
-    // Attributes in s15.16, as they would be at x = 0. Copy mode has them at the span's major edge.
-    shade: vec4i,
-    stwz: vec4i,
-    // The covered part of each of the four sub-rows, in eighths of a pixel.
-    left: vec4i,
-    length: vec4u,
-    // Where s, t and w start on the next row's major edge. Only modes that look past a span's end are told of it.
-    next_row_stw: vec3i,
-    // The pixels walked in this row, counting those before the scissor. Zero if the next row has no span.
-    run_length: i32,
-    // The pixels that it touches.
-    first_x: i32,
-    last_x: i32,
-    // An index into `primitives`.
-    primitive: u32,
-    // Quirk: nothing stops a span at the image's edge, so what lies beyond lands on the rows below. This part of the
-    // span lies this many rows below its own.
-    wraps: i32,
-}
 
 // What all rows of a triangle or rectangle share.
 struct Primitive {
@@ -67,11 +46,10 @@ struct Primitive {
     shade_step: vec4i,
     stwz_step: vec4i,
     // The change per pixel to the right and downwards, with two fraction bits.
-    shade_coarse_dx: vec4i,
-    shade_coarse_dy: vec4i,
+    shade_coarse_steps: vec4<Pair>,
     // The change per row, for the level of detail.
     stwz_row_step: vec4i,
-    // For each cycle, the range of `tiles` that it may sample.
+    // For each cycle, the first of the `tiles` that it may sample, and how many they are.
     tile_ranges: array<vec2u, 2>,
     // The change in depth per pixel to the right and downwards, with six fraction bits.
     depth_coarse_step: vec2i,
@@ -92,19 +70,18 @@ struct Primitive {
 }
 
 @group(0) @binding(0) var<uniform> band: Band;
-// First, for each cell and one more, where its list starts. Then the lists: indices into `spans`, in draw order.
-@group(0) @binding(1) var<storage> cells: array<u32>;
-@group(0) @binding(2) var<storage> spans: array<Span>;
-@group(0) @binding(3) var<storage> primitives: array<Primitive>;
-@group(0) @binding(4) var<storage> modes: array<Mode>;
-@group(0) @binding(5) var<storage> tiles: array<Tile>;
-@group(0) @binding(6) var<storage> texture_memories: array<u32>;
-@group(0) @binding(7) var<storage> reciprocals: array<i32, RECIPROCAL_COUNT>;
-@group(0) @binding(8) var<storage, read_write> color_image: array<u32>;
-@group(0) @binding(9) var<storage, read_write> depth_image: array<u32>;
-@group(0) @binding(10) var<storage, read_write> authors: array<u32>;
+@group(0) @binding(1) var<storage> primitives: array<Primitive>;
+@group(0) @binding(2) var<storage> modes: array<Mode>;
+@group(0) @binding(3) var<storage> tiles: array<Tile>;
+@group(0) @binding(4) var<storage> texture_memories: array<u32>;
+@group(0) @binding(5) var<storage> reciprocals: array<i32, RECIPROCAL_COUNT>;
+@group(0) @binding(6) var<storage, read_write> color_image: array<u32>;
+@group(0) @binding(7) var<storage, read_write> depth_image: array<u32>;
+@group(0) @binding(8) var<storage, read_write> authors: array<u32>;
 
 fn band_is(flag: u32) -> bool {
     return (band.flags & flag) != 0u;
 }
 
+// On a CPU, other pixels may catch up here before this one goes on. That changes nothing but the speed.
+fn next_stage() {}

@@ -1,7 +1,7 @@
 // The colour combiner: (a - b) * c + d, once or twice, and what then happens to alpha and coverage.
 
 // Where an input comes from. The host turns every register into a constant.
-const FROM_CONSTANT = 0u;
+const FROM_ZERO = 0u;
 const FROM_SHADE = 1u;
 const FROM_FIRST_TEXEL = 2u;
 const FROM_SECOND_TEXEL = 3u;
@@ -10,6 +10,7 @@ const FROM_NEXT_TEXEL = 4u;
 const FROM_COMBINED = 5u;
 const FROM_DETAIL_FRACTION = 6u;
 const FROM_NOISE = 7u;
+const FROM_CONSTANT = 8u;
 
 // The sources and constants are those of a, b, c and d.
 struct CombinerCycle {
@@ -31,6 +32,7 @@ struct CombinerInputs {
 
 fn combiner_input(inputs: CombinerInputs, source: u32, constant: vec4i) -> vec4i {
     switch source {
+        case FROM_ZERO: { return vec4i(0); }
         case FROM_SHADE: { return inputs.shade; }
         case FROM_FIRST_TEXEL: { return inputs.texels.first; }
         case FROM_SECOND_TEXEL: { return inputs.texels.second; }
@@ -62,7 +64,7 @@ fn combiner_terms(cycle: CombinerCycle, inputs: CombinerInputs) -> CombinerTerms
         c = vec4i(combiner_input(inputs, colors.z, cycle.constants[2]).aaa, c.a);
     }
     // Quirk: c alone is a plain nine-bit signed number, so a value of 256 or more scales by a negative amount.
-    c = (c << vec4u(23u)) >> vec4u(23u);
+    c = ((c + 0x100) & vec4i(0x1ff)) - 0x100;
     return CombinerTerms(
         combiner_term(inputs, colors.x, alphas.x, cycle.constants[0]),
         combiner_term(inputs, colors.y, alphas.y, cycle.constants[1]),

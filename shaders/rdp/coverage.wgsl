@@ -20,27 +20,27 @@ struct Coverage {
     // Without anti-aliasing, sample 0 alone decides whether the pixel is drawn.
     has_corner: bool,
     // The first covered sample, in quarter pixels. Shade and depth are taken there, so they never leave the primitive.
-    offset: vec2i,
+    offset: Pair,
 }
 
-// Adding up `ONE_SAMPLE | bit` gives the count above a mask of the samples.
-const ONE_SAMPLE = 0x100;
+const WHOLE_COVERAGE = Coverage(SAMPLES_PER_PIXEL, true, 0u);
 
-fn cover_sub_row(so_far: i32, x: i32, row: u32, left: i32, length: u32) -> i32 {
-    let first = u32((x << 3u) - (left - i32(row & 1u) * 2));
-    let with_first = select(so_far, so_far + (ONE_SAMPLE | (1 << (row * 2u))), first < length);
-    return select(with_first, with_first + (ONE_SAMPLE | (2 << (row * 2u))), first + 4u < length);
+// Where the lowest of some samples lies, or else sample 0. Its row is odd for 0xcc and low for 0xf0. Its column is odd
+// with its row, and to the right for 0xaa.
+fn first_sample_offset(samples: i32) -> Pair {
+    let lowest = u32(samples & -samples) * BOTH_HALVES;
+    return pair_min(lowest & 0x00cc00ccu, BOTH_HALVES) | pair_min(lowest & 0x00f000aau, 2u * BOTH_HALVES);
 }
 
 fn cover(span: Span, x: i32) -> Coverage {
-    var samples = cover_sub_row(0, x, 0u, span.left.x, span.length.x);
-    samples = cover_sub_row(samples, x, 1u, span.left.y, span.length.y);
-    samples = cover_sub_row(samples, x, 2u, span.left.z, span.length.z);
-    samples = cover_sub_row(samples, x, 3u, span.left.w, span.length.w);
-    // With no sample covered, this gives sample 0.
-    let first = firstTrailingBit(samples | ONE_SAMPLE) & 7;
-    let row = first >> 1u;
-    return Coverage(samples >> 8u, (samples & 1) != 0, vec2i(((first & 1) << 1u) | (row & 1), row));
+    let upper = samples_below(span.ends.x, x) ^ samples_below(span.starts.x, x);
+    let lower = samples_below(span.ends.y, x) ^ samples_below(span.starts.y, x);
+    // A hexadecimal digit for each sub-row: 0 and 2 in the low half, 1 and 3 in the high one.
+    let by_row = upper | (lower << 4u);
+    let samples = pair_dot(by_row, make_pair(vec2i(1, 4)));
+    let counts = by_row - ((by_row >> 1u) & (0x11u * BOTH_HALVES));
+    let count = (pair_dot(counts, 0x11u * BOTH_HALVES) >> 4u) & 0xf;
+    return Coverage(count, (samples & 1) != 0, first_sample_offset(samples));
 }
 
 fn coverage_to_store(mode: Mode, count: i32, stored: i32, blends: bool) -> i32 {

@@ -24,7 +24,7 @@ struct Copied {
 // eight bytes, and the rest of its word, at the top of the result.
 fn copied_bits(mode: Mode, memory: u32, tile: Tile, first_texel: vec2i, byte: i32) -> u32 {
     let word = byte >> 1u;
-    let address = texel_address(tile, wrap_texel(tile, first_texel + vec2i(word, 0)));
+    let address = texel_address(tile, wrap_texel(tile, make_pair(first_texel + vec2i(word, 0))));
     var bits = read_nibbles(memory, select(address & ~3u, address, has(mode, MODE_PALETTE)));
     if has(mode, MODE_PALETTE) {
         bits = read_palette(memory, tile, bits, u32(word));
@@ -36,7 +36,8 @@ fn copied_bits(mode: Mode, memory: u32, tile: Tile, first_texel: vec2i, byte: i3
 fn copied_reds(mode: Mode, memory: u32, tile: Tile, texel: vec2i) -> u32 {
     var reds = 0u;
     for (var index = 0; index < 2; index++) {
-        reds = (reds << 8u) | (fetch_texel(mode, memory, tile, wrap_texel(tile, texel + vec2i(index, 0)), 0u).x >> 16u);
+        let address = texel_address(tile, wrap_texel(tile, make_pair(texel + vec2i(index, 0))));
+        reds = (reds << 8u) | (fetch_texel(mode, memory, tile, address, 0u).x >> 16u);
     }
     return reds << 16u;
 }
@@ -50,7 +51,7 @@ fn copy_pixel(mode: Mode, span: Span, primitive: Primitive, x: i32) -> Copied {
     let st = project(mode, stw_at(span, primitive, (walked >> step_log) * primitive.direction)).st;
 
     let tile = tiles[primitive.tile_ranges[0].x];
-    let first_texel = (shift_coordinates(tile, st) - tile.origin) >> vec2u(5u);
+    let first_texel = (shift_coordinates(tile, st) - signed_halves(tile.origin)) >> vec2u(5u);
     let memory = primitive.texture_memory;
     let byte = within_step << u32(!is_8_bit);
     var bits = copied_bits(mode, memory, tile, first_texel, byte);

@@ -20,16 +20,22 @@ fn saturate_channels(color: vec4i) -> vec4i {
     return clamp(color, vec4i(0), vec4i(255));
 }
 
-fn shade_at(span: Span, primitive: Primitive, x: i32, offset: vec2i) -> vec4i {
+fn shade_at(span: Span, primitive: Primitive, x: i32, offset: Pair) -> vec4i {
     let at_corner = (span.shade + primitive.shade_step * x) >> vec4u(14u);
-    let to_sample = primitive.shade_coarse_dx * offset.x + primitive.shade_coarse_dy * offset.y;
+    let steps = primitive.shade_coarse_steps;
+    let to_sample = vec4i(
+        pair_dot(steps.r, offset),
+        pair_dot(steps.g, offset),
+        pair_dot(steps.b, offset),
+        pair_dot(steps.a, offset),
+    );
     return saturate_channels(unwrap_channels(((at_corner << vec4u(2u)) + to_sample) >> vec4u(4u)));
 }
 
 // Gives 18 bits: 15.3.
-fn depth_at(span: Span, primitive: Primitive, x: i32, offset: vec2i) -> i32 {
+fn depth_at(span: Span, primitive: Primitive, x: i32, offset: Pair) -> i32 {
     let at_corner = (span.stwz.w + primitive.stwz_step.w * x) >> 10u;
-    let to_sample = primitive.depth_coarse_step * offset;
+    let to_sample = primitive.depth_coarse_step * unsigned_halves(offset);
     let depth = ((at_corner << 2u) + to_sample.x + to_sample.y) >> 5u;
     return clamp(unwrap_overflow(depth, FARTHEST_DEPTH + 1), 0, FARTHEST_DEPTH);
 }

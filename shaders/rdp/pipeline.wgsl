@@ -1,11 +1,4 @@
-// The pixel pipeline. Each invocation owns one pixel, and runs through the spans that may cover it in draw order.
-
-// What memory holds for the pixel.
-struct Pixel {
-    color: u32,
-    depth: u32,
-    author: u32,
-}
+// The pixel pipeline: what one span does to one pixel.
 
 // Where a pixel is.
 struct Position {
@@ -13,67 +6,8 @@ struct Position {
     screen: vec2i,
     // In pixels from the start of RDRAM.
     address: i32,
-}
-
-fn combine_first(mode: Mode, inputs: CombinerInputs) -> vec4i {
-    if mode.cycle_type != CYCLE_TWO {
-        return vec4i(0);
-    }
-    return combiner_result(combiner_sum(combiner_terms(mode.combiner[0], inputs)));
-}
-
-// A pixel as it leaves the combiner.
-struct Fragment {
-    color: vec3i,
-    alpha: i32,
-    coverage: i32,
-    // For each cycle of the blender.
-    shade_alphas: vec2i,
-    // What alpha compare looks at.
-    compared_alpha: i32,
-}
-
-fn shade_fragment(mode: Mode, span: Span, primitive: Primitive, at: vec2i, coverage: Coverage, noise: i32) -> Fragment {
-    let texels = sample_textures(mode, span, primitive, at.x, false);
-    var inputs = CombinerInputs(shade_at(span, primitive, at.x, coverage.offset), texels, vec4i(0), vec4i(0), noise);
-    inputs.combined = combine_first(mode, inputs);
-    let dither = alpha_dither_at(mode, at, noise);
-    var fragment: Fragment;
-    fragment.shade_alphas = vec2i(min(inputs.shade.a + dither, 255));
-
-    // Quirk: the stages overlap, so by the last cycle some values are already those of the next pixel in the span. In
-    // 2-cycle mode that goes for the shade alpha, and for the alpha that is compared, which is the first cycle's too.
-    if has(mode, MODE_NEEDS_NEXT_PIXEL) {
-        let next_x = at.x + primitive.direction;
-        let next_coverage = cover(span, next_x);
-        let is_last = pixels_left(span, primitive, at.x) == 0;
-        let between_rows = (mode.cycle_type == CYCLE_TWO && span.run_length >= LEAST_TWO_CYCLE_RUN) & is_last;
-        var next = inputs;
-        next.shade = shade_at(span, primitive, next_x, next_coverage.offset);
-        next.texels = sample_textures(mode, span, primitive, next_x, between_rows);
-        inputs.next_texel = next.texels.first;
-        if mode.cycle_type == CYCLE_TWO {
-            let next_alpha = saturate_channels(combine_first(mode, next)).a;
-            fragment.compared_alpha = settle_alpha(mode, next_alpha, next_coverage.count, dither).alpha;
-            fragment.shade_alphas.y = min(next.shade.a + dither, 255);
-        }
-    }
-
-    let terms = combiner_terms(mode.combiner[1], inputs);
-    let sum = combiner_sum(terms);
-    let combined = saturate_channels(combiner_result(sum));
-    let settled = settle_alpha(mode, combined.a, coverage.count, dither);
-    fragment.color = combined.rgb;
-    fragment.alpha = settled.alpha;
-    fragment.coverage = settled.coverage;
-    if has(mode, MODE_CHROMA_KEY) {
-        fragment.color = saturate_channels(terms.a).rgb;
-        fragment.alpha = select(key_alpha(mode, sum.rgb), settled.alpha, has(mode, MODE_ALPHA_FROM_COVERAGE));
-    }
-    if mode.cycle_type == CYCLE_ONE {
-        fragment.compared_alpha = fragment.alpha;
-    }
-    return fragment;
+    // In the band's images.
+    index: u32,
 }
 
 fn passes_alpha_compare(mode: Mode, alpha: i32, noise: i32) -> bool {
@@ -83,32 +17,35 @@ fn passes_alpha_compare(mode: Mode, alpha: i32, noise: i32) -> bool {
     return alpha >= select(mode.blend_color.a, (noise >> 16u) & 0xff, has(mode, MODE_NOISY_THRESHOLD));
 }
 
-fn write_color(pixel: ptr<function, Pixel>, primitive: Primitive, color: u32) {
-    (*pixel).color = color;
-    (*pixel).author = primitive.author;
-    if band_is(BAND_DEPTH_IS_COLOR) {
-        (*pixel).depth = color;
+fn write_color(index: u32, primitive: Primitive, color: u32) {
+    color_image[index] = color;
+    if band_is(BAND_HAS_AUTHORS) {
+        authors[index] = primitive.author;
     }
 }
 
-fn write_depth(pixel: ptr<function, Pixel>, depth: u32) {
-    (*pixel).depth = depth;
+fn read_depth(index: u32) -> u32 {
     if band_is(BAND_DEPTH_IS_COLOR) {
-        (*pixel).color = depth;
+        return color_image[index];
+    }
+    return depth_image[index];
+}
+
+fn write_depth(index: u32, depth: u32) {
+    if band_is(BAND_DEPTH_IS_COLOR) {
+        color_image[index] = depth;
+    } else {
+        depth_image[index] = depth;
     }
 }
 
 // 1- and 2-cycle modes.
-fn draw_shaded(
-    pixel: ptr<function, Pixel>,
-    touch: ptr<function, Touch>,
-    mode: Mode,
-    span: Span,
-    primitive: Primitive,
-    position: Position,
-) {
+fn draw_shaded(touch: ptr<function, Touch>, mode: Mode, span: Span, primitive: Primitive, position: Position) {
     let at = position.screen;
-    let coverage = cover(span, at.x);
+    var coverage = WHOLE_COVERAGE;
+    if !band_is(BAND_ALL_COVERED) {
+        coverage = cover(span, at.x);
+    }
     let antialias = has(mode, MODE_ANTIALIAS);
     var depth = 0;
     var relation = UNTESTED_DEPTH;
@@ -116,7 +53,7 @@ fn draw_shaded(
         depth = depth_at(span, primitive, at.x, coverage.offset);
     }
     if has(mode, MODE_DEPTH_COMPARE) {
-        relation = relate_depth(primitive, depth, (*pixel).depth);
+        relation = relate_depth(primitive, depth, read_depth(position.index));
     }
 
     let is_inside = select(coverage.has_corner, coverage.count != 0, antialias);
@@ -126,12 +63,13 @@ fn draw_shaded(
     }
 
     if is_inside & may_be_visible(relation) {
+        next_stage();
         let noise = noise_at(mode, at);
         let fragment = shade_fragment(mode, span, primitive, at, coverage, noise);
         // Without a read, the console's blender still holds the last colour that it did read. Ours holds black.
         var memory = StoredPixel(vec3i(0), STORED_COVERAGE_FULL);
         if has(mode, MODE_IMAGE_READ) {
-            memory = decode_pixel(band.format, (*pixel).color);
+            memory = decode_pixel(band.format, color_image[position.index]);
         }
         let overflows = fragment.coverage + memory.coverage >= SAMPLES_PER_PIXEL;
         let verdict = test_depth(mode, relation, depth, fragment.coverage, overflows);
@@ -157,30 +95,26 @@ fn draw_shaded(
             }
             let color = dither_color(mode, blend_last(mode, inputs, blends, overflows), at, noise);
             let stored = StoredPixel(color, coverage_to_store(mode, verdict.coverage, memory.coverage, blends));
-            write_color(pixel, primitive, encode_pixel(band.format, stored, position.address));
+            write_color(position.index, primitive, encode_pixel(band.format, stored, position.address));
             if has(mode, MODE_DEPTH_UPDATE) {
-                write_depth(pixel, encode_depth(depth, primitive.depth_slope_log));
+                write_depth(position.index, encode_depth(depth, primitive.depth_slope_log));
             }
         }
     }
 }
 
-fn draw_span(pixel: ptr<function, Pixel>, touch: ptr<function, Touch>, span: Span, in_image: vec2i) {
-    let primitive = primitives[span.primitive];
-    let mode = modes[primitive.mode];
-    let screen = in_image + vec2i(span.wraps * band.width, -span.wraps);
-    let position = Position(screen, in_image.x + (band.first_address + in_image.y * band.width));
-    if mode.cycle_type <= CYCLE_TWO {
-        draw_shaded(pixel, touch, mode, span, primitive, position);
-    } else if (screen.x >= span.first_x) & (screen.x <= span.last_x) {
+// Fill and copy modes.
+fn draw_plain(touch: ptr<function, Touch>, mode: Mode, span: Span, primitive: Primitive, position: Position) {
+    let screen = position.screen;
+    if band_is(BAND_ALL_COVERED) | ((screen.x >= span.first_x) & (screen.x <= span.last_x)) {
         (*touch).verdict = VERDICT_DRAWN;
         (*touch).coverage = SAMPLES_PER_PIXEL;
         if mode.cycle_type == CYCLE_FILL {
-            write_color(pixel, primitive, fill_pixel(mode, position.address));
+            write_color(position.index, primitive, fill_pixel(mode, position.address));
         } else {
             let copied = copy_pixel(mode, span, primitive, screen.x);
             if copied.is_visible {
-                write_color(pixel, primitive, copied.pixel);
+                write_color(position.index, primitive, copied.pixel);
             } else {
                 (*touch).verdict = VERDICT_ALPHA_TOO_LOW;
             }
@@ -188,36 +122,20 @@ fn draw_span(pixel: ptr<function, Pixel>, touch: ptr<function, Touch>, span: Spa
     }
 }
 
-@compute @workgroup_size(CELL_WIDTH, WORKGROUP_ROWS)
-fn draw(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) workgroup: vec3u) {
-    let cell = id.y * band.cells_per_row + workgroup.x;
-    let first = cells[cell];
-    let end = cells[cell + 1u];
-    if first == end {
-        return;
+fn draw_pixel(mode: Mode, span: Span, primitive: Primitive, in_band: vec2u) {
+    let in_image = vec2i(in_band) + vec2i(0, band.top);
+    let position = Position(
+        in_image + vec2i(span.wraps * band.width, -span.wraps),
+        in_image.x + (band.first_address + in_image.y * band.width),
+        in_band.x + in_band.y * band.stride,
+    );
+    var touch = Touch(VERDICT_MISSED, 0, 0, 0, 0u);
+    if mode.cycle_type <= CYCLE_TWO {
+        draw_shaded(&touch, mode, span, primitive, position);
+    } else {
+        draw_plain(&touch, mode, span, primitive, position);
     }
-    let index = id.y * band.cells_per_row * CELL_WIDTH + id.x;
-    var pixel = Pixel(color_image[index], 0u, 0u);
-    if band_is(BAND_DEPTH_IS_COLOR) {
-        pixel.depth = pixel.color;
-    } else if band_is(BAND_HAS_DEPTH) {
-        pixel.depth = depth_image[index];
-    }
-
-    for (var entry = first; entry < end; entry++) {
-        let span = spans[cells[entry]];
-        var touch = Touch(VERDICT_MISSED, 0, 0, 0, 0u);
-        draw_span(&pixel, &touch, span, vec2i(i32(id.x), band.top + i32(id.y)));
-        if watches() {
-            note_touch(touch, span, pixel.color, cell, index, id.x - workgroup.x * CELL_WIDTH);
-        }
-    }
-
-    color_image[index] = pixel.color;
-    if band_is(BAND_HAS_DEPTH) {
-        depth_image[index] = pixel.depth;
-    }
-    if band_is(BAND_HAS_AUTHORS) && pixel.author != 0u {
-        authors[index] = pixel.author;
+    if watches() {
+        note_touch(touch, mode, span, position.index);
     }
 }

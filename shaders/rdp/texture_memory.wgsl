@@ -21,18 +21,17 @@ const TEXEL_PALETTE8 = 10u;
 const TEXEL_CHROMA = 11u;
 const TEXEL_LUMA = 12u;
 
-// Red and green, then blue and alpha: a byte in each half of a word, so that one multiplication weighs two channels.
-alias Texel = vec2u;
-const BOTH_CHANNELS = 0x00010001u;
+// Red and green, then blue and alpha: the first of each in the high half.
+alias Texel = vec2<Pair>;
 
 fn unpack_texel(texel: Texel) -> vec4i {
     return vec4i(vec4u(texel.x >> 16u, texel.x & 0xffu, texel.y >> 16u, texel.y & 0xffu));
 }
 
 // Odd rows have the two halves of each 64-bit word exchanged, so that a footprint lies in four different banks.
-fn texel_address(tile: Tile, texel: vec2i) -> u32 {
-    let nibble = tile.address + tile.row_length * texel.y + (texel.x << tile.size_log);
-    return u32((nibble ^ ((texel.y & 1) << 3u)) & tile.address_mask);
+fn texel_address(tile: Tile, texel: Pair) -> u32 {
+    let nibble = tile.address + pair_dot(texel, tile.strides);
+    return (u32(nibble) ^ ((texel >> 13u) & 8u)) & u32(tile.address_mask);
 }
 
 // Gives the bits from a nibble on, at the top of a word. The formats below all take their texel in that form.
@@ -49,13 +48,12 @@ fn read_palette(memory: u32, tile: Tile, bits: u32, bank: u32) -> u32 {
     return read_nibbles(memory + UPPER_HALF, (index << 4u) | (bank << 2u));
 }
 
+// A five-bit channel repeats its top bits below it, which is to multiply by 33 / 4. The factors allow for its place.
 fn decode_rgba16(bits: u32) -> Texel {
-    let alpha = u32(i32(bits << 15u) >> 31u);
-    let five_bit = Texel(
-        ((bits >> 11u) & 0x1f0000u) | ((bits >> 22u) & 0x1fu),
-        ((bits >> 1u) & 0x1f0000u) | (alpha & 0x1fu),
-    );
-    return ((five_bit << vec2u(3u)) | (five_bit >> vec2u(2u))) & Texel(0xffu * BOTH_CHANNELS);
+    let twice = low_and_high(bits >> 16u, bits);
+    let red_green = pair_mul_high(twice & 0xf80007c0u, make_pair(vec2i(33 << 8u, 33 << 3u)));
+    let blue_alpha = pair_mul(twice & 0x003e0001u, make_pair(vec2i(255 << 3u, 33)));
+    return Texel(red_green, (blue_alpha >> 3u) & (0xffu * BOTH_HALVES));
 }
 
 fn gray(intensity: u32, alpha: u32) -> Texel {
@@ -66,8 +64,7 @@ fn byte_pair(bits: u32) -> u32 {
     return ((bits >> 8u) & 0xff0000u) | ((bits >> 16u) & 0xffu);
 }
 
-fn fetch_texel(mode: Mode, memory: u32, tile: Tile, texel: vec2i, bank: u32) -> Texel {
-    let address = texel_address(tile, texel);
+fn fetch_texel(mode: Mode, memory: u32, tile: Tile, address: u32, bank: u32) -> Texel {
     var bits = read_nibbles(memory + select(0u, UPPER_HALF, tile.format == TEXEL_LUMA), address);
     var format = tile.format;
     if has(mode, MODE_PALETTE) {
@@ -94,19 +91,19 @@ fn fetch_texel(mode: Mode, memory: u32, tile: Tile, texel: vec2i, bank: u32) -> 
             return gray(byte, (bits >> 16u) & 0xffu);
         }
         case TEXEL_I4: {
-            return Texel(nibble * 0x11u * BOTH_CHANNELS);
+            return Texel(nibble * 0x11u * BOTH_HALVES);
         }
         case TEXEL_I8: {
-            return Texel(byte * BOTH_CHANNELS);
+            return Texel(byte * BOTH_HALVES);
         }
         case TEXEL_INDEX4: {
-            return Texel((tile.palette | nibble) * BOTH_CHANNELS);
+            return Texel((tile.palette | nibble) * BOTH_HALVES);
         }
         case TEXEL_CHROMA: {
             return Texel(byte_pair(bits), 0u);
         }
         case TEXEL_LUMA: {
-            return Texel(0u, byte * BOTH_CHANNELS);
+            return Texel(0u, byte * BOTH_HALVES);
         }
         default: {
             return Texel(byte_pair(bits));

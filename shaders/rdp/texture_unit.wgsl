@@ -19,13 +19,14 @@ fn convert_yuv(mode: Mode, texel: vec4i) -> vec4i {
 fn sample_tile(mode: Mode, primitive: Primitive, offered: vec2u, number: i32, st: vec2i, filters: bool) -> vec4i {
     var texel = Texel(0u);
     var chroma_bias = 0;
-    for (var index = offered.x; index < offered.y; index++) {
-        let tile = tiles[index];
-        if tile.number == number {
+    for (var index = 0u; index < offered.y; index++) {
+        let tile = tiles[offered.x + index];
+        if !has(mode, MODE_DETAIL_PICKS_TILE) | (tile.number == number) {
             texel |= filter_tile(mode, primitive.texture_memory, tile, st, filters);
             chroma_bias |= select(0, 0x80, tile.format == TEXEL_CHROMA);
         }
     }
+    next_stage();
     let channels = unpack_texel(texel) - vec4i(chroma_bias, chroma_bias, 0, 0);
     if filters {
         return channels;
@@ -61,6 +62,7 @@ fn sample_textures(mode: Mode, span: Span, primitive: Primitive, x: i32, between
         numbers = detail.tiles;
         texels.detail_fraction = detail.fraction;
     }
+    next_stage();
     let first_filters = has(mode, MODE_FILTERS);
     texels.first = sample_tile(mode, primitive, primitive.tile_ranges[0], numbers.x, here.st, first_filters);
     if mode.texture_cycles == 2u {

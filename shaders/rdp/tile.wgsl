@@ -1,59 +1,73 @@
 // The tile unit: from texture coordinates to the texels around them.
 
-// A tile descriptor, decoded by the host. Vectors hold s and t.
+// A tile descriptor, decoded by the host. Vectors and pairs hold s and t.
 struct Tile {
     // The shift, as one to the left and then one to the right.
     shift_left: vec2u,
     shift_right: vec2u,
-    // In 1/32 texel. Without clamping, `clamp_from` and `least` are out of reach.
-    origin: vec2i,
-    clamp_from: vec2i,
-    clamp_to: vec2i,
-    least: vec2i,
+    // In 1/32 texel. Without clamping, `least` and `clamp_above` are out of reach.
+    origin: Pair,
+    least: Pair,
+    clamp_above: Pair,
+    clamp_to: Pair,
     // In texels. Without wrapping, `mask` is all ones; without mirroring, `mirror_bit` is zero.
-    mask: vec2i,
-    mirror_bit: vec2i,
+    mask: Pair,
+    mirror_bit: Pair,
     // Which of the eight it is.
     number: i32,
     // TEXEL_*
     format: u32,
-    // In texture memory, counted in four-bit nibbles. A texel takes `1 << size_log` of them.
+    // In texture memory, counted in four-bit nibbles: where it starts, and how far it is to the next texel and row.
     address: i32,
-    row_length: i32,
-    size_log: u32,
+    strides: Pair,
     // Addresses wrap at the end of texture memory, or at its middle when the upper half has another use.
     address_mask: i32,
     // The upper four bits of a four-bit index, in place.
     palette: u32,
     // Not zero if copy mode packs the texels into bytes.
     copies_reds: u32,
+    // TILE_*
+    flags: u32,
 }
+
+// The host works these out from the rest, so that unused steps can be passed over.
+const TILE_SHIFTS = 1u;
+const TILE_MIRRORS = 2u;
 
 // The 2x2 texels around a point.
 struct Footprint {
-    near: vec2i,
-    far: vec2i,
+    near: Pair,
+    far: Pair,
     // In 1/32 of the way from `near` to `far`.
-    fraction: vec2i,
+    fraction: Pair,
 }
 
 fn shift_coordinates(tile: Tile, st: vec2i) -> vec2i {
-    return (clamp(st, vec2i(-0x8000), vec2i(0x7fff)) << tile.shift_left) >> tile.shift_right;
+    var shifted = clamp(st, vec2i(-0x8000), vec2i(0x7fff));
+    if (tile.flags & TILE_SHIFTS) != 0u {
+        shifted = (shifted << tile.shift_left) >> tile.shift_right;
+    }
+    return shifted;
 }
 
-fn wrap_texel(tile: Tile, texel: vec2i) -> vec2i {
-    return select(texel, ~texel, (texel & tile.mirror_bit) != vec2i(0)) & tile.mask;
+fn wrap_texel(tile: Tile, texel: Pair) -> Pair {
+    var mirrored = texel;
+    if (tile.flags & TILE_MIRRORS) != 0u {
+        mirrored ^= pair_greater(texel & tile.mirror_bit, 0u);
+    }
+    return mirrored & tile.mask;
 }
 
 fn footprint(tile: Tile, st: vec2i) -> Footprint {
-    let shifted = shift_coordinates(tile, st);
-    let inside = select(max(shifted - tile.origin, tile.least), tile.clamp_to, shifted >= tile.clamp_from);
-    let texel = inside >> vec2u(5u);
-    var near = wrap_texel(tile, texel);
-    var far = wrap_texel(tile, texel + 1);
+    let shifted = make_pair(shift_coordinates(tile, st));
+    let is_clamped = pair_greater(shifted, tile.clamp_above);
+    let inside = (pair_sub(pair_max(shifted, tile.least), tile.origin) & ~is_clamped) | (tile.clamp_to & is_clamped);
+    let texel = (inside >> 5u) & (0x7ffu * BOTH_HALVES);
+    let near = wrap_texel(tile, texel);
+    let to_far = pair_sub(wrap_texel(tile, texel + BOTH_HALVES), near);
     // Quirk: the row number has eight bits, and the second row is found by adding a difference to it.
-    far.y = (near.y & 0xff) + max(far.y - near.y, -0xff);
-    near.y &= 0xff;
-    return Footprint(near, far, inside & vec2i(ONE_TEXEL - 1));
+    let cut_near = near & make_pair(vec2i(0xffff, 0xff));
+    let far = pair_add(cut_near, pair_max(to_far, make_pair(vec2i(-0x8000, -0xff))));
+    return Footprint(cut_near, far, inside & (u32(ONE_TEXEL - 1) * BOTH_HALVES));
 }
 

@@ -13,8 +13,9 @@ const VERDICT_ALPHA_TOO_LOW = 5u;
 const VERDICT_DRAWN = 6u;
 const VERDICT_BLENDED = 7u;
 
-// A trace has this many rows of a cell for each primitive: the fields of `Touch`, and the colour that it leaves.
-const TRACE_ROWS = 6u;
+// A trace has this many words for each primitive: the fields of `Touch`, and the colour that it leaves. A cell of
+// padding lies before and after it, where a vector's other lanes fall.
+const TRACE_WORDS = 6u;
 
 struct Touch {
     verdict: u32,
@@ -34,24 +35,24 @@ fn pack_rgba(color: vec3i, alpha: i32) -> u32 {
     return u32((color.r << 24u) | (color.g << 16u) | (color.b << 8u) | (alpha & 0xff));
 }
 
-// `index` is the pixel's in the images, and `lane` its place in its cell.
-fn note_touch(touch: Touch, span: Span, color: u32, cell: u32, index: u32, lane: u32) {
+// `index` is the pixel's in the images.
+fn note_touch(touch: Touch, mode: Mode, span: Span, index: u32) {
     if touch.verdict != VERDICT_MISSED {
         if band_is(BAND_COUNTS_TOUCHES) {
             authors[index] += 1u;
         } else if band_is(BAND_NOTES_DEPTH) {
-            let mode = modes[primitives[span.primitive].mode];
             if (mode.cycle_type <= CYCLE_TWO && has(mode, MODE_DEPTH_UPDATE)) & (touch.verdict >= VERDICT_DRAWN) {
                 authors[index] = u32(touch.depth) + 1u;
             }
-        } else if cell == band.traced_cell {
-            let first = lane + span.primitive * TRACE_ROWS * CELL_WIDTH;
+        } else if index == band.traced_pixel {
+            // Counted from `index`, because a lane can write only at its own x plus a uniform value.
+            let first = index + (CELL_WIDTH + span.primitive * TRACE_WORDS - band.traced_pixel);
             authors[first] = touch.verdict;
-            authors[first + CELL_WIDTH] = u32(touch.coverage);
-            authors[first + 2u * CELL_WIDTH] = u32(touch.depth);
-            authors[first + 3u * CELL_WIDTH] = u32(touch.stored_depth);
-            authors[first + 4u * CELL_WIDTH] = touch.color;
-            authors[first + 5u * CELL_WIDTH] = pack_rgba(decode_pixel(band.format, color).color, 0);
+            authors[first + 1u] = u32(touch.coverage);
+            authors[first + 2u] = u32(touch.depth);
+            authors[first + 3u] = u32(touch.stored_depth);
+            authors[first + 4u] = touch.color;
+            authors[first + 5u] = pack_rgba(decode_pixel(band.format, color_image[index]).color, 0);
         }
     }
 }

@@ -5,10 +5,16 @@
 
 pub mod programs;
 
-/// The constants and buffer layouts of [`programs::RDP`]. The WGSL documents them.
+/// The constants and buffer layouts of [`programs::RDP_BY_PIECES`]. The WGSL documents them.
 #[allow(missing_docs)]
 pub mod rdp {
     include!(concat!(env!("OUT_DIR"), "/rdp.rs"));
+}
+
+/// The constants and buffer layouts of [`programs::EDGES`]. The WGSL documents them.
+#[allow(missing_docs)]
+pub mod edges {
+    include!(concat!(env!("OUT_DIR"), "/edges.rs"));
 }
 
 /// The constants and buffer layouts of [`programs::VI`]. The WGSL documents them.

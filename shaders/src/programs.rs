@@ -9,28 +9,46 @@ macro_rules! program {
     };
 }
 
-/// The RDP's pixel pipeline. Its entry point is `draw`.
-pub const RDP: Program = program![
-    "common/bits.wgsl",
-    "common/pixel_format.wgsl",
-    "rdp/buffers.wgsl",
-    "rdp/mode.wgsl",
-    "rdp/coverage.wgsl",
-    "rdp/interpolation.wgsl",
-    "rdp/perspective.wgsl",
-    "rdp/level_of_detail.wgsl",
-    "rdp/tile.wgsl",
-    "rdp/texture_memory.wgsl",
-    "rdp/texture_filter.wgsl",
-    "rdp/texture_unit.wgsl",
-    "rdp/dither.wgsl",
-    "rdp/combiner.wgsl",
-    "rdp/depth.wgsl",
-    "rdp/blender.wgsl",
-    "rdp/fill_and_copy.wgsl",
-    "rdp/watch.wgsl",
-    "rdp/pipeline.wgsl",
-];
+/// The functions on 16-bit halves, for the test that holds their translation against wgpu.
+pub const PAIRS: (&str, &str) = program!["common/pairs.wgsl"][0];
+
+macro_rules! pixel_pipeline {
+    ($entry_point:literal) => {
+        program![
+            "common/bits.wgsl",
+            "common/pairs.wgsl",
+            "common/pixel_format.wgsl",
+            "common/span.wgsl",
+            "rdp/buffers.wgsl",
+            "rdp/mode.wgsl",
+            "rdp/coverage.wgsl",
+            "rdp/interpolation.wgsl",
+            "rdp/perspective.wgsl",
+            "rdp/level_of_detail.wgsl",
+            "rdp/tile.wgsl",
+            "rdp/texture_memory.wgsl",
+            "rdp/texture_filter.wgsl",
+            "rdp/texture_unit.wgsl",
+            "rdp/dither.wgsl",
+            "rdp/combiner.wgsl",
+            "rdp/depth.wgsl",
+            "rdp/blender.wgsl",
+            "rdp/fill_and_copy.wgsl",
+            "rdp/watch.wgsl",
+            "rdp/fragment.wgsl",
+            "rdp/pipeline.wgsl",
+            $entry_point,
+        ]
+    };
+}
+
+/// The RDP's pixel pipeline for a GPU. Its entry point is `draw_cells`.
+pub const RDP_BY_CELLS: Program = pixel_pipeline!("rdp/by_cells.wgsl");
+/// The same for a CPU. Its entry point is `draw_pieces`.
+pub const RDP_BY_PIECES: Program = pixel_pipeline!("rdp/by_pieces.wgsl");
+
+/// The RDP's edge walker. Its entry point is `walk_edges`.
+pub const EDGES: Program = program!["common/pairs.wgsl", "common/span.wgsl", "edges/edge_walker.wgsl"];
 
 /// The video interface. Its entry points are stages, each of which reads what the one before wrote.
 pub const VI: Program =

@@ -31,11 +31,11 @@ fn fetch(@builtin(global_invocation_id) id: vec3u) {
     output[index] = pack_color(pixel.color) | (u32(pixel.coverage) << 24u);
 }
 
-// In place of the filters: shows memory as it is, with five-bit channels widened so that white is 255.
+// In place of all other stages: shows memory as it is, with five-bit channels widened so that white is 255.
 @compute @workgroup_size(SCAN_GROUP)
 fn widen(@builtin(global_invocation_id) id: vec3u) {
     let index = scan.first + id.x;
-    var pixel = source[index];
+    var pixel = pack_color(decode_pixel(scan.format, source[index]).color);
     if scan.format == PIXEL_RGBA16 {
         pixel |= (pixel >> 5u) & (7u * EACH_COLOR);
     }

@@ -117,8 +117,10 @@ impl Renderer {
         first_error(&diagnostics, keep_going && picture.is_some())?;
         let picture = picture.ok_or(Error::NoPicture)?;
 
+        // Unless it is wanted, the stream goes first and leaves its memory to the image.
+        let stream = authors.then_some(stream);
         let image = self.device().scan_out(&picture, video.unwrap_or(scene.default_video()))?;
-        Ok(Rendering { image, diagnostics, authorship: authors.then(|| (scene.clone(), stream, picture)) })
+        Ok(Rendering { image, diagnostics, authorship: stream.map(|stream| (scene.clone(), stream, picture)) })
     }
 
     /// Calls `work` for each job on rayon's threads, and gives the results in order. `work` should draw with the

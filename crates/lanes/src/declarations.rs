@@ -59,8 +59,18 @@ fn write_struct(module: &Module, ty: Handle<Type>) -> Translated<String> {
     Ok(rust + &format!("}}\nconst _: () = assert!(size_of::<{name}>() == {size});\n"))
 }
 
+/// How Rust spells a whole buffer. Structs in an array of fixed length lie in columns, so that lanes can write them.
+pub(crate) fn buffer_type(module: &Module, ty: Handle<Type>) -> Translated<String> {
+    if let TypeInner::Array { base, size: ArraySize::Constant(len), stride } = module.types[ty].inner
+        && matches!(module.types[base].inner, TypeInner::Struct { .. })
+    {
+        return Ok(format!("[[i32; {len}]; {}]", stride as usize / size_of::<i32>()));
+    }
+    rust_type(module, ty)
+}
+
 /// How Rust spells a type that lies in a buffer.
-pub(crate) fn rust_type(module: &Module, ty: Handle<Type>) -> Translated<String> {
+fn rust_type(module: &Module, ty: Handle<Type>) -> Translated<String> {
     let refusal =
         || Refusal { span: module.types.get_span(ty), message: "buffers can hold only 32-bit integers".to_owned() };
     let integer = |scalar: naga::Scalar| match scalar.kind {

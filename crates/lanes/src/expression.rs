@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use naga::{Arena, Expression, Handle, Literal, RelationalFunction, TypeInner};
 
 use crate::Translated;
-use crate::kernel::Writer;
-use crate::place::{Place, Slot};
+use crate::code::Name;
+use crate::place::Place;
 use crate::value::{Kind, Scalar, Tree, Value};
+use crate::writer::Writer;
 
 /// The result of an expression.
 #[derive(Clone, Debug)]
@@ -20,7 +21,7 @@ pub(crate) enum Operand {
 pub(crate) struct Scope<'a> {
     expressions: &'a Arena<Expression>,
     arguments: Vec<Operand>,
-    pub(crate) variables: Vec<Tree<Slot>>,
+    pub(crate) variables: Vec<Tree<Name>>,
     pub(crate) results: HashMap<Handle<Expression>, Operand>,
 }
 
@@ -58,7 +59,7 @@ impl Writer<'_> {
     }
 
     pub(crate) fn zero(&self, ty: Handle<naga::Type>) -> Translated<Value> {
-        Ok(self.scalars_of(&self.module.types[ty].inner, "")?.map(&mut |(_, kind)| Scalar::constant(0, *kind)))
+        Ok(self.scalars_of(&self.module.types[ty].inner)?.map(&mut |(_, kind)| Scalar::constant(0, *kind)))
     }
 
     pub(crate) fn evaluate(&mut self, scope: &Scope, handle: Handle<Expression>) -> Translated<Operand> {

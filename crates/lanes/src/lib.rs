@@ -5,16 +5,28 @@
 //! `i32`) unless it depends on the invocation's x. A `switch`, a loop's exit, an early `return` and the index of a
 //! struct in a buffer must be uniform. A buffer can be written only at x plus a uniform value. Anything else is an
 //! [`Error`].
+//!
+//! It follows the range of each value, and leaves out what that makes needless. A [`Preset`] tells it more.
 
+mod code;
+mod control;
 mod declarations;
 mod expression;
+mod facts;
 mod kernel;
 mod operator;
 mod place;
+mod preset;
+mod runtime;
+mod slot;
+mod stages;
 mod statement;
 mod value;
+mod writer;
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
+
+pub use preset::Preset;
 
 /// WGSL that is wrong, or that lies outside what can be translated.
 #[derive(Debug, thiserror::Error)]
@@ -65,7 +77,17 @@ impl<'a> Shader<'a> {
     /// A Rust function for each entry point, with the same name. It needs the [declarations](Self::declarations) in
     /// scope, and takes a SIMD level, the workgroup counts in x and y, and the module's buffers in source order.
     pub fn kernels(&self) -> Result<String, Error> {
-        let kernels = self.module.entry_points.iter().map(|entry| kernel::write(&self.module, entry));
+        let kernels = self.module.entry_points.iter().map(|entry| kernel::over_grid(&self.module, entry));
+        kernels.collect::<Translated<String>>().map_err(|refusal| locate(self.files, refusal))
+    }
+
+    /// Like [`kernels`](Self::kernels), for entry points that work through a list: x counts the lanes of one vector,
+    /// and y the items. In place of workgroup counts, each takes scratch memory and the number of items.
+    ///
+    /// It runs the translation for the first preset that holds, or else the general one, and gives its index. Where the
+    /// WGSL calls a function `next_stage`, other items may catch up before one goes on.
+    pub fn list_kernels(&self, presets: &[Preset]) -> Result<String, Error> {
+        let kernels = self.module.entry_points.iter().map(|entry| kernel::over_list(&self.module, entry, presets));
         kernels.collect::<Translated<String>>().map_err(|refusal| locate(self.files, refusal))
     }
 }
@@ -116,7 +138,7 @@ mod tests {
 
     #[test]
     fn a_counter_inside_a_varying_branch_stays_uniform() {
-        let rust = translate("if id.x > 3u { for (var i = 0; i < 4; i++) { out[id.x] += pairs[i].a; } }").unwrap();
+        let rust = translate("if id.x > 3u { for (var i = 0; i < 40; i++) { out[id.x] += pairs[i].a; } }").unwrap();
         assert!(rust.contains("scalar::less_signed"), "{rust}");
     }
 

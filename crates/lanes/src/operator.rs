@@ -1,54 +1,63 @@
 //! WGSL's operators and built-in functions on scalars, in terms of the few that the runtime has.
 
+use gfxlens_simd::scalar::SMALL_LIMIT;
 use naga::{BinaryOperator, MathFunction, UnaryOperator};
 
 use crate::Translated;
-use crate::kernel::Writer;
+use crate::code::{Role, Rust};
+use crate::facts::{self, Facts, Outcome};
+use crate::runtime::Function;
 use crate::value::{Kind, Scalar, Shape};
-
-/// The name of the signed or the unsigned form of a function.
-fn by_sign(function: &str, operand: &Scalar) -> String {
-    format!("{function}_{}", if operand.kind == Kind::Signed { "signed" } else { "unsigned" })
-}
+use crate::writer::Writer;
 
 impl Writer<'_> {
-    /// Calls a runtime function: the scalar one if it can, else the one for lanes.
-    fn call(&mut self, function: &str, operands: &[&Scalar], result: Kind) -> Scalar {
-        let (module, shape, operands): (_, _, Vec<_>) = if operands.iter().all(|operand| operand.is_uniform()) {
-            ("scalar", Shape::Uniform, operands.iter().map(|operand| operand.rust.clone()).collect())
-        } else {
-            ("lanes", Shape::Varying, operands.iter().map(|operand| operand.in_lanes()).collect())
+    /// Calls a runtime function: the scalar one if it can, else the one for lanes. Often the facts make it needless.
+    pub(crate) fn call(&mut self, function: Function, operands: &[&Scalar], result: Kind) -> Scalar {
+        let facts = match facts::outcome(function, &operands.iter().map(|operand| operand.facts).collect::<Vec<_>>()) {
+            Outcome::Operand(index) => return operands[index].with_kind(result),
+            Outcome::Value(facts) => facts,
         };
-        self.bind(format!("{module}::{function}({})", operands.join(", ")), result, shape)
-    }
-
-    fn call_by_sign(&mut self, function: &str, a: &Scalar, b: &Scalar, result: Kind) -> Scalar {
-        self.call(&by_sign(function, a), &[a, b], result)
-    }
-
-    /// Not every level can shift each lane by its own count, so a uniform count has functions of its own.
-    fn shift(&mut self, function: &str, a: &Scalar, count: &Scalar) -> Scalar {
-        if a.is_uniform() || !count.is_uniform() {
-            return self.call(function, &[a, count], a.kind);
+        if let Some(value) = facts.constant() {
+            return Scalar::constant(value, result);
         }
-        self.bind(format!("lanes::{function}_all({}, {})", a.in_lanes(), count.rust), a.kind, Shape::Varying)
+        if operands.iter().all(|operand| operand.is_uniform()) {
+            let operands: Vec<_> = operands.iter().map(|operand| operand.rust.clone()).collect();
+            let rust = Rust::call("scalar", function.name(), &operands);
+            return self.bind(rust, result, Shape::Uniform, facts, Role::Repeatable);
+        }
+        let rust = match (function, operands) {
+            // Not every level can shift each lane by its own count, so a uniform count has functions of its own.
+            (Function::Shl | Function::ShrSigned | Function::ShrUnsigned, [a, count]) if count.is_uniform() => {
+                Rust::call("lanes", &format!("{}_all", function.name()), &[a.in_lanes(), count.rust.clone()])
+            }
+            _ => Rust::call("lanes", function.name(), &operands.iter().map(|each| each.in_lanes()).collect::<Vec<_>>()),
+        };
+        self.bind(rust, result, Shape::Varying, facts, Role::Result)
+    }
+
+    /// Calls the function for unsigned operands, or its twin if they are signed.
+    fn call_by_sign(&mut self, unsigned: Function, a: &Scalar, b: &Scalar, result: Kind) -> Scalar {
+        self.call(if a.kind == Kind::Signed { unsigned.signed() } else { unsigned }, &[a, b], result)
     }
 
     pub(crate) fn both(&mut self, a: &Scalar, b: &Scalar) -> Scalar {
-        self.call("both", &[a, b], Kind::Bool)
+        self.call(Function::Both, &[a, b], Kind::Bool)
     }
 
     pub(crate) fn either(&mut self, a: &Scalar, b: &Scalar) -> Scalar {
-        self.call("either", &[a, b], Kind::Bool)
+        self.call(Function::Either, &[a, b], Kind::Bool)
     }
 
     pub(crate) fn invert(&mut self, a: &Scalar) -> Scalar {
-        self.call("invert", &[a], Kind::Bool)
+        self.call(Function::Invert, &[a], Kind::Bool)
     }
 
     pub(crate) fn select(&mut self, condition: &Scalar, accept: &Scalar, reject: &Scalar) -> Scalar {
+        if accept.rust.text == reject.rust.text && accept.shape == reject.shape {
+            return accept.clone();
+        }
         if accept.kind != Kind::Bool {
-            return self.call("select", &[condition, accept, reject], accept.kind);
+            return self.call(Function::Select, &[condition, accept, reject], accept.kind);
         }
         let otherwise = self.invert(condition);
         let (accepted, rejected) = (self.both(condition, accept), self.both(&otherwise, reject));
@@ -65,9 +74,9 @@ impl Writer<'_> {
 
     pub(crate) fn unary(&mut self, operator: UnaryOperator, a: &Scalar) -> Scalar {
         match operator {
-            UnaryOperator::Negate => self.call("sub", &[&Scalar::constant(0, a.kind), a], a.kind),
+            UnaryOperator::Negate => self.call(Function::Sub, &[&Scalar::constant(0, a.kind), a], a.kind),
             UnaryOperator::LogicalNot => self.invert(a),
-            UnaryOperator::BitwiseNot => self.call("xor", &[a, &Scalar::constant(-1, a.kind)], a.kind),
+            UnaryOperator::BitwiseNot => self.call(Function::Xor, &[a, &Scalar::constant(-1, a.kind)], a.kind),
         }
     }
 
@@ -77,8 +86,8 @@ impl Writer<'_> {
         if let (Op::Add | Op::Subtract, Shape::Ramp, Shape::Uniform) | (Op::Add, Shape::Uniform, Shape::Ramp) =
             (operator, a.shape, b.shape)
         {
-            let [a, b] = [a, b].map(|operand| Scalar::uniform(&operand.rust, operand.kind));
-            return Scalar { shape: Shape::Ramp, ..self.binary(operator, &a, &b) };
+            let [a, b] = [a, b].map(|operand| Scalar { shape: Shape::Uniform, ..operand.clone() });
+            return Scalar { shape: Shape::Ramp, facts: Facts::ANY, ..self.binary(operator, &a, &b) };
         }
         let mut inverse_of = |opposite| {
             let result = self.binary(opposite, a, b);
@@ -92,13 +101,16 @@ impl Writer<'_> {
                 let not_b = self.invert(b);
                 self.select(a, b, &not_b)
             }
-            Op::Equal => self.call("equal", &[a, b], Kind::Bool),
-            Op::Less => self.call_by_sign("less", a, b, Kind::Bool),
-            Op::Greater => self.call_by_sign("less", b, a, Kind::Bool),
-            Op::Add => self.call("add", &[a, b], a.kind),
-            Op::Subtract => self.call("sub", &[a, b], a.kind),
-            Op::Multiply => self.call("mul", &[a, b], a.kind),
-            Op::Divide => self.call_by_sign("div", a, b, a.kind),
+            Op::Equal => self.call(Function::Equal, &[a, b], Kind::Bool),
+            Op::Less => self.call_by_sign(Function::LessUnsigned, a, b, Kind::Bool),
+            Op::Greater => self.call_by_sign(Function::LessUnsigned, b, a, Kind::Bool),
+            Op::Add => self.call(Function::Add, &[a, b], a.kind),
+            Op::Subtract => self.call(Function::Sub, &[a, b], a.kind),
+            Op::Multiply => self.call(Function::Mul, &[a, b], a.kind),
+            Op::Divide if a.facts.lies_in(0..=SMALL_LIMIT) && b.facts.lies_in(1..=SMALL_LIMIT) => {
+                self.call(Function::DivSmall, &[a, b], a.kind)
+            }
+            Op::Divide => self.call_by_sign(Function::DivUnsigned, a, b, a.kind),
             Op::Modulo => {
                 let quotient = self.binary(Op::Divide, a, b);
                 let whole = self.binary(Op::Multiply, &quotient, b);
@@ -107,29 +119,29 @@ impl Writer<'_> {
                 let by_zero = self.binary(Op::Equal, b, &zero);
                 self.select(&by_zero, &zero, &remainder)
             }
-            Op::And if !is_bool => self.call("and", &[a, b], a.kind),
-            Op::InclusiveOr if !is_bool => self.call("or", &[a, b], a.kind),
+            Op::And if !is_bool => self.call(Function::And, &[a, b], a.kind),
+            Op::InclusiveOr if !is_bool => self.call(Function::Or, &[a, b], a.kind),
             Op::And | Op::LogicalAnd => self.both(a, b),
             Op::InclusiveOr | Op::LogicalOr => self.either(a, b),
-            Op::ExclusiveOr => self.call("xor", &[a, b], a.kind),
-            Op::ShiftLeft => self.shift("shl", a, b),
-            Op::ShiftRight => self.shift(&by_sign("shr", a), a, b),
+            Op::ExclusiveOr => self.call(Function::Xor, &[a, b], a.kind),
+            Op::ShiftLeft => self.call(Function::Shl, &[a, b], a.kind),
+            Op::ShiftRight => self.call_by_sign(Function::ShrUnsigned, a, b, a.kind),
         }
     }
 
     pub(crate) fn math(&mut self, function: MathFunction, operands: &[&Scalar]) -> Translated<Scalar> {
         Ok(match (function, operands) {
-            (MathFunction::Min, [a, b]) => self.call_by_sign("min", a, b, a.kind),
-            (MathFunction::Max, [a, b]) => self.call_by_sign("max", a, b, a.kind),
+            (MathFunction::Min, [a, b]) => self.call_by_sign(Function::MinUnsigned, a, b, a.kind),
+            (MathFunction::Max, [a, b]) => self.call_by_sign(Function::MaxUnsigned, a, b, a.kind),
             (MathFunction::Clamp, [a, low, high]) => {
-                let raised = self.call_by_sign("max", a, low, a.kind);
-                self.call_by_sign("min", &raised, high, a.kind)
+                let raised = self.call_by_sign(Function::MaxUnsigned, a, low, a.kind);
+                self.call_by_sign(Function::MinUnsigned, &raised, high, a.kind)
             }
             (MathFunction::Abs, [a]) if a.kind == Kind::Signed => {
                 let negated = self.unary(UnaryOperator::Negate, a);
-                self.call_by_sign("max", a, &negated, a.kind)
+                self.call_by_sign(Function::MaxUnsigned, a, &negated, a.kind)
             }
-            (MathFunction::CountLeadingZeros, [a]) => self.call("leading_zeros", &[a], a.kind),
+            (MathFunction::CountLeadingZeros, [a]) => self.call(Function::LeadingZeros, &[a], a.kind),
             (MathFunction::FirstLeadingBit, [a]) if a.kind == Kind::Signed => {
                 let sign = self.binary(BinaryOperator::ShiftRight, a, &Scalar::constant(31, Kind::Unsigned));
                 let unlike_sign = self.binary(BinaryOperator::ExclusiveOr, a, &sign);
@@ -147,7 +159,7 @@ impl Writer<'_> {
 
     /// Gives -1 for zero, as WGSL does.
     fn highest_set_bit(&mut self, a: &Scalar) -> Scalar {
-        let zeros = self.call("leading_zeros", &[a], a.kind);
-        self.call("sub", &[&Scalar::constant(31, a.kind), &zeros], a.kind)
+        let zeros = self.call(Function::LeadingZeros, &[a], a.kind);
+        self.call(Function::Sub, &[&Scalar::constant(31, a.kind), &zeros], a.kind)
     }
 }

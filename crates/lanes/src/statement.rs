@@ -1,86 +1,119 @@
-//! Control flow. A uniform branch stays a branch; a varying one narrows the mask of running lanes.
+//! Calls and statements. A call is inlined.
 
-use naga::{Block, Expression, Function, Handle, Span, Statement, SwitchCase, SwitchValue};
+use naga::{Block, Span, Statement};
 
 use crate::Translated;
+use crate::code::{self, Label, Step};
 use crate::expression::{Operand, Scope};
-use crate::kernel::Writer;
 use crate::place::Place;
-use crate::value::{Scalar, Value};
+use crate::runtime::Function;
+use crate::value::{Tree, Value};
+use crate::writer::Writer;
 
-/// A varying branch of at most this many operations costs less to run than to test for.
-const CHEAP_BRANCH_LINES: usize = 24;
+/// A call of the WGSL function of this name may end a stage.
+const NEXT_STAGE: &str = "next_stage";
 
-/// A Rust label that a `break` or `return` leaves by. All running lanes must leave together.
-#[derive(Clone)]
-struct Exit {
-    label: String,
+/// Where a `break` or `return` leads. All running lanes must leave together.
+#[derive(Clone, Copy)]
+pub(crate) struct Exit {
+    pub(crate) label: Label,
     mask_depth: usize,
 }
 
+/// Whether what follows a statement can be reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flow {
+    GoesOn,
+    HasLeft,
+}
+
 /// One inlined call.
-struct Call<'a> {
-    function: &'a Function,
-    scope: Scope<'a>,
+pub(crate) struct Call<'a> {
+    pub(crate) function: &'a naga::Function,
+    pub(crate) scope: Scope<'a>,
     result: Option<Place>,
     on_return: Exit,
-    on_break: Vec<Exit>,
+    pub(crate) on_break: Vec<Exit>,
     /// Whether nothing follows the current statement in the function.
     at_end: bool,
 }
 
 impl Writer<'_> {
-    pub(crate) fn inline(&mut self, function: &Function, arguments: Vec<Operand>) -> Translated<Option<Value>> {
+    pub(crate) fn inline(&mut self, function: &naga::Function, arguments: Vec<Operand>) -> Translated<Option<Value>> {
+        if let Some(native) = function.name.as_deref().and_then(Function::for_pairs)
+            && let ([Operand::Value(Tree::Leaf(a)), Operand::Value(Tree::Leaf(b))], Some(result)) =
+                (&arguments[..], &function.result)
+        {
+            return Ok(Some(self.zero(result.ty)?.map(&mut |zero| self.call(native, &[a, b], zero.kind))));
+        }
+        let mut slot_count = 0;
         let result = function.result.as_ref().map(|result| self.zero(result.ty)).transpose()?;
-        let result = result.map(|zero| Place::Variable(self.declare(&zero)));
-        let on_return = self.open_labelled("{");
+        let result_slots = result.map(|zero| self.declare(&zero, &mut slot_count));
         let mut scope = Scope::new(&function.expressions, arguments);
         for (_, variable) in function.local_variables.iter() {
             let initial = match variable.init {
                 Some(init) => self.value(&scope, init)?,
                 None => self.zero(variable.ty)?,
             };
-            let slots = self.declare(&initial);
+            let slots = self.declare(&initial, &mut slot_count);
             scope.variables.push(slots);
         }
+        let (result, on_return) = (result_slots.clone().map(Place::Variable), self.fresh_exit());
         let mut call = Call { function, scope, result, on_return, on_break: Vec::new(), at_end: true };
-        self.block(&mut call, &function.body)?;
-        self.close();
-        call.result.map(|result| self.load(&result)).transpose()
+        self.with_exit(on_return, |writer| writer.block(&mut call, &function.body))?;
+        let value = call.result.map(|result| self.load(&result)).transpose();
+        for slot in call.scope.variables.iter().chain(&result_slots).flat_map(|slots| slots.leaves()) {
+            self.slots.remove(slot);
+        }
+        value
     }
 
-    fn open_labelled(&mut self, opening: &str) -> Exit {
-        let label = self.fresh_name("'exit");
-        self.lines.push(format!("{label}: {opening}"));
-        Exit { label, mask_depth: self.masks.len() }
+    pub(crate) fn fresh_exit(&mut self) -> Exit {
+        Exit { label: self.fresh_label(), mask_depth: self.masks.len() }
     }
 
-    fn close(&mut self) {
-        self.lines.push("}".to_owned());
+    /// Puts steps in a block that they can leave. If none leaves early, no block is needed.
+    pub(crate) fn with_exit(
+        &mut self,
+        Exit { label, .. }: Exit,
+        write: impl FnOnce(&mut Self) -> Translated<Flow>,
+    ) -> Translated<Flow> {
+        let (mut steps, flow) = self.apart(write)?;
+        let left_last = steps.pop_if(|step| matches!(step, Step::Break(target) if *target == label)).is_some();
+        if code::leaves_by(&steps, label) {
+            self.forget_values_from(&steps);
+            self.steps.push(Step::Block(label, steps));
+            return Ok(Flow::GoesOn);
+        }
+        self.steps.append(&mut steps);
+        Ok(if left_last { Flow::GoesOn } else { flow })
     }
 
-    fn leave(&mut self, exit: &Exit, keyword: &str) -> Translated<()> {
+    fn leave(&mut self, exit: Exit, keyword: &str) -> Translated<Flow> {
         if self.masks.len() != exit.mask_depth {
             return self.refuse(format!("`{keyword}` under a condition that differs between lanes"));
         }
-        self.lines.push(format!("break {};", exit.label));
-        Ok(())
+        self.steps.push(Step::Break(exit.label));
+        Ok(Flow::HasLeft)
     }
 
-    fn block(&mut self, call: &mut Call, block: &Block) -> Translated<()> {
-        let block_at_end = call.at_end;
+    pub(crate) fn block(&mut self, call: &mut Call, block: &Block) -> Translated<Flow> {
+        let (block_at_end, mut flow) = (call.at_end, Flow::GoesOn);
         for (index, (statement, span)) in block.span_iter().enumerate() {
             call.at_end = block_at_end && index + 1 == block.len() && !matches!(statement, Statement::Loop { .. });
             if span.is_defined() {
                 self.span = *span;
             }
-            self.statement(call, statement, *span)?;
+            flow = self.statement(call, statement, *span)?;
+            if flow == Flow::HasLeft {
+                break;
+            }
         }
         call.at_end = block_at_end;
-        Ok(())
+        Ok(flow)
     }
 
-    fn statement(&mut self, call: &mut Call, statement: &Statement, span: Span) -> Translated<()> {
+    fn statement(&mut self, call: &mut Call, statement: &Statement, span: Span) -> Translated<Flow> {
         match statement {
             Statement::Emit(range) => {
                 for handle in range.clone() {
@@ -88,38 +121,24 @@ impl Writer<'_> {
                     call.scope.results.insert(handle, result);
                 }
             }
-            Statement::Block(block) => self.block(call, block)?,
+            Statement::Block(block) => return self.block(call, block),
             Statement::If { condition, accept, reject } => {
                 let condition = self.scalar(&call.scope, *condition)?;
-                if condition.is_uniform() {
-                    self.lines.push(format!("if {} {{", condition.rust));
-                    self.block(call, accept)?;
-                    self.lines.push("} else {".to_owned());
-                    self.block(call, reject)?;
-                    self.close();
-                } else {
-                    let otherwise = self.invert(&condition);
-                    self.varying_branch(call, condition, accept, span)?;
-                    self.varying_branch(call, otherwise, reject, span)?;
-                }
+                return self.if_else(call, condition, [accept, reject], span);
             }
-            Statement::Switch { selector, cases } => self.switch(call, *selector, cases)?,
-            Statement::Loop { body, continuing, break_if: None } => {
-                self.costly_steps += 1;
-                call.on_break.push(self.open_labelled("loop {"));
-                self.block(call, body)?;
-                self.block(call, continuing)?;
-                call.on_break.pop();
-                self.close();
+            Statement::Switch { selector, cases } => {
+                let selector = self.scalar(&call.scope, *selector)?;
+                return self.switch(call, &selector, cases);
             }
-            Statement::Break => self.leave(call.on_break.last().unwrap_or(&call.on_return), "break")?,
+            Statement::Loop { body, continuing, break_if: None } => return self.repeat(call, [body, continuing]),
+            Statement::Break => return self.leave(*call.on_break.last().unwrap_or(&call.on_return), "break"),
             Statement::Return { value } => {
                 if let (Some(result), Some(value)) = (&call.result, value) {
                     let value = self.value(&call.scope, *value)?;
                     self.store(result, &value)?;
                 }
                 if !call.at_end {
-                    self.leave(&call.on_return, "return")?;
+                    return self.leave(call.on_return, "return");
                 }
             }
             Statement::Store { pointer, value } => {
@@ -127,70 +146,19 @@ impl Writer<'_> {
                 self.store(&place, &value)?;
             }
             Statement::Call { function, arguments, result } => {
+                let function = &self.module.functions[*function];
+                if function.name.as_deref() == Some(NEXT_STAGE) {
+                    self.steps.push(Step::NextStage);
+                }
                 let arguments = arguments.iter().map(|&argument| self.operand(&call.scope, argument));
                 let arguments = arguments.collect::<Translated<_>>()?;
-                let value = self.inline(&self.module.functions[*function], arguments)?;
+                self.calls.push(span.to_range().unwrap_or_default().start);
+                let value = self.inline(function, arguments)?;
+                self.calls.pop();
                 call.scope.results.extend(result.zip(value.map(Operand::Value)));
             }
             _ => return self.refuse("this statement has no translation"),
         }
-        Ok(())
-    }
-
-    fn varying_branch(&mut self, call: &mut Call, condition: Scalar, block: &Block, whole_if: Span) -> Translated<()> {
-        if block.is_empty() {
-            return Ok(());
-        }
-        let mask = match self.masks.last().cloned() {
-            Some(outer) => self.both(&outer, &condition),
-            None => condition,
-        };
-        let (opening, costly_before) = (self.lines.len(), self.costly_steps);
-        self.lines.push(format!("if lanes::any({}) {{", mask.rust));
-        self.masks.push(mask);
-        self.claim_variables(call, whole_if);
-        self.block(call, block)?;
-        self.masks.pop();
-        if self.costly_steps == costly_before && self.lines.len() - opening <= CHEAP_BRANCH_LINES {
-            self.lines[opening] = "{".to_owned();
-        }
-        self.close();
-        Ok(())
-    }
-
-    /// naga lifts every variable to the top of its function. Those that the source declares inside this `if` belong to
-    /// its lanes alone, and so may stay uniform.
-    fn claim_variables(&mut self, call: &Call, whole_if: Span) {
-        let variables = &call.function.local_variables;
-        for ((handle, _), slots) in variables.iter().zip(&call.scope.variables) {
-            let ranges = variables.get_span(handle).to_range().zip(whole_if.to_range());
-            if ranges.is_some_and(|(declared, whole)| whole.start < declared.start && declared.end < whole.end) {
-                slots.leaves().into_iter().for_each(|slot| self.slot_depths[slot.id] = self.masks.len());
-            }
-        }
-    }
-
-    fn switch(&mut self, call: &mut Call, selector: Handle<Expression>, cases: &[SwitchCase]) -> Translated<()> {
-        let selector = self.scalar(&call.scope, selector)?;
-        if !selector.is_uniform() {
-            return self.refuse("`switch` on a value that differs between lanes");
-        }
-        call.on_break.push(self.open_labelled(&format!("{{ match {} {{", selector.rust)));
-        // naga writes `case 1, 2:` as an empty case that falls through. Rust needs the default last.
-        let mut arms: Vec<_> = cases.split_inclusive(|case| !case.fall_through).collect();
-        arms.sort_by_key(|arm| arm.iter().any(|case| case.value == SwitchValue::Default));
-        for arm in arms {
-            let patterns = arm.iter().map(|case| match case.value {
-                SwitchValue::I32(value) => value.to_string(),
-                SwitchValue::U32(value) => (value as i32).to_string(),
-                SwitchValue::Default => "_".to_owned(),
-            });
-            self.lines.push(format!("{} => {{", patterns.collect::<Vec<_>>().join(" | ")));
-            arm.iter().try_for_each(|case| self.block(call, &case.body))?;
-            self.close();
-        }
-        call.on_break.pop();
-        self.lines.push("}}".to_owned());
-        Ok(())
+        Ok(Flow::GoesOn)
     }
 }

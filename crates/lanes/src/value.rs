@@ -2,6 +2,9 @@
 
 use naga::{ArraySize, Module, ScalarKind, TypeInner};
 
+use crate::code::Rust;
+use crate::facts::Facts;
+
 /// The scalar types. Both kinds of integer are `i32` in Rust; the kind picks the operator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -19,6 +22,11 @@ impl Kind {
             _ => None,
         }
     }
+
+    /// What holds for any value of this kind.
+    pub(crate) fn facts(self) -> Facts {
+        if self == Self::Bool { Facts::BOOLEAN } else { Facts::ANY }
+    }
 }
 
 /// How a scalar differs between lanes.
@@ -34,19 +42,22 @@ pub(crate) enum Shape {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Scalar {
-    /// A Rust expression with no effects, whose value never changes.
-    pub(crate) rust: String,
+    /// An expression with no effects, whose value never changes.
+    pub(crate) rust: Rust,
     pub(crate) kind: Kind,
     pub(crate) shape: Shape,
+    pub(crate) facts: Facts,
 }
 
 impl Scalar {
-    pub(crate) fn uniform(rust: impl Into<String>, kind: Kind) -> Self {
-        Self { rust: rust.into(), kind, shape: Shape::Uniform }
+    /// If the facts leave one value, it is that constant.
+    pub(crate) fn new(rust: Rust, kind: Kind, shape: Shape, facts: Facts) -> Self {
+        facts.constant().map_or(Self { rust, kind, shape, facts }, |value| Self::constant(value, kind))
     }
 
     pub(crate) fn constant(value: i32, kind: Kind) -> Self {
-        Self::uniform(if kind == Kind::Bool { (value != 0).to_string() } else { format!("{value}i32") }, kind)
+        let text = if kind == Kind::Bool { (value != 0).to_string() } else { format!("{value}i32") };
+        Self { rust: Rust::new(text, []), kind, shape: Shape::Uniform, facts: Facts::exactly(value) }
     }
 
     pub(crate) fn is_uniform(&self) -> bool {
@@ -59,13 +70,14 @@ impl Scalar {
     }
 
     /// Rust for this value in every lane.
-    pub(crate) fn in_lanes(&self) -> String {
-        match (self.shape, self.kind) {
-            (Shape::Varying, _) => self.rust.clone(),
-            (Shape::Ramp, _) => format!("lanes::ramp({})", self.rust),
-            (Shape::Uniform, Kind::Bool) => format!("lanes::splat_mask({})", self.rust),
-            (Shape::Uniform, _) => format!("lanes::splat({})", self.rust),
-        }
+    pub(crate) fn in_lanes(&self) -> Rust {
+        let function = match (self.shape, self.kind) {
+            (Shape::Varying, _) => return self.rust.clone(),
+            (Shape::Ramp, _) => "ramp",
+            (Shape::Uniform, Kind::Bool) => "splat_mask",
+            (Shape::Uniform, _) => "splat",
+        };
+        Rust::call("lanes", function, std::slice::from_ref(&self.rust))
     }
 }
 

@@ -46,11 +46,11 @@ pub(crate) fn decode(registers: &PixelRegisters) -> [CombinerCycle; 2] {
     let cycle = |index, sources| Selectors { registers, sources }.decode(index);
     if registers.cycle_type() == CYCLE_TWO {
         [
-            cycle(0, [FROM_CONSTANT, FROM_FIRST_TEXEL, FROM_SECOND_TEXEL]),
+            cycle(0, [FROM_ZERO, FROM_FIRST_TEXEL, FROM_SECOND_TEXEL]),
             cycle(1, [FROM_COMBINED, FROM_SECOND_TEXEL, FROM_NEXT_TEXEL]),
         ]
     } else {
-        [CombinerCycle::default(), cycle(1, [FROM_CONSTANT, FROM_FIRST_TEXEL, FROM_NEXT_TEXEL])]
+        [CombinerCycle::default(), cycle(1, [FROM_ZERO, FROM_FIRST_TEXEL, FROM_NEXT_TEXEL])]
     }
 }
 
@@ -92,7 +92,7 @@ impl Selectors<'_> {
             3 => Input::constant(self.registers.primitive_color.map(i32::from)),
             4 => Input::from_pixel(FROM_SHADE),
             5 => Input::constant(self.registers.environment_color.map(i32::from)),
-            _ => Input::gray(0),
+            _ => Input::from_pixel(FROM_ZERO),
         }
     }
 

@@ -1,12 +1,12 @@
-//! The RDP up to its pixel pipeline: registers, texture loads and edge walking.
+//! The RDP up to its pixel pipeline: registers, texture loads and the set-up of primitives.
 //!
 //! [`run`] gathers a stream of commands into [`Pass`]es of plain buffers, and hands each to a caller who runs the
 //! pixel shader over it. This crate knows neither segments nor devices.
 
-mod batch;
+mod bits;
 mod combiner;
 mod drawn;
-mod edge_walker;
+mod edges;
 mod fault;
 mod memory;
 mod mode;
@@ -19,11 +19,12 @@ mod scaling;
 mod surface;
 mod texture_memory;
 mod tile;
+mod words;
 
-pub use batch::Batch;
 pub use drawn::{Drawn, Picture};
 pub use fault::{Fault, FaultKind};
 pub use pass::{Pass, Target};
 pub use processor::{Options, native_size, run};
 pub use reciprocals::RECIPROCALS;
 pub use texture_memory::{Load, LoadKind};
+pub use words::Words;

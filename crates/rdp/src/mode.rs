@@ -4,6 +4,7 @@ use gfxlens_gbi::Field;
 use gfxlens_gbi::other_mode::*;
 use gfxlens_shaders::rdp::{self as shader, BlenderCycle, Mode};
 
+use crate::bits::flags_that_hold;
 use crate::combiner;
 use crate::registers::PixelRegisters;
 
@@ -47,7 +48,7 @@ pub(crate) fn decode(registers: &PixelRegisters) -> Mode {
         blend_color: registers.blend_color.map(i32::from),
         yuv_factors: registers.yuv_factors.map(i32::from),
         key_width: registers.key_width.map(i32::from),
-        flags: FLAGS.iter().filter(|(field, _)| registers.is_set(*field)).map(|(_, flag)| flag).sum(),
+        flags: flags_that_hold(FLAGS.map(|(field, flag)| (registers.is_set(field), flag))),
         cycle_type: registers.cycle_type(),
         depth_mode: registers.get(DEPTH_MODE),
         coverage_destination: registers.get(COVERAGE_DESTINATION),

@@ -3,15 +3,16 @@
 use std::ops::Range;
 
 use gfxlens_gbi::other_mode::{DEPTH_COMPARE, DEPTH_UPDATE, PALETTE, TEXTURE_LOD};
+use gfxlens_shaders::edges::{EDGES_LOOK_PAST_SPANS, Edges};
 use gfxlens_shaders::rdp::{self as shader, Band, Mode, Primitive, Tile};
 
-use crate::edge_walker::EdgeWalker;
 use crate::memory::overlap;
 use crate::registers::{PixelRegisters, Registers, TILE_COUNT};
 use crate::scaling::Scaling;
 use crate::surface::Layout;
 use crate::texture_memory::TextureMemory;
-use crate::{mode, tile};
+use crate::words::Words;
+use crate::{edges, mode, tile};
 
 /// These keep each buffer far below the 128 MiB that every wgpu device can bind.
 const MAX_PRIMITIVES: usize = 1 << 15;
@@ -26,7 +27,7 @@ pub(crate) struct Images {
     pub(crate) depth: Layout,
 }
 
-/// The shader's read-only buffers for a run of primitives. [`Pass::batches`] makes their spans.
+/// The shader's read-only buffers for a run of primitives.
 #[derive(Debug)]
 pub struct Pass {
     /// The `primitives` buffer.
@@ -36,14 +37,15 @@ pub struct Pass {
     /// The `tiles` buffer.
     pub tiles: Vec<Tile>,
     /// The `texture_memories` buffer.
-    pub texture_memories: Vec<u32>,
-    pub(crate) walkers: Vec<EdgeWalker>,
+    pub texture_memories: Words,
+    /// For each primitive, what the edge walker makes its spans from.
+    pub edges: Vec<Edges>,
+    /// The picture's rows that each primitive may draw to.
+    primitive_rows: Vec<Range<i32>>,
     pub(crate) images: Images,
     pub(crate) scaling: Scaling,
     /// The picture's rows, from the top, that hold all that is drawn.
     rows: u32,
-    /// The most rows that a span wraps down by.
-    pub(crate) wraps: i32,
     pub(crate) uses_depth: bool,
     /// What the last entries of the buffers were made from, while that still holds.
     last_mode: Option<PixelRegisters>,
@@ -76,7 +78,7 @@ pub struct Target<'a> {
 impl<'a> Target<'a> {
     /// Pixels from one row to the next.
     pub fn stride(&self) -> usize {
-        (self.band.cells_per_row * shader::CELL_WIDTH) as usize
+        self.band.stride as usize
     }
 
     /// How many rows it has.
@@ -86,7 +88,7 @@ impl<'a> Target<'a> {
 
     /// The workgroups that cover it, across and down.
     pub fn workgroups(&self) -> [u32; 2] {
-        [self.band.cells_per_row, self.rows() as u32 / shader::WORKGROUP_ROWS]
+        [self.band.stride / shader::CELL_WIDTH, self.rows() as u32 / shader::WORKGROUP_ROWS]
     }
 
     /// Cuts it into bands of about this many pixels, which can be drawn in any order.
@@ -114,17 +116,32 @@ impl Pass {
             primitives: Vec::new(),
             modes: Vec::new(),
             tiles: Vec::new(),
-            texture_memories: Vec::new(),
-            walkers: Vec::new(),
+            texture_memories: Words::default(),
+            edges: Vec::new(),
+            primitive_rows: Vec::new(),
             images,
             scaling,
             rows: 0,
-            wraps: 0,
             uses_depth: false,
             last_mode: None,
             last_tiles: None,
             last_texture_memory: None,
         }
+    }
+
+    /// The index of each primitive that may draw to these rows.
+    pub fn primitives_on(&self, rows: Range<i32>) -> impl Iterator<Item = usize> {
+        let meets = move |own: &Range<i32>| own.start < rows.end && rows.start < own.end;
+        self.primitive_rows.iter().enumerate().filter(move |(_, own)| meets(own)).map(|(index, _)| index)
+    }
+
+    /// The rows of a primitive that land on `rows` of the image, for each number of rows that its spans may wrap down
+    /// by. What wraps further comes from an earlier row, and so comes first.
+    pub fn rows_of(&self, primitive: usize, rows: Range<i32>) -> impl Iterator<Item = (i32, Range<i32>)> + use<> {
+        let own = edges::rows(&self.edges[primitive]);
+        let most_wraps = self.primitive_rows[primitive].end - own.end;
+        let wraps = (rows.start + 1 - own.end).max(0)..(rows.end - own.start).min(most_wraps + 1);
+        wraps.rev().map(move |wraps| (wraps, own.start.max(rows.start - wraps)..own.end.min(rows.end - wraps)))
     }
 
     pub(crate) fn is_full(&self) -> bool {
@@ -151,7 +168,7 @@ impl Pass {
 
     pub(crate) fn push(
         &mut self,
-        mut walker: EdgeWalker,
+        mut edges: Edges,
         mut primitive: Primitive,
         registers: &Registers,
         memory: &TextureMemory,
@@ -165,7 +182,9 @@ impl Pass {
         primitive.mode = self.modes.len() as u32 - 1;
         let mode = &self.modes[primitive.mode as usize];
         // In a scaled picture the ends of spans are not where the console has them.
-        walker.looks_past_spans = self.scaling.is_native && mode::looks_past_spans(mode);
+        if self.scaling.is_native && mode::looks_past_spans(mode) {
+            edges.flags |= EDGES_LOOK_PAST_SPANS;
+        }
         let cycles = mode.texture_cycles as usize;
         if cycles > 0 {
             let choice = TileChoice {
@@ -176,16 +195,18 @@ impl Pass {
             };
             primitive.tile_ranges = self.tile_ranges(choice, registers);
             primitive.texture_memory = *self.last_texture_memory.get_or_insert_with(|| {
-                self.texture_memories.extend_from_slice(&memory.words);
+                self.texture_memories.append(&memory.words);
                 self.texture_memories.len() as u32 - shader::TEXTURE_MEMORY_WORDS
             });
         }
-        let wraps =
-            if self.scaling.is_native { walker.rightmost_pixel().max(0) / self.images.color.width as i32 } else { 0 };
-        self.wraps = self.wraps.max(wraps);
-        self.rows = self.rows.max((walker.rows().end + wraps) as u32);
+        let rightmost =
+            if self.scaling.is_native { edges::rightmost_pixel(&edges, pixel.cycle_type()).max(0) } else { 0 };
+        let mut rows = edges::rows(&edges);
+        rows.end += rightmost / self.images.color.width as i32;
+        self.rows = self.rows.max(rows.end as u32);
+        self.primitive_rows.push(rows);
+        self.edges.push(Edges { primitive: self.primitives.len() as u32, ..edges });
         self.primitives.push(primitive);
-        self.walkers.push(walker);
     }
 
     fn tile_ranges(&mut self, choice: TileChoice, registers: &Registers) -> [[u32; 2]; 2] {
@@ -197,7 +218,7 @@ impl Pass {
             for number in numbers.map(|number| number % TILE_COUNT) {
                 tile::decode(number, &registers.tiles[number], choice.through_palette, &mut self.tiles);
             }
-            [start as u32, self.tiles.len() as u32]
+            [start as u32, (self.tiles.len() - start) as u32]
         };
         let TileChoice { first, cycles, .. } = choice;
         let ranges = if choice.by_detail {

@@ -1,12 +1,12 @@
 //! What stays the same over a triangle or rectangle: its gradients and its depth slope.
 
-use std::array::from_fn;
-
 use gfxlens_gbi::other_mode::DEPTH_SOURCE;
 use gfxlens_gbi::rdp::{Edge, Gradient, Rectangle, TextureRectangle, Triangle};
+use gfxlens_shaders::edges::Edges;
 use gfxlens_shaders::rdp::{CYCLE_COPY, Primitive, STEEPEST_SLOPE_LOG};
 
-use crate::edge_walker::{Attributes, Clip, EdgeWalker};
+use crate::bits::pair;
+use crate::edges::{self, Clip};
 use crate::registers::{PixelRegisters, Registers};
 use crate::scaling::Scaling;
 
@@ -46,38 +46,36 @@ pub(crate) fn texture_rectangle(command: TextureRectangle, registers: &PixelRegi
 }
 
 /// Sets a triangle up. The primitive still lacks its indices into the pass.
-pub(crate) fn set_up(triangle: &Triangle, registers: &Registers, scaling: Scaling) -> (EdgeWalker, Primitive) {
+pub(crate) fn set_up(triangle: &Triangle, registers: &Registers, scaling: Scaling) -> (Edges, Primitive) {
     let (depth, depth_slope) = if registers.pixel.is_set(DEPTH_SOURCE) {
         let start = i32::from(registers.primitive_depth.z & 0x7FFF) << 16;
         (Gradient { start, ..Gradient::default() }, registers.primitive_depth.slope.into())
     } else {
         (triangle.depth, depth_slope(triangle.depth))
     };
-    let ([red, green, blue, alpha], [s, t, w, _]) = (triangle.shade, triangle.texture);
-    let gradients: Attributes<Gradient> = [red, green, blue, alpha, s, t, w, depth];
+    let [s, t, w, _] = triangle.texture;
     let clip = Clip {
         scissor: scaling.bounds(registers.scissor.bounds),
         field: registers.scissor.field,
         cycle_type: registers.pixel.cycle_type(),
         is_native: scaling.is_native,
     };
-    let walker = EdgeWalker::new(triangle, &gradients, clip);
+    let edges = edges::set_up(triangle, depth, clip);
     let row_step_mask = if scaling.is_native { !0x7FFF } else { !0 };
     let primitive = Primitive {
-        shade_step: from_fn(|index| walker.step[index]),
-        stwz_step: from_fn(|index| walker.step[4 + index]),
-        shade_coarse_dx: triangle.shade.map(|gradient| gradient.dx >> 14),
-        shade_coarse_dy: triangle.shade.map(|gradient| gradient.dy >> 14),
+        shade_step: edges.shade.step,
+        stwz_step: edges.stwz.step,
+        shade_coarse_steps: triangle.shade.map(|gradient| pair([gradient.dx >> 14, gradient.dy >> 14])),
         stwz_row_step: [s, t, w, depth].map(|gradient| gradient.dy & row_step_mask),
         depth_coarse_step: [depth.dx >> 10, depth.dy >> 10],
         depth_slope,
         depth_slope_log: slope_log(depth_slope),
-        direction: walker.direction(),
+        direction: edges.direction,
         first_tile: triangle.tile.into(),
         last_level: triangle.level.into(),
         ..Primitive::default()
     };
-    (walker, primitive)
+    (edges, primitive)
 }
 
 /// The next power of two above |dz/dx| + |dz/dy|.

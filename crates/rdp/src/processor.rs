@@ -7,6 +7,7 @@ use gfxlens_gbi::rdp::{
 use gfxlens_memory::Rdram;
 use gfxlens_shaders::rdp::{self as shader, Band};
 
+use crate::bits::flags_that_hold;
 use crate::fault::MAX_SIDE;
 use crate::memory::Memory;
 use crate::pass::Images;
@@ -14,7 +15,7 @@ use crate::registers::Registers;
 use crate::scaling::{SUBPIXELS, Scaling};
 use crate::surface::Layout;
 use crate::texture_memory::{Load, LoadKind, TextureMemory};
-use crate::{Drawn, Fault, FaultKind, Pass, Target, primitive};
+use crate::{Drawn, Fault, FaultKind, Pass, Target, edges, primitive};
 
 /// With `keep_going`, later faults than these are passed over in silence.
 const MAX_FAULTS: usize = 100;
@@ -157,8 +158,8 @@ impl Processor<'_> {
 
     fn draw(&mut self, index: usize, triangle: &Triangle) -> Result<(), FaultKind> {
         let images = self.images()?;
-        let (walker, mut primitive) = primitive::set_up(triangle, &self.registers, self.scaling);
-        if walker.rows().is_empty() {
+        let (edges, mut primitive) = primitive::set_up(triangle, &self.registers, self.scaling);
+        if edges::rows(&edges).is_empty() {
             return Ok(());
         }
         self.check_mode(&images)?;
@@ -168,7 +169,7 @@ impl Processor<'_> {
         // Zero stands for no author.
         primitive.author = index as u32 + 1;
         let pass = self.pass.get_or_insert_with(|| Pass::new(images, self.scaling));
-        pass.push(walker, primitive, &self.registers, &self.texture_memory);
+        pass.push(edges, primitive, &self.registers, &self.texture_memory);
         Ok(())
     }
 
@@ -179,7 +180,7 @@ impl Processor<'_> {
         let mut depth = (pass.uses_depth && !depth_is_color).then(|| self.memory.take(images.depth, rows));
         let mut color = self.memory.take(images.color, rows);
         if self.records_authors {
-            color.authors.resize(color.pixels.len(), 0);
+            color.authors.grow_to(color.pixels.len());
         }
         let flags = [
             (!self.scaling.is_native, shader::BAND_SCALED),
@@ -189,13 +190,13 @@ impl Processor<'_> {
         ];
         let band = Band {
             top: 0,
-            cells_per_row: color.stride() as u32 / shader::CELL_WIDTH,
+            stride: color.stride() as u32,
             width: color.width() as i32,
             first_address: images.color.first_pixel() as i32,
             format: images.format,
-            flags: flags.iter().filter(|(holds, _)| *holds).map(|(_, flag)| flag).sum(),
+            flags: flags_that_hold(flags),
             source_step: self.scaling.x.per_picture_pixel(1 << 16),
-            traced_cell: 0,
+            traced_pixel: 0,
         };
         let len = self.scaling.y.side(rows).next_multiple_of(shader::WORKGROUP_ROWS) as usize * color.stride();
         let target = Target {

@@ -6,6 +6,7 @@ use gfxlens_memory::{PhysicalAddr, Rdram};
 use gfxlens_shaders::rdp::{CELL_WIDTH, HIDDEN_BITS, WORKGROUP_ROWS};
 
 use crate::scaling::Scaling;
+use crate::words::Words;
 
 /// RDRAM has nine bits to a byte. The RDP uses the two extra ones of each 16-bit word for coverage and depth slope.
 #[derive(Clone, Debug)]
@@ -48,16 +49,16 @@ pub(crate) struct Surface {
     pub(crate) screen_rows: u32,
     scaling: Scaling,
     /// In the form of `pixel_format.wgsl`, padded to whole workgroups.
-    pub(crate) pixels: Vec<u32>,
+    pub(crate) pixels: Words,
     /// Laid out like `pixels`, or empty.
-    pub(crate) authors: Vec<u32>,
+    pub(crate) authors: Words,
     /// Whether RDRAM lacks something that was drawn.
     pub(crate) is_dirty: bool,
 }
 
 impl Surface {
     pub(crate) fn empty(layout: Layout, scaling: Scaling) -> Self {
-        Self { layout, screen_rows: 0, scaling, pixels: Vec::new(), authors: Vec::new(), is_dirty: false }
+        Self { layout, screen_rows: 0, scaling, pixels: Words::default(), authors: Words::default(), is_dirty: false }
     }
 
     pub(crate) fn width(&self) -> usize {
@@ -68,8 +69,9 @@ impl Surface {
         self.scaling.y.side(self.screen_rows) as usize
     }
 
+    /// The spare cell takes the lanes of a vector that starts near a row's end.
     pub(crate) fn stride(&self) -> usize {
-        self.width().next_multiple_of(CELL_WIDTH as usize)
+        self.width().next_multiple_of(CELL_WIDTH as usize) + CELL_WIDTH as usize
     }
 
     pub(crate) fn row(&self, y: usize) -> &[u32] {
@@ -88,7 +90,7 @@ impl Surface {
         let old_height = self.height();
         self.screen_rows = screen_rows;
         let (width, height, stride) = (self.width(), self.height(), self.stride());
-        self.pixels.resize(height.next_multiple_of(WORKGROUP_ROWS as usize) * stride, 0);
+        self.pixels.grow_to(height.next_multiple_of(WORKGROUP_ROWS as usize) * stride);
         let bytes = self.bytes();
         if !memory.rdram.holds_any(PhysicalAddr::new(bytes.start), bytes.len()) {
             return;

@@ -10,11 +10,12 @@ use gfxlens_memory::{PhysicalAddr, Rdram, Unsupplied};
 use gfxlens_shaders::rdp::TEXTURE_MEMORY_WORDS;
 
 use crate::FaultKind;
-use crate::edge_walker::sign_extend;
+use crate::bits::sign_extend;
 
 const WORDS: usize = TEXTURE_MEMORY_WORDS as usize;
 /// Texture memory is addressed in 16-bit cells. Four banks side by side make a 64-bit line.
 const CELLS: u32 = 2 * TEXTURE_MEMORY_WORDS;
+const CELLS_PER_LINE: u32 = 4;
 const UPPER_HALF: u32 = CELLS / 2;
 const BYTES_PER_READ: usize = 8;
 /// The width of a load's length, and of its first s, which is signed.
@@ -138,6 +139,14 @@ impl Load {
         self.reads_per_row().saturating_sub(1) * self.read_stride + BYTES_PER_READ
     }
 
+    /// Whether each read fills the line after the last one's, as with nearly all textures.
+    fn is_plain(&self) -> bool {
+        let is_split = self.tile.format == ImageFormat::Yuv || self.tile.size == TexelSize::Bits32;
+        let keeps_pace = |read: u32| self.cells_before(read) == read * CELLS_PER_LINE;
+        let last_read = self.reads_per_row().saturating_sub(1) as u32;
+        self.kind != LoadKind::Palette && !is_split && keeps_pace(1) && keeps_pace(last_read)
+    }
+
     /// How many cells into its row a read lands.
     fn cells_before(&self, read: u32) -> u32 {
         // A palette moves four times as fast, which leaves room for four copies of each entry.
@@ -175,6 +184,10 @@ impl TextureMemory {
                 return Err(Unsupplied { at: start, len: load.row_bytes });
             }
             let bytes = rdram.read_or_zero(start, load.bytes_read_per_row());
+            if load.is_plain() {
+                self.store_lines(load, row, &bytes.as_chunks().0[..load.reads_per_row()]);
+                continue;
+            }
             // Quirk: a palette at an odd address is not repeated.
             let repeats = load.kind == LoadKind::Palette && start.get().is_multiple_of(2);
             let reads = bytes.array_windows().step_by(load.read_stride).take(load.reads_per_row());
@@ -186,6 +199,18 @@ impl TextureMemory {
             }
         }
         Ok(())
+    }
+
+    /// What [`store`](Self::store) comes to for a row of a plain load.
+    fn store_lines(&mut self, load: &Load, row: u32, reads: &[[u8; BYTES_PER_READ]]) {
+        let lines = self.words.as_chunks_mut::<2>().0;
+        for (index, &read) in (0u32..).zip(reads) {
+            let t = row + load.rows_before(index);
+            let line = u32::from(load.tile.address) + u32::from(load.tile.line) * t + index;
+            let data = u64::from_be_bytes(read);
+            let data = if t.is_multiple_of(2) { data.rotate_left(u32::BITS) } else { data };
+            lines[line as usize % (WORDS / 2)] = [data as u32, (data >> 32) as u32];
+        }
     }
 
     /// Stores one read, `offset` cells into row `t` of a tile.

@@ -5,6 +5,7 @@ use std::array::from_fn;
 use gfxlens_gbi::rdp::{ImageFormat, TexelSize, TileAxis};
 use gfxlens_shaders::rdp::*;
 
+use crate::bits::{flags_that_hold, pair};
 use crate::registers::TileDescriptor;
 
 const NIBBLES_PER_WORD: i32 = 16;
@@ -29,28 +30,33 @@ pub(crate) fn decode(number: usize, descriptor: &TileDescriptor, through_palette
     });
     let format = texel_format(tile.format, tile.size, through_palette);
     let lower_half_only = through_palette || matches!(format, TEXEL_RGBA32 | TEXEL_CHROMA);
+    let mirror_bit = pair(axes.map(|axis| if axis.mirror && axis.mask != 0 { period(axis) } else { 0 }));
+    let strides = |size: TexelSize| pair([1 << size as u32, i32::from(tile.line) * NIBBLES_PER_WORD]);
     let decoded = Tile {
         shift_left: shifts.map(|(left, _)| left),
         shift_right: shifts.map(|(_, right)| right),
-        origin: low.map(|quarters| quarters << 3),
-        clamp_from: from_fn(|axis| if clamps[axis] { high[axis] << 3 } else { i32::MAX }),
-        clamp_to: from_fn(|axis| (((high[axis] >> 2) - (low[axis] >> 2)) & 0x3FF) * ONE_TEXEL),
-        least: clamps.map(|clamps| if clamps { 0 } else { i32::MIN }),
-        mask: axes.map(|axis| if axis.mask == 0 { -1 } else { period(axis) - 1 }),
-        mirror_bit: axes.map(|axis| if axis.mirror && axis.mask != 0 { period(axis) } else { 0 }),
+        origin: pair(low.map(|quarters| quarters << 3)),
+        least: pair(from_fn(|axis| if clamps[axis] { low[axis] << 3 } else { i16::MIN.into() })),
+        clamp_above: pair(from_fn(|axis| if clamps[axis] { (high[axis] << 3) - 1 } else { i16::MAX.into() })),
+        clamp_to: pair(from_fn(|axis| (((high[axis] >> 2) - (low[axis] >> 2)) & 0x3FF) * ONE_TEXEL)),
+        mask: pair(axes.map(|axis| if axis.mask == 0 { -1 } else { period(axis) - 1 })),
+        mirror_bit,
         number: number as i32,
         format,
         address: i32::from(tile.address) * NIBBLES_PER_WORD,
-        row_length: i32::from(tile.line) * NIBBLES_PER_WORD,
         // A 32-bit texel is 16 bits in each half.
-        size_log: (tile.size as u32).min(TexelSize::Bits16 as u32),
+        strides: strides(if tile.size == TexelSize::Bits32 { TexelSize::Bits16 } else { tile.size }),
         address_mask: if lower_half_only { NIBBLES / 2 - 1 } else { NIBBLES - 1 },
         palette: u32::from(tile.palette) << 4,
         copies_reds: (tile.size != TexelSize::Bits16 && !through_palette).into(),
+        flags: flags_that_hold([
+            (axes.iter().any(|axis| axis.shift != 0), TILE_SHIFTS),
+            (mirror_bit != 0, TILE_MIRRORS),
+        ]),
     };
     tiles.push(decoded);
     if format == TEXEL_CHROMA {
-        tiles.push(Tile { format: TEXEL_LUMA, size_log: TexelSize::Bits8 as u32, ..decoded });
+        tiles.push(Tile { format: TEXEL_LUMA, strides: strides(TexelSize::Bits8), ..decoded });
     }
 }
 

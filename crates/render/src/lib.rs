@@ -5,6 +5,7 @@
 mod cpu;
 #[cfg(feature = "gpu")]
 pub mod gpu;
+mod spans;
 mod video;
 mod watch;
 

@@ -78,7 +78,7 @@ impl dyn Device + '_ {
     /// Turns a colour image into 8-bit colours.
     pub fn scan_out(&self, picture: &Picture, video: Video) -> Result<RgbaImage, DeviceError> {
         let stages: &[Stage] = match video {
-            Video::Off => &[Stage::Fetch, Stage::Widen],
+            Video::Off => &[Stage::Widen],
             Video::On => &[Stage::Fetch, Stage::Smooth, Stage::FillDivots],
         };
         let mut image = RgbaImage::new(picture.width() as u32, picture.height as u32);

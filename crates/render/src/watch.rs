@@ -102,7 +102,7 @@ impl dyn Device + '_ {
     fn trace_pass(&self, pass: &Pass, target: &Target, [x, y]: [usize; 2]) -> Result<Vec<Touch>, DeviceError> {
         const CELL: usize = shader::CELL_WIDTH as usize;
         const ROWS: usize = shader::WORKGROUP_ROWS as usize;
-        const RECORD: usize = shader::TRACE_ROWS as usize * CELL;
+        const RECORD: usize = shader::TRACE_WORDS as usize;
         if x >= target.band.width as usize || y >= target.rows() {
             return Ok(Vec::new());
         }
@@ -111,21 +111,21 @@ impl dyn Device + '_ {
         let band = Band {
             top: top as i32,
             flags: target.band.flags | shader::BAND_TRACES,
-            traced_cell: (((y - top) * target.stride() + x) / CELL) as u32,
+            traced_pixel: ((y - top) * target.stride() + x) as u32,
             ..target.band
         };
         let (color, depth) = (&target.color[words.clone()], target.depth.get(words).unwrap_or_default());
-        let mut trace = vec![0; pass.primitives.len() * RECORD];
+        let mut trace = vec![0; CELL + pass.primitives.len() * RECORD + CELL];
         let (color, depth, authors) = (&mut color.to_vec()[..], &mut depth.to_vec()[..], &mut trace[..]);
         self.draw_pass(pass, Target { band, color, depth, authors })?;
 
-        let touches = trace.as_chunks::<RECORD>().0.iter().zip(&pass.primitives).filter_map(|(record, primitive)| {
-            let [verdict, coverage, depth, stored_depth, color, result] =
-                std::array::from_fn(|row| record[row * CELL + x % CELL]);
-            let (item, [result @ .., _]) = (primitive.author as usize - 1, result.to_be_bytes());
-            let (verdict, color) = (Verdict::of(verdict)?, color.to_be_bytes());
-            Some(Touch { item, verdict, coverage, depth, stored_depth, color, result })
-        });
+        let touches =
+            trace[CELL..].as_chunks::<RECORD>().0.iter().zip(&pass.primitives).filter_map(|(record, primitive)| {
+                let [verdict, coverage, depth, stored_depth, color, result] = *record;
+                let (item, [result @ .., _]) = (primitive.author as usize - 1, result.to_be_bytes());
+                let (verdict, color) = (Verdict::of(verdict)?, color.to_be_bytes());
+                Some(Touch { item, verdict, coverage, depth, stored_depth, color, result })
+            });
         Ok(touches.collect())
     }
 }

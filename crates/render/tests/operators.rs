@@ -11,7 +11,7 @@ include!(concat!(env!("OUT_DIR"), "/operators.rs"));
 
 const PAIRS: usize = 64 * 64;
 /// The shader applies its list of operators three times.
-const RESULTS_PER_PAIR: usize = 3 * 36;
+const RESULTS_PER_PAIR: usize = 3 * 46;
 const WORKGROUPS: [u32; 2] = [4, 16];
 /// What a result holds until it is written.
 const UNWRITTEN: i32 = 0x5A5A_5A5A;
@@ -36,7 +36,10 @@ fn check(context: &Context, level: Level) -> Result<(), Failed> {
     let mut on_gpu = on_cpu.clone();
     operators(level, WORKGROUPS, &operands, &operands, &mut on_cpu);
 
-    let [pipeline] = context.compile(&[("operators.wgsl", include_str!("operators.wgsl"))], ["operators"]);
+    let [pipeline] = context.compile(
+        &[gfxlens_shaders::programs::PAIRS, ("operators.wgsl", include_str!("operators.wgsl"))],
+        ["operators"],
+    );
     let (inputs, results) = (context.upload(&operands), context.upload(&on_gpu));
     context.dispatch(&pipeline, &[&inputs, &inputs, &results], WORKGROUPS);
     context.download(&mut [(&results, bytemuck::cast_slice_mut(&mut on_gpu))])?;

@@ -60,6 +60,16 @@ fn apply(cursor: ptr<function, u32>, pair: u32, a: i32, b: i32, steady: i32) {
     put(cursor, pair, a % b);
     put(cursor, pair, i32(ua / ub));
     put(cursor, pair, i32(ua % ub));
+    put(cursor, pair, (a & 0x3fffff) / clamp(b, 1, 0x400000));
+    put(cursor, pair, i32(pair_add(ua, ub)));
+    put(cursor, pair, i32(pair_sub(ua, ub)));
+    put(cursor, pair, i32(pair_excess(ua, ub)));
+    put(cursor, pair, i32(pair_mul(ua, ub)));
+    put(cursor, pair, i32(pair_mul_high(ua, ub)));
+    put(cursor, pair, i32(pair_min(ua, ub)));
+    put(cursor, pair, i32(pair_max(ua, ub)));
+    put(cursor, pair, i32(pair_greater(ua, ub)));
+    put(cursor, pair, pair_dot(ua, ub));
     put(cursor, pair, a & b);
     put(cursor, pair, a | b);
     put(cursor, pair, a ^ b);

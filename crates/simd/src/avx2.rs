@@ -20,6 +20,9 @@ crate::with_avx2! {
     pub fn add(a: Vector, b: Vector) -> Vector { _mm256_add_epi32(a, b) }
     pub fn sub(a: Vector, b: Vector) -> Vector { _mm256_sub_epi32(a, b) }
     pub fn mul(a: Vector, b: Vector) -> Vector { _mm256_mullo_epi32(a, b) }
+    pub fn div_small(a: Vector, b: Vector) -> Vector {
+        _mm256_cvttps_epi32(_mm256_div_ps(_mm256_cvtepi32_ps(a), _mm256_cvtepi32_ps(b)))
+    }
     pub fn and(a: Vector, b: Vector) -> Vector { _mm256_and_si256(a, b) }
     pub fn or(a: Vector, b: Vector) -> Vector { _mm256_or_si256(a, b) }
     pub fn xor(a: Vector, b: Vector) -> Vector { _mm256_xor_si256(a, b) }
@@ -41,6 +44,16 @@ crate::with_avx2! {
         min_signed(max_signed(sub(splat(EXPONENT_OF_BIT_31), sign_and_exponent), splat(0)), splat(32))
     }
 
+    pub fn pair_add(a: Vector, b: Vector) -> Vector { _mm256_add_epi16(a, b) }
+    pub fn pair_sub(a: Vector, b: Vector) -> Vector { _mm256_sub_epi16(a, b) }
+    pub fn pair_excess(a: Vector, b: Vector) -> Vector { _mm256_subs_epu16(a, b) }
+    pub fn pair_mul(a: Vector, b: Vector) -> Vector { _mm256_mullo_epi16(a, b) }
+    pub fn pair_mul_high(a: Vector, b: Vector) -> Vector { _mm256_mulhi_epu16(a, b) }
+    pub fn pair_min(a: Vector, b: Vector) -> Vector { _mm256_min_epi16(a, b) }
+    pub fn pair_max(a: Vector, b: Vector) -> Vector { _mm256_max_epi16(a, b) }
+    pub fn pair_dot(a: Vector, b: Vector) -> Vector { _mm256_madd_epi16(a, b) }
+    pub fn pair_greater(a: Vector, b: Vector) -> Vector { _mm256_cmpgt_epi16(a, b) }
+
     pub fn splat_mask(value: bool) -> Mask { splat(-i32::from(value)) }
     pub fn equal(a: Vector, b: Vector) -> Mask { _mm256_cmpeq_epi32(a, b) }
     pub fn less_signed(a: Vector, b: Vector) -> Mask { _mm256_cmpgt_epi32(b, a) }
@@ -54,9 +67,20 @@ crate::with_avx2! {
         _mm256_castps_si256(_mm256_blendv_ps(floats(reject), floats(accept), floats(mask)))
     }
 
+    /// Single loads are faster than the gather instruction on AMD's processors, and on Intel's since their microcode
+    /// was patched against Downfall.
     pub fn gather(words: &[i32], index: Vector) -> Vector {
-        // SAFETY: the instruction reads only the lanes of the mask, whose indices lie inside `words`.
-        unsafe { _mm256_mask_i32gather_epi32::<4>(splat(0), words.as_ptr(), index, in_range(words, index)) }
+        if words.is_empty() {
+            return splat(0);
+        }
+        let indices: [u32; COUNT] = bytemuck::cast(within(words, index));
+        // Reading them back from memory is faster than taking them out of the register.
+        let indices = std::hint::black_box(&indices);
+        // SAFETY: `within` has brought each index inside `words`.
+        let word = |lane: usize| splat(unsafe { *words.get_unchecked(indices[lane] as usize) });
+        let two = |first| _mm256_blend_epi32::<0xAA>(word(first), word(first + 1));
+        let four = |first| _mm256_blend_epi32::<0xCC>(two(first), two(first + 2));
+        _mm256_blend_epi32::<0xF0>(four(0), four(4))
     }
     pub fn look_up(table: &[i32], index: Vector) -> Vector { gather(table, index) }
 }

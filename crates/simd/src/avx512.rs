@@ -24,6 +24,9 @@ crate::with_avx512! {
     pub fn add(a: Vector, b: Vector) -> Vector { _mm512_add_epi32(a, b) }
     pub fn sub(a: Vector, b: Vector) -> Vector { _mm512_sub_epi32(a, b) }
     pub fn mul(a: Vector, b: Vector) -> Vector { _mm512_mullo_epi32(a, b) }
+    pub fn div_small(a: Vector, b: Vector) -> Vector {
+        _mm512_cvttps_epi32(_mm512_div_ps(_mm512_cvtepi32_ps(a), _mm512_cvtepi32_ps(b)))
+    }
     pub fn and(a: Vector, b: Vector) -> Vector { _mm512_and_si512(a, b) }
     pub fn or(a: Vector, b: Vector) -> Vector { _mm512_or_si512(a, b) }
     pub fn xor(a: Vector, b: Vector) -> Vector { _mm512_xor_si512(a, b) }
@@ -36,6 +39,16 @@ crate::with_avx512! {
     pub fn shr_unsigned(a: Vector, count: Vector) -> Vector { _mm512_srlv_epi32(a, shift_count(count)) }
     pub fn leading_zeros(a: Vector) -> Vector { _mm512_lzcnt_epi32(a) }
 
+    pub fn pair_add(a: Vector, b: Vector) -> Vector { _mm512_add_epi16(a, b) }
+    pub fn pair_sub(a: Vector, b: Vector) -> Vector { _mm512_sub_epi16(a, b) }
+    pub fn pair_excess(a: Vector, b: Vector) -> Vector { _mm512_subs_epu16(a, b) }
+    pub fn pair_mul(a: Vector, b: Vector) -> Vector { _mm512_mullo_epi16(a, b) }
+    pub fn pair_mul_high(a: Vector, b: Vector) -> Vector { _mm512_mulhi_epu16(a, b) }
+    pub fn pair_min(a: Vector, b: Vector) -> Vector { _mm512_min_epi16(a, b) }
+    pub fn pair_max(a: Vector, b: Vector) -> Vector { _mm512_max_epi16(a, b) }
+    pub fn pair_dot(a: Vector, b: Vector) -> Vector { _mm512_madd_epi16(a, b) }
+    pub fn pair_greater(a: Vector, b: Vector) -> Vector { _mm512_movm_epi16(_mm512_cmpgt_epi16_mask(a, b)) }
+
     pub fn splat_mask(value: bool) -> Mask { if value { Mask::MAX } else { 0 } }
     pub fn equal(a: Vector, b: Vector) -> Mask { _mm512_cmpeq_epi32_mask(a, b) }
     pub fn less_signed(a: Vector, b: Vector) -> Mask { _mm512_cmplt_epi32_mask(a, b) }
@@ -47,8 +60,11 @@ crate::with_avx512! {
     pub fn select(mask: Mask, accept: Vector, reject: Vector) -> Vector { _mm512_mask_blend_epi32(mask, reject, accept) }
 
     pub fn gather(words: &[i32], index: Vector) -> Vector {
-        // SAFETY: the instruction reads only the lanes of the mask, whose indices lie inside `words`.
-        unsafe { _mm512_mask_i32gather_epi32::<4>(splat(0), in_range(words, index), index, words.as_ptr()) }
+        if words.is_empty() {
+            return splat(0);
+        }
+        // SAFETY: `within` brings each index inside `words`, and leaves none negative.
+        unsafe { _mm512_i32gather_epi32::<4>(within(words, index), words.as_ptr()) }
     }
 
     /// Reads a table of 64 words, which fills four registers.

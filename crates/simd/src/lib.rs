@@ -17,6 +17,11 @@ pub mod avx512;
 #[doc(hidden)]
 pub mod portable;
 pub mod scalar;
+mod stages;
+
+pub use stages::Scratch;
+#[doc(hidden)]
+pub use stages::{GROUP, Group, keep, kept};
 
 /// An instruction set that kernels are compiled for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +55,17 @@ impl Level {
         Self::available().last().unwrap_or(Self(InstructionSet::Portable))
     }
 
+    /// How many values a vector holds.
+    pub fn lanes(self) -> usize {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512 => avx512::COUNT,
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2 => avx2::COUNT,
+            _ => portable::COUNT,
+        }
+    }
+
     /// Which instructions it uses.
     pub fn instruction_set(self) -> InstructionSet {
         self.0
@@ -71,8 +87,8 @@ impl fmt::Display for Level {
 #[macro_export]
 macro_rules! kernel {
     (fn $name:ident($($argument:ident: $type:ty),*) $body:block) => {
-        #[allow(unsafe_code, unused, clippy::all)]
-        pub(crate) fn $name(level: $crate::Level, $($argument: $type),*) {
+        #[allow(unsafe_code, unused, unreachable_pub, missing_docs, clippy::all)]
+        pub fn $name(level: $crate::Level, $($argument: $type),*) {
             use $crate::scalar;
             fn portable($($argument: $type),*) {
                 use $crate::portable as lanes;

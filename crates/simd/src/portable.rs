@@ -1,7 +1,7 @@
 //! Four lanes in whatever the target always has, such as SSE2 or NEON.
 
 use bytemuck::cast;
-use wide::{i32x4, u32x4};
+use wide::{i16x8, i32x4, u16x8, u32x4};
 
 use crate::scalar::{self, inlined};
 
@@ -19,6 +19,7 @@ inlined! {
     pub fn add(a: Vector, b: Vector) -> Vector { a + b }
     pub fn sub(a: Vector, b: Vector) -> Vector { a - b }
     pub fn mul(a: Vector, b: Vector) -> Vector { a * b }
+    pub fn div_small(a: Vector, b: Vector) -> Vector { (a.round_float() / b.round_float()).fast_trunc_int() }
     pub fn and(a: Vector, b: Vector) -> Vector { a & b }
     pub fn or(a: Vector, b: Vector) -> Vector { a | b }
     pub fn xor(a: Vector, b: Vector) -> Vector { a ^ b }
@@ -33,6 +34,18 @@ inlined! {
     pub fn shr_signed_all(a: Vector, count: i32) -> Vector { a >> (count & 31) }
     pub fn shr_unsigned_all(a: Vector, count: i32) -> Vector { cast(unsigned(a) >> (count & 31)) }
     pub fn leading_zeros(a: Vector) -> Vector { Vector::from_array(a.to_array().map(scalar::leading_zeros)) }
+
+    fn halves(a: Vector) -> i16x8 { cast(a) }
+    fn unsigned_halves(a: Vector) -> u16x8 { cast(a) }
+    pub fn pair_add(a: Vector, b: Vector) -> Vector { cast(halves(a) + halves(b)) }
+    pub fn pair_sub(a: Vector, b: Vector) -> Vector { cast(halves(a) - halves(b)) }
+    pub fn pair_excess(a: Vector, b: Vector) -> Vector { cast(unsigned_halves(a).saturating_sub(unsigned_halves(b))) }
+    pub fn pair_mul(a: Vector, b: Vector) -> Vector { cast(halves(a) * halves(b)) }
+    pub fn pair_mul_high(a: Vector, b: Vector) -> Vector { cast(unsigned_halves(a).mul_keep_high(unsigned_halves(b))) }
+    pub fn pair_min(a: Vector, b: Vector) -> Vector { cast(halves(a).min(halves(b))) }
+    pub fn pair_max(a: Vector, b: Vector) -> Vector { cast(halves(a).max(halves(b))) }
+    pub fn pair_dot(a: Vector, b: Vector) -> Vector { halves(a).dot(halves(b)) }
+    pub fn pair_greater(a: Vector, b: Vector) -> Vector { cast(halves(a).simd_gt(halves(b))) }
 
     pub fn splat_mask(value: bool) -> Mask { splat(-i32::from(value)) }
     pub fn equal(a: Vector, b: Vector) -> Mask { a.simd_eq(b) }

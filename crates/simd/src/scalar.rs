@@ -9,12 +9,16 @@ macro_rules! inlined {
 }
 pub(crate) use inlined;
 
+pub const SMALL_LIMIT: i32 = 1 << 22;
+
 inlined! {
     pub fn add(a: i32, b: i32) -> i32 { a.wrapping_add(b) }
     pub fn sub(a: i32, b: i32) -> i32 { a.wrapping_sub(b) }
     pub fn mul(a: i32, b: i32) -> i32 { a.wrapping_mul(b) }
     pub fn div_signed(a: i32, b: i32) -> i32 { a.checked_div(b).unwrap_or(a) }
     pub fn div_unsigned(a: i32, b: i32) -> i32 { (a as u32).checked_div(b as u32).map_or(a, u32::cast_signed) }
+    /// For a dividend from 0 to [`SMALL_LIMIT`] and a divisor from 1 to there, where floats give the exact quotient.
+    pub fn div_small(a: i32, b: i32) -> i32 { div_signed(a, b) }
     pub fn and(a: i32, b: i32) -> i32 { a & b }
     pub fn or(a: i32, b: i32) -> i32 { a | b }
     pub fn xor(a: i32, b: i32) -> i32 { a ^ b }
@@ -27,6 +31,26 @@ inlined! {
     pub fn max_unsigned(a: i32, b: i32) -> i32 { (a as u32).max(b as u32) as i32 }
     pub fn leading_zeros(a: i32) -> i32 { a.leading_zeros() as i32 }
 
+    fn halves(pair: i32) -> [i16; 2] { [pair as i16, (pair >> 16) as i16] }
+    fn per_half(a: i32, b: i32, operator: impl Fn(i16, i16) -> i16) -> i32 {
+        let ([a_low, a_high], [b_low, b_high]) = (halves(a), halves(b));
+        i32::from(operator(a_low, b_low) as u16) | i32::from(operator(a_high, b_high)) << 16
+    }
+    pub fn pair_add(a: i32, b: i32) -> i32 { per_half(a, b, i16::wrapping_add) }
+    pub fn pair_sub(a: i32, b: i32) -> i32 { per_half(a, b, i16::wrapping_sub) }
+    pub fn pair_excess(a: i32, b: i32) -> i32 { per_half(a, b, |a, b| (a as u16).saturating_sub(b as u16) as i16) }
+    pub fn pair_mul(a: i32, b: i32) -> i32 { per_half(a, b, i16::wrapping_mul) }
+    pub fn pair_mul_high(a: i32, b: i32) -> i32 {
+        per_half(a, b, |a, b| ((u32::from(a as u16) * u32::from(b as u16)) >> 16) as i16)
+    }
+    pub fn pair_min(a: i32, b: i32) -> i32 { per_half(a, b, i16::min) }
+    pub fn pair_max(a: i32, b: i32) -> i32 { per_half(a, b, i16::max) }
+    pub fn pair_greater(a: i32, b: i32) -> i32 { per_half(a, b, |a, b| -i16::from(a > b)) }
+    pub fn pair_dot(a: i32, b: i32) -> i32 {
+        let ([a_low, a_high], [b_low, b_high]) = (halves(a), halves(b));
+        add(i32::from(a_low) * i32::from(b_low), i32::from(a_high) * i32::from(b_high))
+    }
+
     pub fn equal(a: i32, b: i32) -> bool { a == b }
     pub fn less_signed(a: i32, b: i32) -> bool { a < b }
     pub fn less_unsigned(a: i32, b: i32) -> bool { (a as u32) < b as u32 }
@@ -35,6 +59,6 @@ inlined! {
     pub fn invert(a: bool) -> bool { !a }
     pub fn select(condition: bool, accept: i32, reject: i32) -> i32 { if condition { accept } else { reject } }
 
-    /// Zero when out of range, which lanes that are switched off often are.
+    /// WGSL leaves open what lies out of range, where the indices of lanes that are switched off often are.
     pub fn load(words: &[i32], index: i32) -> i32 { words.get(index as u32 as usize).copied().unwrap_or(0) }
 }

@@ -1,15 +1,17 @@
 //! The shaders on wgpu, offscreen.
 
+mod batch;
 mod context;
 
 use std::fmt;
 
-use gfxlens_rdp::{Batch, Pass, RECIPROCALS, Target};
+use gfxlens_rdp::{Pass, RECIPROCALS, Target};
 use gfxlens_shaders::programs;
 use wgpu::{Buffer, ComputePipeline};
 
 use crate::video::{Stage, Strip};
 use crate::{Device, DeviceError};
+use batch::Batch;
 pub use context::Context;
 
 /// Keeps buffers small, and a strip's workgroups below the 65,535 that every device allows in one direction.
@@ -28,7 +30,7 @@ pub struct Gpu {
 impl Gpu {
     /// Compiles the shaders for an adapter.
     pub fn new(context: Context) -> Result<Self, DeviceError> {
-        let [draw] = context.compile(programs::RDP, ["draw"]);
+        let [draw] = context.compile(programs::RDP_BY_CELLS, ["draw_cells"]);
         let stages = context.compile(programs::VI, ["fetch", "widen", "smooth_out", "fill_divots"]);
         let reciprocals = context.upload(&RECIPROCALS);
         context.finish()?;
@@ -46,21 +48,25 @@ impl Device for Gpu {
     fn draw_pass(&self, pass: &Pass, target: Target) -> Result<(), DeviceError> {
         let context = &self.context;
         let (primitives, modes) = (context.upload(&pass.primitives), context.upload(&pass.modes));
-        let (tiles, texture_memories) = (context.upload(&pass.tiles), context.upload(&pass.texture_memories));
+        let (tiles, texture_memories) = (context.upload(&pass.tiles), context.upload(&pass.texture_memories[..]));
         let mut batch = Batch::default();
         for target in target.bands(BAND_PIXELS) {
             let band = context.upload(&[target.band]);
             let [color, depth, authors] =
                 [&target.color, &target.depth, &target.authors].map(|words| context.upload(words));
             let (mut outcome, mut is_first) = (Ok(()), true);
-            pass.batches(&target.band, target.rows(), &mut batch, |batch| {
+            batch.fill(pass, &target, |batch| {
                 // Waiting for each batch before the next keeps a crowded scene from piling up buffers.
                 if !std::mem::take(&mut is_first) && outcome.is_ok() {
                     outcome = context.finish();
                 }
                 let (cells, spans) = (context.upload(&batch.cells), context.upload(&batch.spans));
-                let shared = [&band, &cells, &spans, &primitives, &modes, &tiles, &texture_memories, &self.reciprocals];
-                context.dispatch(&self.draw, &[&shared[..], &[&color, &depth, &authors]].concat(), target.workgroups());
+                let shared = [&band, &primitives, &modes, &tiles, &texture_memories, &self.reciprocals];
+                context.dispatch(
+                    &self.draw,
+                    &[&shared[..], &[&color, &depth, &authors, &spans, &cells]].concat(),
+                    target.workgroups(),
+                );
             });
             outcome?;
             context.download(&mut [(&color, target.color), (&depth, target.depth), (&authors, target.authors)])?;

@@ -1,10 +1,12 @@
-//! Walks a pass's primitives over a band of rows, and sorts the spans into the cells that they touch.
+//! Work for a GPU: the spans on a band of rows, sorted into the cells that they touch.
 
 use std::ops::Range;
 
+use gfxlens_rdp::{Pass, Target};
 use gfxlens_shaders::rdp::{Band, CELL_WIDTH, Span};
+use gfxlens_simd::Level;
 
-use crate::Pass;
+use crate::spans::Walker;
 
 /// Mesa's software driver silently ends an invocation's loops after 65,535 rounds in all, and a span can take 100.
 const MAX_SPANS_PER_ROW: u16 = 512;
@@ -14,11 +16,11 @@ const MAX_CELL_ENTRIES: usize = 1 << 22;
 
 /// The spans for one run of the shader. It can be used again, to save allocations.
 #[derive(Debug, Default)]
-pub struct Batch {
+pub(super) struct Batch {
     /// The `spans` buffer.
-    pub spans: Vec<Span>,
+    pub(super) spans: Vec<Span>,
     /// The `cells` buffer.
-    pub cells: Vec<u32>,
+    pub(super) cells: Vec<u32>,
     /// The cells of each span.
     places: Vec<Range<usize>>,
     spans_per_row: Vec<u16>,
@@ -34,9 +36,9 @@ impl Batch {
         self.entries = 0;
     }
 
-    /// Adds a span over some pixels of a row of the band. Tells whether the batch is now full.
+    /// Tells whether the batch is now full.
     fn push(&mut self, span: Span, row: usize, pixels: Range<i32>, band: &Band) -> bool {
-        let cell = |x: i32| row * band.cells_per_row as usize + x as usize / CELL_WIDTH as usize;
+        let cell = |x: i32| (row * band.stride as usize + x as usize) / CELL_WIDTH as usize;
         let place = cell(pixels.start)..cell(pixels.end - 1) + 1;
         self.entries += place.len();
         self.spans_per_row[row] += 1;
@@ -49,7 +51,7 @@ impl Batch {
 
     /// A counting sort, which keeps the draw order within each cell.
     fn sort_into_cells(&mut self, band: &Band) {
-        let count = self.spans_per_row.len() * band.cells_per_row as usize;
+        let count = self.spans_per_row.len() * (band.stride / CELL_WIDTH) as usize;
         self.cells.clear();
         self.cells.resize(count + 1 + self.entries, 0);
         let (starts, lists) = self.cells.split_at_mut(count + 1);
@@ -72,35 +74,30 @@ impl Batch {
             }
         }
     }
-}
 
-impl Pass {
-    /// Calls `draw` with all the spans on the `rows` rows of a band, in order, in as many batches as they need.
-    pub fn batches(&self, band: &Band, rows: usize, batch: &mut Batch, mut draw: impl FnMut(&Batch)) {
-        let band_rows = band.top..band.top + rows as i32;
-        let mut finish = |batch: &mut Batch| {
+    /// Calls `draw` with all the spans on a band, in order, in as many batches as they need.
+    pub(super) fn fill(&mut self, pass: &Pass, target: &Target, mut draw: impl FnMut(&Self)) {
+        let (band, rows) = (&target.band, target.rows());
+        let mut finish = |batch: &mut Self| {
             if !batch.spans.is_empty() {
                 batch.sort_into_cells(band);
                 draw(batch);
             }
             batch.clear(rows);
         };
-        batch.clear(rows);
-        for (primitive, walker) in (0..).zip(&self.walkers) {
-            let own_rows = walker.rows();
-            for row in own_rows.start.max(band_rows.start - self.wraps)..own_rows.end.min(band_rows.end) {
-                let Some(span) = walker.span(row) else { continue };
-                // The image's width takes the span apart, and each part lands a row further down.
-                for wraps in (band_rows.start - row).max(0)..(band_rows.end - row).min(self.wraps + 1) {
-                    let shift = wraps * band.width;
-                    let pixels = (span.first_x - shift).max(0)..(span.last_x + 1 - shift).min(band.width);
-                    let band_row = (row + wraps - band.top) as usize;
-                    if !pixels.is_empty() && batch.push(Span { primitive, wraps, ..span }, band_row, pixels, band) {
-                        finish(batch);
-                    }
+        self.clear(rows);
+        Walker::new(Level::best(), target, 1).walk(pass, |_, spans| {
+            for (index, cut) in spans.cuts().enumerate().filter(|(_, cut)| cut.pieces > 0) {
+                if self.push(
+                    spans.spans.row(index),
+                    spans.first_row + index,
+                    cut.first_x..cut.first_x + cut.pieces,
+                    band,
+                ) {
+                    finish(self);
                 }
             }
-        }
-        finish(batch);
+        });
+        finish(self);
     }
 }

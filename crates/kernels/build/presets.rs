@@ -1,0 +1,131 @@
+//! The modes that the CPU has translations of their own for, from the most particular to the least.
+//!
+//! Each adds to the build time, so they are few: what games draw most of their pixels with, and then a net for the rest
+//! that leaves out only the rare units.
+
+use gfxlens_lanes::Preset;
+use gfxlens_shaders::rdp::*;
+
+const BAND_FLAGS: &str = "band.flags";
+const MODE_FLAGS: &str = "modes.flags";
+
+/// The flags that a `G_RM_*` render mode sets or clears, and those that alpha compare does.
+const RENDER_FLAGS: u32 = MODE_ANTIALIAS
+    | MODE_DEPTH_COMPARE
+    | MODE_DEPTH_UPDATE
+    | MODE_IMAGE_READ
+    | MODE_COLOR_ON_COVERAGE
+    | MODE_COVERAGE_TIMES_ALPHA
+    | MODE_ALPHA_FROM_COVERAGE
+    | MODE_FORCE_BLEND
+    | MODE_ALPHA_COMPARE;
+/// `G_RM_AA_ZB_OPA_SURF`
+const OPAQUE: u32 =
+    MODE_ANTIALIAS | MODE_DEPTH_COMPARE | MODE_DEPTH_UPDATE | MODE_IMAGE_READ | MODE_ALPHA_FROM_COVERAGE;
+/// `G_RM_AA_ZB_TEX_EDGE`
+const CUT_OUT: u32 = OPAQUE | MODE_COVERAGE_TIMES_ALPHA;
+
+// The colours of `G_CC_SHADE`, `G_CC_MODULATERGB` and `G_CC_PASS2`.
+const SHADE: [u32; 4] = [FROM_ZERO, FROM_ZERO, FROM_ZERO, FROM_SHADE];
+const MODULATE: [u32; 4] = [FROM_FIRST_TEXEL, FROM_ZERO, FROM_SHADE, FROM_ZERO];
+const PASS: [u32; 4] = [FROM_ZERO, FROM_ZERO, FROM_ZERO, FROM_COMBINED];
+
+pub(crate) fn all() -> Vec<Preset> {
+    let one_cycle = Draw::ordinary(CYCLE_ONE);
+    let two_cycles = Draw::ordinary(CYCLE_TWO);
+    let modulated = one_cycle.clone().textured().color(1, MODULATE);
+    let fogged = two_cycles.clone().textured().color(0, MODULATE).color(1, PASS).fogged();
+    let commonest = [
+        Draw::ordinary(CYCLE_FILL),
+        one_cycle.clone().untextured().color(1, SHADE).flat(),
+        modulated.clone().rgba16().antialiased(OPAQUE),
+        fogged.clone().rgba16().antialiased(OPAQUE),
+    ];
+    let others = [
+        modulated.antialiased(CUT_OUT),
+        one_cycle.clone().untextured(),
+        one_cycle.textured(),
+        two_cycles.clone().untextured(),
+        two_cycles.clone().textured(),
+        two_cycles.mip_mapped(),
+    ];
+    let by_coverage =
+        |Draw(preset)| [0, !0].map(|bits| Preset::clone(&preset).with_bits(BAND_FLAGS, BAND_ALL_COVERED, bits));
+    commonest.into_iter().flat_map(by_coverage).chain(others.map(|Draw(preset)| preset)).collect()
+}
+
+#[derive(Clone)]
+struct Draw(Preset);
+
+impl Draw {
+    /// To a 16-bit image, with no tool watching and none of the rare units.
+    fn ordinary(cycle_type: u32) -> Self {
+        let unusual = BAND_DEPTH_IS_COLOR | BAND_COUNTS_TOUCHES | BAND_NOTES_DEPTH | BAND_TRACES;
+        let rare = MODE_CHROMA_KEY | MODE_MID_TEXEL | MODE_NEEDS_DETAIL | MODE_NEEDS_NOISE | MODE_NEEDS_NEXT_PIXEL;
+        let preset = Preset::default().with("band.format", PIXEL_RGBA16).with_bits(BAND_FLAGS, unusual, 0);
+        Self(preset).with("primitives.texture_memory", 0).with("modes.cycle_type", cycle_type).flags(rare, 0)
+    }
+
+    fn with(self, member: &str, value: u32) -> Self {
+        Self(self.0.with(member, value))
+    }
+
+    fn flags(self, mask: u32, value: u32) -> Self {
+        Self(self.0.with_bits(MODE_FLAGS, mask, value))
+    }
+
+    fn untextured(self) -> Self {
+        self.with("modes.texture_cycles", 0)
+    }
+
+    fn filtered(self, cycles: u32) -> Self {
+        let flags = MODE_PERSPECTIVE | MODE_SAMPLE_QUAD | MODE_FILTERS;
+        self.with("modes.texture_cycles", cycles).flags(flags, flags)
+    }
+
+    /// With one tile.
+    fn textured(self) -> Self {
+        self.filtered(1)
+            .flags(MODE_DETAIL_PICKS_TILE, 0)
+            .with("primitives.tile_ranges[0][0]", 0)
+            .with("primitives.tile_ranges[0][1]", 1)
+    }
+
+    fn mip_mapped(self) -> Self {
+        let flags = MODE_NEEDS_DETAIL | MODE_DETAIL_PICKS_TILE | MODE_FILTERS << 1;
+        self.filtered(2).flags(flags | MODE_SHARPEN | MODE_DETAIL_TEXTURE, flags)
+    }
+
+    fn rgba16(self) -> Self {
+        self.with("tiles.format", TEXEL_RGBA16).flags(MODE_PALETTE, 0)
+    }
+
+    fn color(self, cycle: usize, sources: [u32; 4]) -> Self {
+        let terms = (0..).zip(sources).map(|(term, source)| (format!("color_sources[{term}]"), source));
+        let members = terms.chain([("scales_by_alpha".to_owned(), 0)]);
+        members.fold(self, |draw, (member, value)| draw.with(&format!("modes.combiner[{cycle}].{member}"), value))
+    }
+
+    fn blender(self, cycle: usize, inputs: [u32; 4]) -> Self {
+        let members = ["p", "a", "m", "b"].into_iter().zip(inputs);
+        members.fold(self, |draw, (member, input)| draw.with(&format!("modes.blender[{cycle}].{member}"), input))
+    }
+
+    /// `G_RM_FOG_SHADE_A`
+    fn fogged(self) -> Self {
+        self.blender(0, [BLEND_FOG_COLOR, BLEND_SHADE_ALPHA, BLEND_PIXEL, BLEND_ONE_MINUS_A])
+    }
+
+    /// `G_RM_OPA_SURF`
+    fn flat(self) -> Self {
+        let draw = self.flags(RENDER_FLAGS, MODE_FORCE_BLEND).with("modes.coverage_destination", COVERAGE_CLAMP);
+        draw.blender(1, [BLEND_PIXEL, BLEND_NO_ALPHA, BLEND_PIXEL, BLEND_ONE])
+    }
+
+    fn antialiased(self, flags: u32) -> Self {
+        self.flags(RENDER_FLAGS, flags)
+            .with("modes.depth_mode", DEPTH_OPAQUE)
+            .with("modes.coverage_destination", COVERAGE_CLAMP)
+            .blender(1, [BLEND_PIXEL, BLEND_PIXEL_ALPHA, BLEND_MEMORY, BLEND_MEMORY_COVERAGE])
+    }
+}

@@ -1,0 +1,207 @@
+//! What is known of a value before the kernel runs. That decides branches, and makes masks and clamps needless.
+
+use std::ops::RangeInclusive;
+
+use crate::runtime::Function;
+
+/// Booleans are 0 and 1, and unsigned integers count as the `i32` with their bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Facts {
+    least: i32,
+    most: i32,
+    /// Bits that are known to be set, and to be clear. Only a preset tells of them.
+    ones: i32,
+    zeros: i32,
+}
+
+/// What a call comes to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    /// The operand with this index, unchanged.
+    Operand(usize),
+    Value(Facts),
+}
+
+impl Facts {
+    pub(crate) const ANY: Self = Self { least: i32::MIN, most: i32::MAX, ones: 0, zeros: 0 };
+    pub(crate) const BOOLEAN: Self = Self { least: 0, most: 1, ..Self::ANY };
+
+    pub(crate) fn exactly(value: i32) -> Self {
+        Self { least: value, most: value, ..Self::ANY }
+    }
+
+    /// The bits of `mask` are as in `value`.
+    pub(crate) fn with_bits(mask: i32, value: i32) -> Self {
+        if mask == !0 { Self::exactly(value) } else { Self { ones: mask & value, zeros: mask & !value, ..Self::ANY } }
+    }
+
+    /// Anything from the least of these to the greatest. If one does not fit, the result wraps and may be anything.
+    fn spanning(values: impl IntoIterator<Item = i64> + Clone) -> Self {
+        let fitting = |end: Option<i64>| i32::try_from(end?).ok();
+        let ends = fitting(values.clone().into_iter().min()).zip(fitting(values.into_iter().max()));
+        ends.map_or(Self::ANY, |(least, most)| Self { least, most, ..Self::ANY })
+    }
+
+    /// What holds for a value that is one of two.
+    pub(crate) fn or_else(self, other: Self) -> Self {
+        Self::spanning([self.ends(), other.ends()].concat())
+    }
+
+    pub(crate) fn constant(self) -> Option<i32> {
+        (self.least == self.most).then_some(self.least)
+    }
+
+    pub(crate) fn lies_in(self, range: RangeInclusive<i32>) -> bool {
+        range.contains(&self.least) && range.contains(&self.most)
+    }
+
+    fn is(self, value: i32) -> bool {
+        self.constant() == Some(value)
+    }
+
+    fn ends(self) -> [i64; 2] {
+        [self.least.into(), self.most.into()]
+    }
+
+    fn is_natural(self) -> bool {
+        self.least >= 0
+    }
+
+    /// The bits that may be set.
+    fn possible_bits(self) -> i32 {
+        let up_to_highest = (u64::from(u32::MAX) >> self.most.leading_zeros()) as i32;
+        self.constant().unwrap_or(if self.is_natural() { up_to_highest } else { !0 } & !self.zeros)
+    }
+
+    fn certain_bits(self) -> i32 {
+        self.constant().unwrap_or(self.ones)
+    }
+
+    /// The results of an operation that only rises or only falls with each operand.
+    fn corners(self, other: Self, operation: impl Fn(i64, i64) -> i64) -> Self {
+        Self::spanning(self.ends().map(|a| other.ends().map(|b| operation(a, b))).concat())
+    }
+
+    /// A shift uses the low five bits of its count.
+    fn as_count(self) -> Self {
+        if self.is_natural() && self.most < 32 { self } else { Self::spanning([0, 31]) }
+    }
+}
+
+pub(crate) fn outcome(function: Function, operands: &[Facts]) -> Outcome {
+    if let Some(constants) = operands.iter().map(|operand| operand.constant()).collect::<Option<Vec<_>>>() {
+        return Outcome::Value(Facts::exactly(function.apply(&constants)));
+    }
+    let function = if operands.iter().all(|operand| operand.is_natural()) { function.signed() } else { function };
+    unchanged_operand(function, operands).map_or_else(|| Outcome::Value(result(function, operands)), Outcome::Operand)
+}
+
+fn unchanged_operand(function: Function, operands: &[Facts]) -> Option<usize> {
+    use Function::*;
+    let leaves = |kept: Facts, other: Facts| match function {
+        Add | Or | Xor | Either => other.is(0),
+        Mul | Both => other.is(1),
+        And => kept.possible_bits() & !other.certain_bits() == 0,
+        MinSigned => kept.most <= other.least,
+        MaxSigned => kept.least >= other.most,
+        _ => false,
+    };
+    match (function, operands) {
+        (Select, [condition, ..]) => condition.constant().map(|holds| if holds != 0 { 1 } else { 2 }),
+        (Sub | Shl | ShrSigned | ShrUnsigned, [_, b]) => b.is(0).then_some(0),
+        (_, &[a, b]) => [leaves(a, b), leaves(b, a)].iter().position(|&holds| holds),
+        _ => None,
+    }
+}
+
+fn result(function: Function, operands: &[Facts]) -> Facts {
+    use Function::*;
+    let within_bits = |certain: i32, possible: i32| match possible {
+        0.. => Facts::spanning([certain.into(), possible.into()]),
+        _ => Facts::ANY,
+    };
+    match (function, operands) {
+        (Add, &[a, b]) => a.corners(b, |a, b| a + b),
+        (Sub, &[a, b]) => a.corners(b, |a, b| a - b),
+        (Mul, &[a, b]) => a.corners(b, |a, b| a * b),
+        (MinSigned | Both, &[a, b]) => a.corners(b, i64::min),
+        (MaxSigned | Either, &[a, b]) => a.corners(b, i64::max),
+        (MinUnsigned, &[a, b]) if a.is_natural() || b.is_natural() => {
+            Facts::spanning([0, if a.is_natural() { a.most } else { b.most }.into()])
+        }
+        (Shl, &[a, count]) => a.corners(count.as_count(), |a, count| a << count),
+        (ShrSigned, &[a, count]) => a.corners(count.as_count(), |a, count| a >> count),
+        (ShrUnsigned, &[a, count]) if a.is_natural() => a.corners(count.as_count(), |a, count| a >> count),
+        (ShrUnsigned, &[_, count]) => Facts::spanning([0, i64::from(u32::MAX) >> count.as_count().least]),
+        (And, &[a, b]) => within_bits(a.certain_bits() & b.certain_bits(), a.possible_bits() & b.possible_bits()),
+        (Or, &[a, b]) => within_bits(a.certain_bits() | b.certain_bits(), a.possible_bits() | b.possible_bits()),
+        (Xor, &[a, b]) => within_bits(0, a.possible_bits() | b.possible_bits()),
+        (LeadingZeros, &[a]) if a.is_natural() => Facts::spanning([a.least, a.most].map(|a| a.leading_zeros().into())),
+        (PairDot, &[a, b]) if a.is(0) || b.is(0) => Facts::exactly(0),
+        (LeadingZeros, _) => Facts::spanning([0, 32]),
+        (LessSigned, &[a, b]) => a.corners(b, |a, b| (a < b).into()),
+        (Equal, &[a, b]) if a.most < b.least || b.most < a.least => Facts::exactly(0),
+        (Equal | LessUnsigned | Invert, _) => Facts::BOOLEAN,
+        (Select, &[_, accept, reject]) => accept.or_else(reject),
+        _ => Facts::ANY,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Facts, each with values that it allows.
+    fn integers() -> Vec<(Facts, Vec<i32>)> {
+        let ends = [i32::MIN, -300, -1, 0, 1, 5, 31, 32, 255, 256, 1 << 20, i32::MAX];
+        let pairs = ends
+            .iter()
+            .flat_map(|&least| ends.iter().filter(move |&&most| most >= least).map(move |&most| (least, most)));
+        let ranges = pairs.map(|(least, most)| {
+            (Facts { least, most, ..Facts::ANY }, vec![least, most, least.midpoint(most), 0.clamp(least, most)])
+        });
+        let patterns = [(0xF0, 0x50), (i32::MIN | 1, 1), (i32::MIN, i32::MIN), (!0xFF, 0x100)];
+        ranges
+            .chain(patterns.map(|(mask, value)| (Facts::with_bits(mask, value), vec![value, value | !mask])))
+            .collect()
+    }
+
+    fn booleans() -> Vec<(Facts, Vec<i32>)> {
+        vec![(Facts::exactly(0), vec![0]), (Facts::exactly(1), vec![1]), (Facts::BOOLEAN, vec![0, 1])]
+    }
+
+    fn combinations<T: Clone>(choices: &[Vec<T>]) -> Vec<Vec<T>> {
+        choices.iter().fold(vec![Vec::new()], |so_far, next| {
+            let longer = |start: &Vec<T>| {
+                next.iter().map(|last| [&start[..], std::slice::from_ref(last)].concat()).collect::<Vec<_>>()
+            };
+            so_far.iter().flat_map(longer).collect()
+        })
+    }
+
+    #[test]
+    fn every_outcome_holds_for_the_values_that_its_facts_allow() {
+        use Function::*;
+        for &function in Function::ALL {
+            let operands = match function {
+                Invert => vec![booleans()],
+                Both | Either => vec![booleans(); 2],
+                LeadingZeros => vec![integers()],
+                Select => vec![booleans(), integers(), integers()],
+                _ => vec![integers(); 2],
+            };
+            for case in combinations(&operands) {
+                let (facts, values): (Vec<_>, Vec<_>) = case.into_iter().unzip();
+                let outcome = outcome(function, &facts);
+                for values in combinations(&values) {
+                    let found = function.apply(&values);
+                    let holds = match outcome {
+                        Outcome::Operand(index) => found == values[index],
+                        Outcome::Value(facts) => (facts.least..=facts.most).contains(&found),
+                    };
+                    assert!(holds, "{function:?} of {values:?} is {found}, but {facts:?} gave {outcome:?}");
+                }
+            }
+        }
+    }
+}

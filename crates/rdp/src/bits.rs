@@ -1,0 +1,14 @@
+//! Bit fields as the shaders take them.
+
+pub(crate) fn sign_extend(value: i32, bits: u32) -> i32 {
+    value << (32 - bits) >> (32 - bits)
+}
+
+/// A `Pair` of `pairs.wgsl`.
+pub(crate) fn pair([low, high]: [i32; 2]) -> u32 {
+    (low & 0xFFFF | high << 16) as u32
+}
+
+pub(crate) fn flags_that_hold(flags: impl IntoIterator<Item = (bool, u32)>) -> u32 {
+    flags.into_iter().fold(0, |set, (holds, flag)| if holds { set | flag } else { set })
+}

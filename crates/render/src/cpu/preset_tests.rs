@@ -1,0 +1,138 @@
+//! Holds each preset's translation against the general one, on seeded random triangles in common modes.
+
+use fastrand::Rng;
+use gfxlens_gbi::rdp::{Command, Edge, Gradient, Image, ImageFormat, Item, Rectangle, Scale, TexelSize, Triangle};
+use gfxlens_gbi::{combiner, other_mode};
+use gfxlens_memory::{Rdram, SegmentedAddr};
+use gfxlens_rdp::Options;
+use gfxlens_shaders::rdp::{BAND_COUNTS_TOUCHES, CYCLE_FILL, CYCLE_ONE, CYCLE_TWO};
+
+use super::*;
+
+const SEEDS: u64 = 60;
+const TRIANGLES: usize = 60;
+const SCREEN: (u32, u32) = (96, 40);
+const TEXTURE_BYTES: usize = 4096;
+const COLOR_IMAGE: u32 = 0x1_0000;
+const DEPTH_IMAGE: u32 = 0x2_0000;
+
+/// `G_RM_OPA_SURF`, `G_RM_AA_ZB_OPA_SURF`, that under fog, `G_RM_AA_ZB_TEX_EDGE` and `G_RM_AA_ZB_XLU_SURF`.
+const RENDER_MODES: [u64; 5] = [0x0F0A_4000, 0x0055_2078, 0xC811_2078, 0x0055_3078, 0x0050_49D8];
+const SHADE: [u8; 8] = [15, 15, 31, 4, 7, 7, 7, 4];
+const MODULATE: [u8; 8] = [1, 15, 4, 7, 1, 7, 4, 7];
+const PASS: [u8; 8] = [15, 15, 31, 0, 7, 7, 7, 0];
+const BETWEEN_LEVELS: [u8; 8] = [2, 1, 13, 1, 2, 1, 0, 1];
+const COMBINERS: [[[u8; 8]; 2]; 4] = [[SHADE; 2], [MODULATE; 2], [MODULATE, PASS], [BETWEEN_LEVELS, PASS]];
+
+#[test]
+fn every_preset_draws_as_the_general_kernel_does() {
+    for level in Level::available() {
+        let mut presets_run = 0;
+        for seed in 0..SEEDS {
+            let (specialised, presets) = draw(level, seed, 0);
+            // No preset allows for a tool that watches.
+            let (general, only_general) = draw(level, seed, BAND_COUNTS_TOUCHES);
+            assert_eq!(only_general, 1 << kernels::PRESET_COUNT);
+            assert!(specialised == general, "seed {seed} on {level}");
+            presets_run |= presets;
+        }
+        assert_eq!(presets_run, (2 << kernels::PRESET_COUNT) - 1, "a preset never ran on {level}");
+    }
+}
+
+/// Gives the colour and depth after each pass, and the presets that ran.
+fn draw(level: Level, seed: u64, band_flags: u32) -> (Vec<u32>, u64) {
+    let mut random = Rng::with_seed(seed);
+    let rdram = Rdram::from_image((0..TEXTURE_BYTES).map(|_| random.u8(..)).collect());
+    let scale = random.bool().then_some(Scale { from: SCREEN, to: SCREEN });
+    let (mut words, mut presets) = (Vec::new(), 0);
+    let options = Options { scale, keep_going: false, authors: true };
+    let drawn = gfxlens_rdp::run(&stream(&mut random), &rdram, options, &mut |pass, target| {
+        let (band, room) =
+            (Band { flags: target.band.flags | band_flags, ..target.band }, &mut room_for(level, target.stride()));
+        let copy = Target { band, color: target.color, depth: target.depth, authors: target.authors };
+        presets |= Cpu { level, uses_threads: false }.draw_band(pass, copy, room);
+        words.extend(target.color.iter().chain(&*target.depth));
+    });
+    assert_eq!(drawn.faults, []);
+    (words, presets)
+}
+
+fn stream(random: &mut Rng) -> Vec<Item> {
+    let image = |address| Image {
+        format: ImageFormat::Rgba,
+        size: TexelSize::Bits16,
+        width: SCREEN.0 as u16,
+        address: SegmentedAddr(address),
+    };
+    let bounds = Rectangle { left: 0, top: 0, right: 4 * SCREEN.0 as u16, bottom: 4 * SCREEN.1 as u16 };
+    let words = |commands: &[Command]| commands.iter().map(|command| Item::Word(command.encode())).collect::<Vec<_>>();
+    let mut items = words(&[
+        Command::SetScissor { bounds, field: false, odd: false },
+        Command::SetOtherMode { mode: other_mode::CYCLE_TYPE.put(CYCLE_FILL) },
+        Command::SetColorImage { image: image(DEPTH_IMAGE) },
+        Command::SetFillColor { value: 0xFFFC_FFFC },
+        Command::FillRectangle { bounds: Rectangle { right: bounds.right - 20, ..bounds } },
+        Command::SetDepthImage { address: SegmentedAddr(DEPTH_IMAGE) },
+        Command::SetColorImage { image: image(COLOR_IMAGE) },
+        Command::SetTextureImage { image: image(0) },
+        Command::decode(0xF510_0000_0000_0000),
+        Command::LoadBlock { tile: 0, s_low: 0, t_low: 0, s_high: TEXTURE_BYTES as u16 / 2 - 1, dxt: 0 },
+    ]);
+    for _ in 0..TRIANGLES {
+        items.extend(state(random).map(Item::Word));
+        items.push(Item::Triangle(triangle(random)));
+    }
+    items
+}
+
+fn state(random: &mut Rng) -> [u64; 7] {
+    let is_two_cycles = random.bool();
+    let always =
+        [other_mode::TEXTURE_PERSPECTIVE, other_mode::SAMPLE_QUAD, other_mode::BILERP[0], other_mode::BILERP[1]];
+    let mode =
+        always.into_iter().fold(RENDER_MODES[random.usize(..RENDER_MODES.len())], |mode, flag| mode | flag.mask())
+            | other_mode::CYCLE_TYPE.put(if is_two_cycles { CYCLE_TWO } else { CYCLE_ONE })
+            | other_mode::RGB_DITHER.put([0, 1, 3][random.usize(..3)])
+            | other_mode::ALPHA_DITHER.put([0, 1, 3][random.usize(..3)])
+            | other_mode::TEXTURE_LOD.put(u32::from(random.u8(..4) == 0))
+            | other_mode::PALETTE.put(u32::from(random.u8(..6) == 0));
+    let combine =
+        COMBINERS.get(random.usize(..=COMBINERS.len())).map_or(random.u64(..1 << 56), |&cycles| combiner::pack(cycles));
+    // `G_SETTILE` and `G_SETTILESIZE`, mostly for 16-bit RGBA, and `G_SETFOGCOLOR`.
+    let mut tile = |number: u64| {
+        let format = if random.u8(..4) == 0 { random.u64(..32) } else { TexelSize::Bits16 as u64 };
+        0xF5 << 56 | format << 51 | random.u64(..) & 0x0003_FFFF_00FF_FFFF | number << 24
+    };
+    let tiles = [tile(0), tile(1)];
+    let sizes = [0, 1].map(|number| 0xF2 << 56 | random.u64(..) & 0x0001_F01F_001F_F1FF | number << 24);
+    let [mode, combine] =
+        [Command::SetOtherMode { mode }, Command::SetCombine { mode: combine }].map(|command| command.encode());
+    [mode, combine, tiles[0], tiles[1], sizes[0], sizes[1], 0xF8 << 56 | u64::from(random.u32(..))]
+}
+
+fn triangle(random: &mut Rng) -> Triangle {
+    let mut heights = [(); 3].map(|()| random.i32(0..4 * SCREEN.1 as i32));
+    heights.sort_unstable();
+    let mut edge = || Edge { x: random.i32(0..(SCREEN.0 as i32) << 16), slope: random.i32(-4 << 16..4 << 16) };
+    let (major, upper, lower) = (edge(), edge(), edge());
+    let mut gradient = |whole_bits: u32| {
+        let start = random.i32(0..=i32::MAX >> (15 - whole_bits));
+        let [dx, de, dy] = [(); 3].map(|()| random.i32(..) >> (22 - whole_bits + random.u32(..4)));
+        Gradient { start, dx, de, dy }
+    };
+    Triangle {
+        left_major: major.x < upper.x,
+        level: 1,
+        y_top: heights[0],
+        y_middle: heights[1],
+        y_bottom: heights[2],
+        major,
+        upper,
+        lower,
+        shade: [8; 4].map(&mut gradient),
+        texture: [11, 11, 15, 0].map(&mut gradient),
+        depth: gradient(15),
+        ..Triangle::default()
+    }
+}
