@@ -3,7 +3,8 @@
 //!
 //! [`compile`] makes a [`Unit`] of one file and what it includes. [`link`] puts units into segments and fills in the
 //! addresses that they refer to. The types, constants and static macros of the graphics binary interface are built in,
-//! so no SDK header is read. Functions are skipped. This crate knows no game.
+//! so no SDK header is read. Functions are skipped, and with [`Scope::Graphics`] so is all else that only a game's
+//! headers could explain. This crate knows no game.
 
 mod builtin;
 mod error;
@@ -30,7 +31,8 @@ pub use unit::{Contents, Unit};
 /// Compiles one C file, with the files that it includes.
 pub fn compile(path: &Path, options: &Options<'_>) -> Result<Unit, Error> {
     let mut tokens = preprocess::Preprocessor::open(path, options).map_err(|problem| Error::new(problem, None))?;
-    let data = parse::translation_unit(&mut tokens);
+    let (data, share) = parse::translation_unit(&mut tokens).map_err(|fault| fault.located(&tokens.text))?;
+    let share_of_limits = share.max(tokens.share_of_limits());
     let (text, names) = tokens.finish();
-    Ok(Unit { data: data.map_err(|fault| fault.located(&text))?, text, names })
+    Ok(Unit { data, text, names, share_of_limits })
 }

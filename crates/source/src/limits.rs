@@ -13,15 +13,22 @@ pub(crate) const NESTING: u32 = 64;
 pub(crate) const EXPANSION_TOKENS: usize = 1 << 20;
 /// Further tokens that macros may produce for each byte of source, up to the last figure.
 pub(crate) const EXPANSION_TOKENS_PER_BYTE: usize = 8;
-pub(crate) const MOST_EXPANSION_TOKENS: usize = 1 << 25;
+pub(crate) const MOST_EXPANSION_TOKENS: usize = 1 << 26;
 /// Members of a structure, or parameters of a macro.
 pub(crate) const MEMBERS: usize = 1024;
 /// Different identifiers in one unit.
 pub(crate) const NAMES: usize = 1 << 19;
 /// Types, members, addresses, and array elements other than numbers, all together in one unit.
 pub(crate) const ITEMS: usize = 1 << 21;
+/// Pairs of braces that the initialisers of one unit may leave out. One number can fill dozens of nested arrays.
+pub(crate) const OMITTED_BRACES: usize = 1 << 24;
 /// What the 24-bit offset of a segmented address can reach.
 pub(crate) const SEGMENT_BYTES: u32 = 1 << 24;
+
+/// The greatest part of its limit that any of these amounts has reached.
+pub(crate) fn greatest_share<const N: usize>(amounts_and_limits: [(usize, usize); N]) -> f64 {
+    amounts_and_limits.into_iter().map(|(amount, limit)| amount as f64 / limit as f64).fold(0.0, f64::max)
+}
 
 /// A bound that the input went past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +51,8 @@ pub enum Limit {
     Names,
     /// Commands, vertices, addresses, types and the like.
     Items,
+    /// Arrays and structures whose initialisers have no braces of their own.
+    OmittedBraces,
     /// The size of an object or a segment.
     Data,
 }
@@ -70,6 +79,7 @@ impl fmt::Display for Limit {
             Self::Items => {
                 write!(f, "a file may have at most {ITEMS} commands, vertices, records, addresses and types; split it")
             }
+            Self::OmittedBraces => write!(f, "initialisers may leave out at most {OMITTED_BRACES} pairs of braces"),
             Self::Data => write!(f, "the data does not fit in a segment, which holds {} MiB", SEGMENT_BYTES >> 20),
         }
     }

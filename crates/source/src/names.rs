@@ -58,6 +58,10 @@ impl Names {
         if self.0.len() < NAMES { Some(self.intern(text)) } else { self.0.get_index_of(text).map(|at| Name(at as u32)) }
     }
 
+    pub(crate) fn count(&self) -> usize {
+        self.0.len()
+    }
+
     pub(crate) fn find(&self, text: &str) -> Option<Name> {
         self.0.get_index_of(text.as_bytes()).map(|index| Name(index as u32))
     }

@@ -13,6 +13,7 @@ pub struct Unit {
     pub(crate) data: Data,
     pub(crate) text: Text,
     pub(crate) names: Names,
+    pub(crate) share_of_limits: f64,
 }
 
 /// Offsets count from the start of the unit.
@@ -68,6 +69,12 @@ impl Unit {
     /// The data. Where it refers to a symbol, it holds only the distance from that symbol.
     pub fn bytes(&self) -> &[u8] {
         &self.data.bytes
+    }
+
+    /// How near it came to the nearest limit on time and memory, from 0 to 1. The limits hold for one unit, so a caller
+    /// whose input can name any number of files adds these up.
+    pub fn share_of_limits(&self) -> f64 {
+        self.share_of_limits
     }
 
     /// The offset of each word that refers to a symbol, and that symbol.

@@ -28,8 +28,8 @@ const INCLUDE_FOLDERS: [&str; 5] = ["include", "src", "src/racing", "src/ending"
 const DEFINES: [&str; 3] = [VERSION, "NON_MATCHING", "AVOID_UB"];
 /// Headers that a build generates. They only declare symbols, which the linker is told about.
 const GENERATED_HEADERS: [&str; 2] = ["course_textures.linkonly.h", "assets/common_data.h"];
-/// How the names in segment 0xD begin.
-const SHARED_PREFIX: &str = "common_";
+/// A name in segment 0xD has one of these: the second begins its address.
+const SHARED_MARKS: [&str; 2] = ["common_", "_0D"];
 
 /// The linked source, and the textures of segment 5.
 pub(super) fn track(checkout: &Checkout, track: &Track) -> Result<(Program, Vec<Slot>), DecompError> {
@@ -74,7 +74,7 @@ pub(super) fn track(checkout: &Checkout, track: &Track) -> Result<(Program, Vec<
     };
     let units = [(STORED_GEOMETRY, vertices?), (GEOMETRY_LISTS, lists), (TRACK_DATA, data), (OFFSETS, offsets)];
     let program = gfxlens_source::link(units, external).map_err(|error| match error.problem() {
-        Problem::Undefined(name) if name.starts_with(SHARED_PREFIX) => {
+        Problem::Undefined(name) if SHARED_MARKS.iter().any(|mark| name.contains(mark)) => {
             catalogue.shared_symbols().err().unwrap_or(error.into())
         }
         _ => error.into(),

@@ -4,7 +4,7 @@ use super::types::{Member, Shape, Type};
 use super::{Meaning, Parser};
 use crate::error::{Fault, Result};
 use crate::lexer::Kind;
-use crate::limits::SEGMENT_BYTES;
+use crate::limits::{OMITTED_BRACES, SEGMENT_BYTES};
 use crate::names::Name;
 use crate::text::Position;
 use crate::unit::Relocation;
@@ -48,6 +48,10 @@ impl Parser<'_, '_> {
             let at = self.token.at;
             let too_long = Problem::Invalid("this macro makes several commands, so it needs an array of `Gfx`");
             return if self.command(command, offset)? == 1 { Ok(()) } else { Err(Fault::new(at, too_long)) };
+        }
+        self.omitted_braces += usize::from(!matches!(self.types.shape(ty), Shape::Plain | Shape::Pointer(_)));
+        if self.omitted_braces > OMITTED_BRACES {
+            return Err(Fault::new(self.token.at, Limit::OmittedBraces));
         }
         self.contents(ty, offset, List::Elided)
     }

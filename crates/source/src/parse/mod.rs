@@ -13,7 +13,7 @@ mod types;
 
 use crate::error::{Fault, Result};
 use crate::lexer::{Kind, Token};
-use crate::limits::{ITEMS, NESTING};
+use crate::limits::{ITEMS, NESTING, OMITTED_BRACES, greatest_share};
 use crate::names::{ByName, Name};
 use crate::preprocess::Preprocessor;
 use crate::text::Position;
@@ -44,6 +44,7 @@ struct Parser<'p, 'a> {
     /// The type of plain integer literals. In an `#if` they are as wide as possible.
     literal_types: [Type; 2],
     depth: u32,
+    omitted_braces: usize,
     /// Whether this operand's value goes unused, so that dividing by zero in it is no error.
     unevaluated: bool,
     current: Current,
@@ -58,8 +59,8 @@ struct Parser<'p, 'a> {
     list: gfxlens_macros::List,
 }
 
-/// Parses a whole file.
-pub(crate) fn translation_unit(tokens: &mut Preprocessor<'_>) -> Result<Data> {
+/// Parses a whole file. With the data comes the greatest share of a limit that it took.
+pub(crate) fn translation_unit(tokens: &mut Preprocessor<'_>) -> Result<(Data, f64)> {
     let mut parser = Parser::new(tokens, [Type::INT, Type::UNSIGNED])?;
     for command in gfxlens_macros::command_macros() {
         parser.meanings.set(parser.tokens.names.intern(command.name.as_bytes()), Meaning::Command(command));
@@ -70,7 +71,8 @@ pub(crate) fn translation_unit(tokens: &mut Preprocessor<'_>) -> Result<Data> {
     parser.place_strings()?;
     // Designators can name elements in any order.
     parser.data.elements.sort_by_key(|(range, _)| range.start);
-    Ok(parser.data)
+    let share = greatest_share([(parser.items(), ITEMS), (parser.omitted_braces, OMITTED_BRACES)]);
+    Ok((parser.data, share))
 }
 
 /// Evaluates the condition of an `#if`, which is queued with an end after it.
@@ -94,6 +96,7 @@ impl<'p, 'a> Parser<'p, 'a> {
             tags: ByName::default(),
             literal_types,
             depth: 0,
+            omitted_braces: 0,
             unevaluated: false,
             current: Current::default(),
             presumed: None,
@@ -184,8 +187,13 @@ impl<'p, 'a> Parser<'p, 'a> {
     /// Bounds the memory that is not the data itself. Whatever adds an item calls it.
     #[inline]
     fn check_items(&self, at: Position) -> Result<()> {
-        let items = self.types.count() + self.data.elements.len() + self.data.references.len() + self.strings.len();
-        if items + self.discarded.items > ITEMS { Err(Fault::new(at, Limit::Items)) } else { Ok(()) }
+        if self.items() > ITEMS { Err(Fault::new(at, Limit::Items)) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn items(&self) -> usize {
+        let Self { types, data, strings, discarded, .. } = self;
+        types.count() + data.elements.len() + data.references.len() + strings.len() + discarded.items
     }
 
     /// The size of a type, which must be known.

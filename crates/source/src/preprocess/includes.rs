@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use super::Preprocessor;
 use crate::error::{Fault, Result};
 use crate::lexer::{Kind, Lexer, Token};
-use crate::limits::{EXPANSION_TOKENS_PER_BYTE, INCLUDE_DEPTH, INCLUDES, MOST_EXPANSION_TOKENS, SOURCE_BYTES};
+use crate::limits::{
+    EXPANSION_TOKENS_PER_BYTE, INCLUDE_DEPTH, INCLUDES, MOST_EXPANSION_TOKENS, NAMES, SOURCE_BYTES, greatest_share,
+};
 use crate::text::Position;
 use crate::{Limit, Options, Problem, Scope, Substitute, builtin};
 
@@ -75,6 +77,17 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
+    /// The greatest share of a limit that the preprocessor has taken.
+    pub(crate) fn share_of_limits(&self) -> f64 {
+        let source = self.includes.bytes_entered.max(self.text.bytes().len());
+        greatest_share([
+            (source, SOURCE_BYTES),
+            (self.includes.count, INCLUDES),
+            (self.expanded, MOST_EXPANSION_TOKENS),
+            (self.names.count(), NAMES),
+        ])
+    }
+
     /// Returns to the including file, if there is one.
     pub(super) fn leave_file(&mut self) -> Result<bool> {
         if let Some(open) = self.conditionals.get(self.includes.outer_conditionals()) {
@@ -88,11 +101,10 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn include(&mut self, word: Token, operands: &[Token]) -> Result<()> {
-        let mut operand = Vec::new();
-        match operands.first() {
-            Some(first) if first.kind == Kind::Name => self.expand_all(operands, word.at, &mut operand)?,
-            _ => operand.extend(operands),
-        }
+        let operand = match operands.first() {
+            Some(first) if first.kind == Kind::Name => self.expand_all(operands, word.at)?,
+            _ => operands.to_vec(),
+        };
         let spelt = self.spell_all(&operand);
         let quoted = spelt.strip_prefix('"').and_then(|rest| rest.split_once('"'));
         let Some((name, _)) = quoted.or_else(|| spelt.strip_prefix('<')?.split_once('>')) else {

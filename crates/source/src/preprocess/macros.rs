@@ -28,6 +28,8 @@ pub(super) struct Argument {
 
 /// The tokens that a use of a macro counts as, besides those that it reads and makes.
 const EXPANSION_OVERHEAD: usize = 2;
+/// Buffers with room for more tokens are freed after use, since each level of arguments could keep a set.
+const LARGEST_SPARE: usize = 1024;
 
 /// The tokens that one counts as. The parser reads a literal that the lexer left as text again each time.
 fn weight(token: &Token) -> usize {
@@ -92,7 +94,9 @@ impl Preprocessor<'_> {
         self.pending.extend(scratch.output.drain(..).rev());
         scratch.tokens.clear();
         scratch.arguments.clear();
-        self.spare.push(scratch);
+        if scratch.tokens.capacity() + scratch.output.capacity() <= LARGEST_SPARE {
+            self.spare.push(scratch);
+        }
         Ok(true)
     }
 
@@ -106,7 +110,7 @@ impl Preprocessor<'_> {
 
     #[inline(always)]
     pub(super) fn check_held(&self, tokens: usize, at: Position) -> Result<()> {
-        if tokens > EXPANSION_TOKENS { Err(Fault::new(at, Limit::Expansion)) } else { Ok(()) }
+        if self.held_outside + tokens > EXPANSION_TOKENS { Err(Fault::new(at, Limit::Expansion)) } else { Ok(()) }
     }
 
     fn collect_arguments(&mut self, name: Token, expected: usize, variadic: bool, into: &mut Scratch) -> Result<()> {
@@ -160,8 +164,10 @@ impl Preprocessor<'_> {
         let range = match &argument.expanded {
             Some(range) => range.clone(),
             None => {
-                let mut expanded = Vec::new();
-                self.expand_all(&scratch.tokens[argument.written.clone()], at, &mut expanded)?;
+                let held = scratch.tokens.len() + scratch.output.len();
+                self.held_outside += held;
+                let mut expanded = self.expand_all(&scratch.tokens[argument.written.clone()], at)?;
+                self.held_outside -= held;
                 let start = scratch.tokens.len();
                 scratch.tokens.append(&mut expanded);
                 argument.expanded.insert(start..scratch.tokens.len()).clone()
@@ -175,21 +181,24 @@ impl Preprocessor<'_> {
     }
 
     /// Expands `tokens` as if nothing followed them.
-    pub(super) fn expand_all(&mut self, tokens: &[Token], at: Position, output: &mut Vec<Token>) -> Result<()> {
+    pub(super) fn expand_all(&mut self, tokens: &[Token], at: Position) -> Result<Vec<Token>> {
         if self.argument_depth >= NESTING {
             return Err(Fault::new(at, Limit::Nesting));
         }
         self.spend(tokens.len(), at)?;
         self.argument_depth += 1;
         self.push_fenced(tokens, at);
+        let mut output = Vec::new();
         loop {
             let token = self.next()?;
             if token.kind == Kind::End {
                 self.argument_depth -= 1;
-                return Ok(());
+                self.held_outside -= output.len();
+                return Ok(output);
             }
             output.push(token);
-            self.check_held(output.len(), at)?;
+            self.held_outside += 1;
+            self.check_held(0, at)?;
         }
     }
 }

@@ -35,6 +35,8 @@ pub(crate) struct Preprocessor<'a> {
     spare: Vec<Scratch>,
     /// How many arguments are being expanded, one inside the other.
     argument_depth: u32,
+    /// How many tokens the expansions around the present one hold.
+    held_outside: usize,
     /// How many tokens macros have produced, and how many they may.
     expanded: usize,
     expansion_budget: usize,
@@ -57,6 +59,7 @@ impl<'a> Preprocessor<'a> {
             includes: Includes::new(path, options),
             spare: Vec::new(),
             argument_depth: 0,
+            held_outside: 0,
             expanded: 0,
             expansion_budget: EXPANSION_TOKENS,
             defined: 0,

@@ -22,6 +22,10 @@ fn input_past_a_limit_is_refused() {
         (doubling("", "", "M M", "M50"), Limit::Expansion),
         (doubling("a", "(a)", "M(a a)", "M50(1)"), Limit::Expansion),
         (deep("#define F(a) a\nu8 x = ", "F(") + &")".repeat(50_000), Limit::Expansion),
+        (
+            format!("#define F(a) a\nu8 x = {}{}1{};", "F(".repeat(8), "1+".repeat(MILLION / 8), ")".repeat(8)),
+            Limit::Expansion,
+        ),
         (deep("u8 x = ", "("), Limit::Nesting),
         (deep("u8 x = ", "-"), Limit::Nesting),
         (deep("u8 x = ", "1 ? 1 : "), Limit::Nesting),
@@ -38,6 +42,7 @@ fn input_past_a_limit_is_refused() {
         (format!("enum {{ {} }};", (0..MILLION / 2).map(|n| format!("a{n},")).collect::<String>()), Limit::Names),
         (format!("struct {{}} x[] = {{ {} }};", "{},".repeat(2 * MILLION)), Limit::Items),
         (doubling(&"0".repeat(60_000), "", "M+M", "M50"), Limit::Expansion),
+        (format!("u8 x[]{} = {{ {} }};", "[1]".repeat(40), "1,".repeat(MILLION / 2)), Limit::OmittedBraces),
         (deep("", "#include <ultra64.h>\n"), Limit::Includes),
         ("#include \"main.c\"".to_owned(), Limit::IncludeDepth),
         ("u8 x[4096][4096][4096] = { 0 };".to_owned(), Limit::Data),
@@ -51,6 +56,13 @@ fn input_past_a_limit_is_refused() {
     let files = Files::new(&[("huge.c", "")]);
     std::fs::File::create(files.path("huge.c")).unwrap().set_len(65 << 20).unwrap();
     assert!(matches!(files.unit("huge.c").unwrap_err().problem(), Problem::TooMuch(Limit::Source)));
+}
+
+#[test]
+fn a_unit_tells_how_near_it_came_to_a_limit() {
+    let share = |source: String| Files::new(&[("main.c", source)]).unit("main.c").unwrap().share_of_limits();
+    assert!(share(String::new()) < 0.005);
+    assert_eq!(share("#include <ultra64.h>\n".repeat(5000)), 0.5);
 }
 
 #[test]
