@@ -48,7 +48,7 @@ impl Listing {
             next = SegmentedAddr(address.0.wrapping_add(words.len() as u32 * STEP));
             List { address, words: words.to_vec() }
         });
-        Ok(Self { microcode, lists: lists.collect(), course: None })
+        Ok(Self { microcode, lists: lists.collect(), course: None, model: None })
     }
 
     /// The frame's own list and every list that it reaches, as they are in its memory: with the game's patches.
@@ -74,7 +74,12 @@ impl Listing {
         if lists.is_empty() {
             return Err(Error::NoList(task.entry));
         }
-        Ok(Self { microcode: task.microcode, lists, course: layers::course_of(scene).cloned() })
+        Ok(Self {
+            microcode: task.microcode,
+            lists,
+            course: layers::course_of(scene).cloned(),
+            model: layers::model_of(scene).cloned(),
+        })
     }
 
     /// One list of a track as it is loaded, and then by address all that it calls.
@@ -187,6 +192,6 @@ impl<'a> Gatherer<'a> {
                 _ => lists.push(List { address: SegmentedAddr(at), words: vec![word] }),
             }
         }
-        Listing { microcode: MICROCODE, lists, course: Some(self.course.clone()) }
+        Listing { microcode: MICROCODE, lists, course: Some(self.course.clone()), model: None }
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use gfxlens::layers::gbi::COMMAND_SIZE;
+use gfxlens::layers::mk64::assets::Symbols;
 use gfxlens::{Course, Microcode, SegmentedAddr, SourceLine, layers};
 use gfxlens_macros::Printer;
 use serde::{Serialize, Serializer};
@@ -21,6 +22,7 @@ pub struct Listing {
     /// The lists. No word is in two of them.
     pub lists: Vec<List>,
     pub(crate) course: Option<Course>,
+    pub(crate) model: Option<gfxlens::Model>,
 }
 
 /// Consecutive commands.
@@ -76,10 +78,24 @@ fn address_of(list: &List, index: usize) -> SegmentedAddr {
 }
 
 impl Listing {
+    /// Only the lists that the source defines, without the one that gfxlens built to call them.
+    #[must_use]
+    pub fn without_frame(self) -> Self {
+        let lists = self.lists.iter().filter(|list| self.source_of(list).is_some()).cloned().collect();
+        Self { lists, ..self }
+    }
+
+    fn source(&self) -> Option<&dyn Symbols> {
+        self.model
+            .as_ref()
+            .map(|model| model as &dyn Symbols)
+            .or_else(|| layers::course(self.course.as_ref()?).symbols())
+    }
+
     /// Each list's symbol, if the source has one that starts there.
     fn symbols(&self) -> impl Iterator<Item = Option<String>> {
         self.lists.iter().map(|list| {
-            let place = layers::course(self.course.as_ref()?).locate(list.address)?;
+            let place = self.source()?.locate(list.address)?;
             (place.offset == 0).then_some(place.symbol)
         })
     }
@@ -95,13 +111,12 @@ impl Listing {
     }
 
     fn source_of(&self, list: &List) -> Option<SourceLine> {
-        self.course.as_ref()?.source_line(list.address)
+        SourceLine::of(self.source()?, list.address)
     }
 
     /// Calls `print` with a printer, and gives the declarations of the symbols that it named.
     fn with_printer(&self, style: Style, print: impl FnOnce(&mut Printer)) -> String {
-        let Some(symbols) = self.course.as_ref().filter(|_| !style.numbers).and_then(|it| layers::course(it).symbols())
-        else {
+        let Some(symbols) = self.source().filter(|_| !style.numbers) else {
             print(&mut Printer::new(self.microcode));
             return String::new();
         };

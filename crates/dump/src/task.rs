@@ -164,6 +164,14 @@ impl Dump {
         groups.iter().enumerate().map(examine).collect()
     }
 
+    /// The microcode that the version string of a list's task names, or else the one that all tasks have.
+    pub fn microcode_of(&self, list: PhysicalAddr) -> Option<Microcode> {
+        let named = |header: &Header| header.version.as_ref()?.microcode;
+        let own = self.headers.iter().filter(|header| header.list == list).find_map(named);
+        let mut all = self.headers.iter().filter_map(named);
+        own.or_else(|| all.next().filter(|&first| all.all(|other| other == first)))
+    }
+
     fn task(&self, headers: &[&Header], microcode: Option<Microcode>) -> Task {
         let (list, version) = (headers[0].list, headers.iter().find_map(|header| header.version.clone()));
         let has_libultras_copy = [true, false].iter().all(|&it| headers.iter().any(|header| header.is_physical == it));

@@ -3,15 +3,16 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use gfxlens_gbi::rdp::encode_stream;
+use gfxlens_gbi::rdp::{self, Item, encode_stream};
 use gfxlens_memory::SegmentedAddr;
 use gfxlens_mk64::Root;
-use gfxlens_rdp::Fault;
-use gfxlens_rsp::{Origin, Run};
+use gfxlens_mk64::assets::Symbols;
+use gfxlens_rdp::{Fault, FaultKind};
+use gfxlens_rsp::{Origin, Problem, Run};
 use serde::{Serialize, Serializer};
 
 use crate::scene::Stream;
-use crate::{Course, Error};
+use crate::{Course, Error, Model};
 
 /// What a problem does on a console.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -114,15 +115,33 @@ pub(crate) fn first_error(diagnostics: &[Diagnostic], keep_going: bool) -> Resul
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Locator<'a> {
     pub(crate) course: Option<&'a Course>,
+    pub(crate) model: Option<&'a Model>,
     pub(crate) roots: &'a [Root],
 }
 
-impl Locator<'_> {
+impl<'a> Locator<'a> {
+    pub(crate) fn symbols(&self) -> Option<&'a dyn Symbols> {
+        self.model.map(|model| model as &dyn Symbols).or_else(|| self.course?.0.symbols())
+    }
+
+    /// In a model, what a command lacks is the game's or another file's, and the model can say which.
+    fn missing(&self, origin: Origin) -> Option<String> {
+        Some(format!("{}: {}", origin.at.segmented, self.model?.0.explain(origin.at.segmented)?))
+    }
+
+    fn explain(&self, run: &Run, diagnostic: &gfxlens_rsp::Diagnostic) -> Option<(String, Origin)> {
+        let Problem::Unsupplied { .. } = diagnostic.problem else { return None };
+        // A list that cannot be read is the fault of the call.
+        let cause =
+            if diagnostic.word.is_some() { diagnostic.origin } else { run.calls[diagnostic.origin.visit].caller? };
+        Some((self.missing(cause)?, cause))
+    }
+
     pub(crate) fn calls(&self, run: &Run, origin: Origin) -> Vec<Site> {
         let site = |origin: Origin| Site {
             address: origin.at.segmented,
             list: run.calls[origin.visit].list.segmented,
-            source: self.course.and_then(|course| course.source_line(origin.at.segmented)),
+            source: self.symbols().and_then(|symbols| SourceLine::of(symbols, origin.at.segmented)),
             reason: self
                 .roots
                 .iter()
@@ -133,13 +152,14 @@ impl Locator<'_> {
     }
 
     pub(crate) fn of_run(&self, run: &Run) -> Vec<Diagnostic> {
-        let locate = |diagnostic: &gfxlens_rsp::Diagnostic| Diagnostic {
-            severity: match diagnostic.severity() {
+        let locate = |diagnostic: &gfxlens_rsp::Diagnostic| {
+            let (message, origin) =
+                self.explain(run, diagnostic).unwrap_or_else(|| (diagnostic.to_string(), diagnostic.origin));
+            let severity = match diagnostic.severity() {
                 gfxlens_rsp::Severity::Warning => Severity::Warning,
                 gfxlens_rsp::Severity::Error => Severity::Error,
-            },
-            message: diagnostic.to_string(),
-            calls: self.calls(run, diagnostic.origin),
+            };
+            Diagnostic { severity, message, calls: self.calls(run, origin) }
         };
         run.diagnostics.iter().map(locate).collect()
     }
@@ -152,6 +172,13 @@ impl Locator<'_> {
     }
 
     pub(crate) fn of_fault(&self, stream: &Stream, Fault { item, kind }: Fault) -> Diagnostic {
+        let sets_image = |item: &Item| matches!(*item, Item::Word(word) if matches!(rdp::Command::decode(word), rdp::Command::SetTextureImage { .. }));
+        if let (FaultKind::TextureUnsupplied(_), Stream::Interpreted(run)) = (kind, stream)
+            && let Some(origin) = run.stream[..item].iter().rposition(sets_image).map(|index| run.origins[index])
+            && let Some(message) = self.missing(origin)
+        {
+            return Diagnostic { severity: Severity::Error, message, calls: self.calls(run, origin) };
+        }
         let (place, calls) = match stream {
             Stream::Interpreted(run) => (run.origins[item].at.to_string(), self.calls(run, run.origins[item])),
             Stream::Given(items) => {
@@ -165,7 +192,14 @@ impl Locator<'_> {
 impl Course {
     /// The symbol, file and line behind an address, if the input is source.
     pub fn source_line(&self, address: SegmentedAddr) -> Option<SourceLine> {
-        let location = self.0.locate(address)?;
-        Some(SourceLine { symbol: location.symbol, file: location.file, line: location.line })
+        SourceLine::of(self.0.symbols()?, address)
+    }
+}
+
+impl SourceLine {
+    /// Where the byte at an address was written.
+    pub fn of(symbols: &dyn Symbols, address: SegmentedAddr) -> Option<Self> {
+        let location = symbols.locate(address)?;
+        Some(Self { symbol: location.symbol, file: location.file, line: location.line })
     }
 }

@@ -4,12 +4,12 @@ use std::io;
 use std::path::PathBuf;
 
 use gfxlens_gbi::rdp::Truncated;
-use gfxlens_memory::{RDRAM_SIZE, Segment, SegmentedAddr};
+use gfxlens_memory::{PhysicalAddr, Segment, SegmentedAddr};
 use gfxlens_mk64::script::ParseError;
 use gfxlens_mk64::{LoadError, ViewError};
 use gfxlens_render::DeviceError;
 
-use crate::Diagnostic;
+use crate::{Diagnostic, Foreign};
 
 /// Why there is no result. Each message is complete, and says what to do where there is something to do.
 #[derive(Debug, thiserror::Error)]
@@ -22,10 +22,30 @@ pub enum Error {
     Write { path: PathBuf, cause: io::Error },
     #[error("{} is larger than any input can be ({limit_mib} MiB)", path.display())]
     FileTooLarge { path: PathBuf, limit_mib: u64 },
-    #[error("{} is a folder, but it has no course.toml and is no checkout of the Mario Kart 64 decompilation: it lacks courses/<track>/course_data.c", .0.display())]
+    #[error("{} is a folder, but it has no course.toml and is no checkout of the Mario Kart 64 decompilation: it lacks courses/<track>/course_data.c; for a model, give its C files", .0.display())]
     NotACheckout(PathBuf),
-    #[error("this is not an N64 ROM, and its {0} bytes are more than a memory image can have ({RDRAM_SIZE})")]
-    MemoryImageTooLarge(usize),
+    #[error("{} is a pipe, a device or a socket; save its content to a file, and open that", .0.display())]
+    NotAFile(PathBuf),
+    #[error("{} is {what}", path.display())]
+    Foreign { path: PathBuf, what: Foreign },
+    #[error("{}: {cause}", path.display())]
+    Dump { path: PathBuf, cause: gfxlens_dump::Error },
+    #[error(transparent)]
+    MemoryImage(#[from] gfxlens_dump::Error),
+    #[error(transparent)]
+    Task(#[from] gfxlens_dump::ChoiceError),
+    #[error("the frame draws to no colour image at {wanted}; it draws to {found}")]
+    NoSuchImage { wanted: PhysicalAddr, found: String },
+    #[error(transparent)]
+    Model(#[from] gfxlens_model::Error),
+    #[error(
+        "this input is a model in C, which has no tracks, sections, maps or time; a course.toml makes a track of it"
+    )]
+    ModelHasNoTracks,
+    #[error("further C files, -I, -D, --orbit and the starting state go with a model in C, and this input is none")]
+    NotAModel,
+    #[error("a track has its own microcode; drop --ucode")]
+    NeedlessMicrocode,
     #[error("the entry {entry} lies past the end of this memory image, which has {len:#X} bytes; check the address")]
     EntryPastEnd { entry: SegmentedAddr, len: usize },
     #[error("{}: {cause}", path.display())]
@@ -33,14 +53,14 @@ pub enum Error {
     #[error("{}: {cause}", path.display())]
     Script { path: PathBuf, cause: Box<ParseError> },
     #[error(
-        "a second ROM supplies textures to a checkout of the decompilation or a course.toml only; this input has its own"
+        "a second ROM supplies textures to a checkout of the decompilation or a course.toml only; this input is neither"
     )]
     NeedlessTextureRom,
-    #[error(
-        "this input has no tracks: it is not an N64 ROM (unpack an archive first), a checkout or a course.toml with `sources`, so it counts as a memory image"
-    )]
+    #[error("this input has no tracks: it is not an N64 ROM, a checkout or a course.toml, but a memory image")]
     NotAGame,
-    #[error("an entry address or a file of RDP commands goes with a memory image, and this input holds tracks")]
+    #[error(
+        "each of --entry, --rdp, --task, --image and --word-order goes with a memory image, and this input is none"
+    )]
     NotAMemoryImage,
     #[error(transparent)]
     Load(Box<LoadError>),

@@ -46,8 +46,18 @@ impl Game {
 
     /// Loads one track if it is given or its folder was opened, and else all of them, in the order of their ids.
     pub fn courses(&self, track: Option<&str>, mirror: bool) -> Result<Vec<Course>, Error> {
+        self.each_course(track, mirror)?.map(|(_, course)| course).collect()
+    }
+
+    /// Like [`courses`](Self::courses), with each track's name and its own outcome.
+    pub fn each_course(
+        &self,
+        track: Option<&str>,
+        mirror: bool,
+    ) -> Result<impl Iterator<Item = (&str, Result<Course, Error>)>, Error> {
         let tracks = self.tracks(track)?;
-        self.inner.load_all(&tracks, mirror).map(|course| Ok(Course::new(course?))).collect()
+        let courses: Vec<_> = self.inner.load_all(&tracks, mirror).map(|course| Ok(Course::new(course?))).collect();
+        Ok(tracks.into_iter().map(|track| track.name.as_str()).zip(courses))
     }
 }
 

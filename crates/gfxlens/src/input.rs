@@ -4,12 +4,14 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use gfxlens_gbi::Microcode;
 use gfxlens_mk64::custom::CustomCourse;
 use gfxlens_mk64::decomp::Checkout;
-use gfxlens_mk64::rom::{ByteOrder, Rom};
+use gfxlens_mk64::rom::Rom;
 use gfxlens_mk64::{self as mk64, LoadError, ScriptOptions};
 
-use crate::{Error, Game, InputKind, MemoryImage};
+use crate::recognise::{Kind, recognise};
+use crate::{DumpOptions, Error, Foreign, Game, InputKind, MemoryImage, Model, ModelOptions};
 
 /// A folder that has this file stands for it.
 const COURSE_FILE: &str = "course.toml";
@@ -21,8 +23,10 @@ const MAX_FILE_MIB: u64 = 128;
 pub enum Input {
     /// Tracks: the demo, a ROM, a checkout of the decompilation, a course of one's own or a packed image.
     Game(Game),
-    /// A dump of RDRAM.
+    /// A dump of RDRAM, or a save state.
     Memory(MemoryImage),
+    /// Display lists in C files.
+    Model(Model),
 }
 
 /// What an input is opened with.
@@ -32,6 +36,32 @@ pub struct OpenOptions {
     pub texture_rom: Option<PathBuf>,
     /// The level scripts that load the tracks.
     pub scripts: ScriptOptions,
+    /// For a dump or a model.
+    pub settings: Settings,
+}
+
+/// What is found out about a dump or a model, unless it is said here.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Settings {
+    /// What the lists are written for.
+    pub microcode: Option<Microcode>,
+    /// For a dump.
+    pub dump: DumpOptions,
+    /// For a model.
+    pub model: ModelOptions,
+}
+
+impl Settings {
+    /// Refuses what would do nothing.
+    fn check(&self, content: &Content) -> Result<(), Error> {
+        let (is_dump, is_model) = (matches!(content, Content::Memory(_)), matches!(content, Content::Model));
+        match () {
+            () if !is_dump && self.dump != DumpOptions::default() => Err(Error::NotAMemoryImage),
+            () if !is_model && self.model != ModelOptions::default() => Err(Error::NotAModel),
+            () if !is_dump && !is_model && self.microcode.is_some() => Err(Error::NeedlessMicrocode),
+            () => Ok(()),
+        }
+    }
 }
 
 impl Input {
@@ -40,30 +70,39 @@ impl Input {
         Self::open("demo")
     }
 
-    /// Opens a ROM, a packed image, a checkout of the decompilation, a `course.toml` or a memory image. The path `demo`
-    /// stands for [the demo](Self::demo).
+    /// Opens a ROM, a packed image, a checkout of the decompilation, a `course.toml`, a model in C, a memory image or a
+    /// save state. The path `demo` stands for [the demo](Self::demo).
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::open_with(path.as_ref(), OpenOptions::default())
     }
 
     /// Like [`open`](Self::open), with options.
-    pub fn open_with(path: &Path, OpenOptions { texture_rom, scripts }: OpenOptions) -> Result<Self, Error> {
+    pub fn open_with(path: &Path, OpenOptions { texture_rom, scripts, settings }: OpenOptions) -> Result<Self, Error> {
         let content = Content::of(path)?;
+        settings.check(&content)?;
         if texture_rom.is_some() && !content.is_source() {
             return Err(Error::NeedlessTextureRom);
         }
-        let open_rom = |path: PathBuf| Rom::open(read_file(&path)?).map_err(|cause| cannot_open(&path, cause.into()));
+        let open_rom = |path: PathBuf| {
+            let bytes = read_file(&path)?;
+            match recognise(&bytes) {
+                Kind::Foreign(what) if what != Foreign::Text => Err(Error::Foreign { path, what }),
+                _ => Rom::open(bytes).map_err(|cause| cannot_open(&path, cause.into())),
+            }
+        };
         let rom = texture_rom.map(open_rom).transpose()?;
 
         let has_script = scripts.script.is_some();
+        let wants_tracks = has_script || scripts.skip_unknown || scripts.script_table.or(scripts.item_table).is_some();
         let mut implied_track = None;
         let (game, kind) = match content {
-            Content::Memory(_)
-                if has_script || scripts.skip_unknown || scripts.script_table.or(scripts.item_table).is_some() =>
-            {
-                return Err(Error::NotAGame);
+            Content::Memory(_) if wants_tracks => return Err(Error::NotAGame),
+            Content::Model if wants_tracks => return Err(Error::ModelHasNoTracks),
+            Content::Memory(bytes) => {
+                let memory = MemoryImage::with_options(bytes, settings.dump, settings.microcode);
+                return memory.map(Self::Memory).map_err(|cause| Error::Dump { path: path.to_owned(), cause });
             }
-            Content::Memory(bytes) => return MemoryImage::new(bytes).map(Self::Memory),
+            Content::Model => return Model::open(path, settings.microcode, settings.model).map(Self::Model),
             Content::Demo => {
                 let image = &include_bytes!("../demo/course.bin")[..];
                 let game = mk64::Game::from_image(image, include_str!("../demo/course.toml"))?;
@@ -88,15 +127,18 @@ impl Input {
         match self {
             Self::Game(game) => Ok(game),
             Self::Memory(_) => Err(Error::NotAGame),
+            Self::Model(_) => Err(Error::ModelHasNoTracks),
         }
     }
 
     /// The memory image, if it is one.
     pub fn memory(&self) -> Result<&MemoryImage, Error> {
-        match self {
-            Self::Game(_) => Err(Error::NotAMemoryImage),
-            Self::Memory(memory) => Ok(memory),
-        }
+        if let Self::Memory(memory) = self { Ok(memory) } else { Err(Error::NotAMemoryImage) }
+    }
+
+    /// The model, if it is one.
+    pub fn model(&self) -> Result<&Model, Error> {
+        if let Self::Model(model) = self { Ok(model) } else { Err(Error::NotAModel) }
     }
 }
 
@@ -106,6 +148,7 @@ enum Content {
     Checkout(Checkout),
     Custom(Box<CustomCourse>),
     Memory(Vec<u8>),
+    Model,
 }
 
 /// Whether an input is C source, and so can take textures from a ROM.
@@ -129,17 +172,25 @@ impl Content {
             return Checkout::containing(path).map(Self::Checkout).ok_or_else(|| Error::NotACheckout(path.to_owned()));
         }
         let bytes = read_file(path)?;
-        if ByteOrder::of(&bytes).is_some() {
-            return Ok(Self::Rom(bytes));
-        }
-        match mk64::text_of(&bytes) {
-            Some(text) if path.ends_with(COURSE_FILE) || CustomCourse::is_description(&text) => {
-                Ok(Self::Custom(Box::new(CustomCourse::open(path, &text).map_err(|cause| cannot_open(path, cause))?)))
+        let course = |text: &str| match CustomCourse::open(path, text) {
+            Ok(course) => Ok(Self::Custom(Box::new(course))),
+            Err(cause) => Err(cannot_open(path, cause)),
+        };
+        let is_named_course = path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(COURSE_FILE));
+        let track_folder = || Checkout::containing(path).filter(|checkout| checkout.track_at(path).is_some());
+        match recognise(&bytes) {
+            Kind::Rom => Ok(Self::Rom(bytes)),
+            Kind::Dump => Ok(Self::Memory(bytes)),
+            Kind::Course(text) => course(&text),
+            // It is broken, and its parser will say where.
+            Kind::Source | Kind::Foreign(Foreign::Text) if is_named_course => {
+                course(&mk64::text_of(&bytes).unwrap_or_default())
             }
-            Some(_) if let Some(checkout) = Checkout::containing(path).filter(|it| it.track_at(path).is_some()) => {
+            Kind::Source | Kind::Foreign(Foreign::Text) if let Some(checkout) = track_folder() => {
                 Ok(Self::Checkout(checkout))
             }
-            _ => Ok(Self::Memory(bytes)),
+            Kind::Source => Ok(Self::Model),
+            Kind::Foreign(what) => Err(Error::Foreign { path: path.to_owned(), what }),
         }
     }
 }
@@ -148,13 +199,17 @@ fn cannot_open(path: &Path, cause: LoadError) -> Error {
     Error::Open { path: path.to_owned(), cause: Box::new(cause) }
 }
 
-/// Reads a whole file, and refuses one past the limit, even if it is a pipe that never ends.
+/// Reads a whole file, and refuses one past the limit, even if it grows meanwhile.
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
     const LIMIT: u64 = MAX_FILE_MIB << 20;
     let too_large = || Error::FileTooLarge { path: path.to_owned(), limit_mib: MAX_FILE_MIB };
     let unreadable = |cause| Error::Read { path: path.to_owned(), cause };
-    let file = File::open(path).map_err(unreadable)?;
-    let len = file.metadata().map_err(unreadable)?.len();
+    // Opening a pipe would wait for its other end.
+    let metadata = path.metadata().map_err(unreadable)?;
+    if !metadata.is_file() && !metadata.is_dir() {
+        return Err(Error::NotAFile(path.to_owned()));
+    }
+    let (file, len) = (File::open(path).map_err(unreadable)?, metadata.len());
     if len > LIMIT {
         return Err(too_large());
     }

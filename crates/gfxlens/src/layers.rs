@@ -25,7 +25,17 @@ pub fn tracks(game: &crate::Game) -> Result<Vec<&mk64::Track>, Error> {
 
 /// The symbol, file and line behind an address of a scene, if the input is source.
 pub fn source_line(scene: &Scene, address: memory::SegmentedAddr) -> Option<crate::SourceLine> {
-    scene.locator().course?.source_line(address)
+    crate::SourceLine::of(symbols(scene)?, address)
+}
+
+/// The names and lines behind a scene's addresses, if the input is source.
+pub fn symbols(scene: &Scene) -> Option<&dyn mk64::assets::Symbols> {
+    scene.locator().symbols()
+}
+
+/// A scene's model, if it shows one.
+pub fn model_of(scene: &Scene) -> Option<&crate::Model> {
+    scene.locator().model
 }
 
 /// A course that the game layer has loaded.
@@ -33,7 +43,7 @@ pub fn course_from(course: mk64::Course) -> Course {
     Course::new(course)
 }
 
-/// A scene's course, unless it is of a memory image.
+/// A scene's course, if it shows one.
 pub fn course_of(scene: &Scene) -> Option<&Course> {
     scene.locator().course
 }

@@ -13,6 +13,16 @@
 //! # Ok::<(), gfxlens::Error>(())
 //! ```
 //!
+//! A model in C and a dump of a running game need no more:
+//!
+//! ```no_run
+//! use gfxlens::{Input, ModelView};
+//!
+//! let ship = Input::open("ship/model.inc.c")?.model()?.scene(&ModelView::default())?;
+//! let frame = Input::open("game.st0")?.memory()?.frame()?;
+//! # Ok::<(), gfxlens::Error>(())
+//! ```
+//!
 //! A list of your own needs only a [`MemoryImage`]:
 //!
 //! ```
@@ -41,27 +51,41 @@ mod info;
 mod input;
 pub mod layers;
 mod memory_image;
+mod model;
 mod output;
+mod recognise;
 mod renderer;
 mod scene;
 pub mod script;
 mod size;
 mod views;
 
+pub use gfxlens_dump::WordOrder;
 pub use gfxlens_gbi::Microcode;
 pub use gfxlens_memory::{PhysicalAddr, Segment, SegmentedAddr};
 pub use gfxlens_mk64::{Camera, Content, Direction, MapCamera, Parallel, Projection, Viewpoint};
+pub use gfxlens_model::{Camera as ModelCamera, Options as ModelOptions};
 pub use gfxlens_render::{DeviceError, Level as SimdLevel, RgbaImage, Video};
 
 pub use course::{Course, View, notices};
 pub use diagnostic::{Diagnostic, Severity, Site, SourceLine};
 pub use error::Error;
 pub use game::Game;
-pub use info::{Info, InputKind, MemoryRange, RomInfo, SegmentInfo, Trace, TrackInfo};
-pub use input::{Input, OpenOptions};
-pub use memory_image::MemoryImage;
+pub use info::{
+    DumpInfo, ImageInfo, Info, InputKind, MemoryRange, ModelInfo, PartInfo, RomInfo, SegmentInfo, TaskInfo, Trace,
+    TrackInfo,
+};
+pub use input::{Input, OpenOptions, Settings};
+pub use memory_image::{DumpOptions, MemoryImage};
+pub use model::{Model, ModelView};
 pub use output::{encode_png, stream_atomically, write_atomically, write_png};
+pub use recognise::Foreign;
 pub use renderer::{RenderOptions, Renderer, Rendering};
 pub use scene::{Commands, Scene};
 pub use size::{Size, SizeError};
 pub use views::MasterListCosts;
+
+/// The values of [`ModelOptions`], and the state that a model starts from.
+pub mod model_options {
+    pub use gfxlens_model::{Binding, Colour, Cull, Cycles, Define, DepthRange, Layer, State, Switch};
+}

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use gfxlens_dump::{VideoRegisters, main_target, targets};
 use gfxlens_gbi::Microcode;
-use gfxlens_gbi::rdp::{Item, Scale, encode_stream};
-use gfxlens_memory::{Rdram, SegmentedAddr};
-use gfxlens_mk64::{Frame, MICROCODE, Root, Viewpoint};
+use gfxlens_gbi::rdp::{Command, Item, Scale, encode_stream};
+use gfxlens_memory::{PhysicalAddr, Rdram, SegmentedAddr};
+use gfxlens_mk64::{Frame, MICROCODE, Reason, Root, Viewpoint};
 use gfxlens_render::Video;
 use gfxlens_rsp::{Run, Task};
 
 use crate::diagnostic::{Locator, first_error};
-use crate::{Course, Diagnostic, Error, Size};
+use crate::{Course, Diagnostic, Error, Model, Size};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Program {
@@ -18,21 +19,40 @@ pub(crate) enum Program {
     Commands(Arc<[Item]>),
 }
 
-/// A frame to draw. [`Course::scene`] and [`MemoryImage`](crate::MemoryImage) make one.
+impl Program {
+    /// The list of a frame that gfxlens has built.
+    fn built_for(microcode: Microcode) -> Self {
+        Self::List(Task { microcode, ..Task::new(SegmentedAddr(Frame::ENTRY.get())) })
+    }
+}
+
+/// Which of the colour images that a frame draws to is its picture.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Picture {
+    Last,
+    /// The one that a game would show.
+    Main(Option<VideoRegisters>),
+    At(PhysicalAddr),
+}
+
+/// A frame to draw. [`Course::scene`], [`Model::scene`] and [`MemoryImage`](crate::MemoryImage) make one.
 #[derive(Clone, Debug)]
 pub struct Scene {
     pub(crate) rdram: Rdram,
     program: Program,
     size: Option<Size>,
-    game: Option<GameFrame>,
+    subject: Subject,
+    /// The calls that the frame's own list makes, if gfxlens built it.
+    roots: Vec<Root>,
+    pub(crate) notes: Vec<String>,
 }
 
-/// What the game layer knows of a frame.
+/// What a frame shows.
 #[derive(Clone, Debug)]
-struct GameFrame {
-    course: Course,
-    viewpoint: Viewpoint,
-    roots: Vec<Root>,
+enum Subject {
+    Memory(Picture),
+    Course(Course, Box<Viewpoint>),
+    Model(Model),
 }
 
 /// A frame's RDP commands.
@@ -60,13 +80,26 @@ impl Stream {
 }
 
 impl Scene {
-    pub(crate) fn of_memory(rdram: Rdram, program: Program) -> Self {
-        Self { rdram, program, size: None, game: None }
+    fn new(rdram: Rdram, program: Program, subject: Subject, roots: Vec<Root>) -> Self {
+        Self { rdram, program, size: None, subject, roots, notes: Vec::new() }
+    }
+
+    pub(crate) fn of_memory(rdram: Rdram, program: Program, picture: Picture) -> Self {
+        Self::new(rdram, program, Subject::Memory(picture), Vec::new())
     }
 
     pub(crate) fn of_course(course: Course, Frame { rdram, viewpoint, roots }: Frame) -> Self {
-        let program = Program::List(Task { microcode: MICROCODE, ..Task::new(SegmentedAddr(Frame::ENTRY.get())) });
-        Self { rdram, program, size: None, game: Some(GameFrame { course, viewpoint, roots }) }
+        Self::new(rdram, Program::built_for(MICROCODE), Subject::Course(course, Box::new(viewpoint)), roots)
+    }
+
+    pub(crate) fn of_model(model: Model, frame: gfxlens_model::Frame) -> Self {
+        let roots = frame.calls.into_iter().map(|(command, list)| Root { command, list, reason: Reason::Chosen });
+        Self::new(frame.rdram, Program::built_for(model.0.microcode()), Subject::Model(model), roots.collect())
+    }
+
+    /// What was chosen for the user, and should be told: which task of a dump, or which lists of a model.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// The same frame, stretched to another size. A course's [`View`](crate::View) widens the lens as well.
@@ -76,7 +109,7 @@ impl Scene {
 
     /// For a course: where the camera is, and which section and direction that picked.
     pub fn viewpoint(&self) -> Option<&Viewpoint> {
-        self.game.as_ref().map(|game| &game.viewpoint)
+        if let Subject::Course(_, viewpoint) = &self.subject { Some(viewpoint) } else { None }
     }
 
     /// The frame's first command and its microcode, unless it is given as RDP commands.
@@ -99,21 +132,24 @@ impl Scene {
 
     /// The VI is part of a game's picture. A bare memory image shows what memory holds.
     pub(crate) fn default_video(&self) -> Video {
-        if self.game.is_some() { Video::On } else { Video::Off }
+        if let Subject::Memory(_) = self.subject { Video::Off } else { Video::On }
     }
 
     pub(crate) fn locator(&self) -> Locator<'_> {
-        self.game
-            .as_ref()
-            .map_or_else(Locator::default, |game| Locator { course: Some(&game.course), roots: &game.roots })
+        let locator = Locator { roots: &self.roots, ..Locator::default() };
+        match &self.subject {
+            Subject::Memory(_) => locator,
+            Subject::Course(course, _) => Locator { course: Some(course), ..locator },
+            Subject::Model(model) => Locator { model: Some(model), ..locator },
+        }
     }
 
     /// `None` at the frame's own size, but for a map.
     pub(crate) fn scale(&self) -> Result<Option<Scale>, Error> {
         let Some(size) = self.size else { return Ok(None) };
-        let own_size = match self.game {
-            Some(_) => Some(Frame::SIZE),
-            None => gfxlens_rdp::native_size(self.stream(None, true).items()),
+        let own_size = match self.subject {
+            Subject::Memory(_) => gfxlens_rdp::native_size(self.stream(None, true).items()),
+            _ => Some(Frame::SIZE),
         };
         // No console drew a map, and it needs the wider arithmetic at every size.
         let is_map = self.viewpoint().is_some_and(|viewpoint| viewpoint.map.is_some());
@@ -135,9 +171,34 @@ impl Scene {
     pub(crate) fn stream(&self, scale: Option<Scale>, keep_going: bool) -> Stream {
         match &self.program {
             Program::List(task) => {
-                Stream::Interpreted(gfxlens_rsp::run(&self.rdram, &Task { scale, keep_going, ..*task }))
+                let mut run = gfxlens_rsp::run(&self.rdram, &Task { scale, keep_going, ..*task });
+                for index in self.commands_to_repeat(&run.stream) {
+                    run.stream.push(run.stream[index]);
+                    run.origins.push(run.origins[index]);
+                }
+                Stream::Interpreted(run)
             }
-            Program::Commands(items) => Stream::Given(items.clone()),
+            Program::Commands(items) => match &self.commands_to_repeat(items)[..] {
+                [] => Stream::Given(items.clone()),
+                repeated => Stream::Given(items.iter().chain(repeated.iter().map(|&it| &items[it])).copied().collect()),
+            },
         }
+    }
+
+    /// A stream's picture is its last colour image, as tall as the last scissor. So to show another, the stream must
+    /// end by setting that image and its scissor again.
+    fn commands_to_repeat(&self, stream: &[Item]) -> Vec<usize> {
+        let target = match self.subject {
+            Subject::Memory(Picture::Main(video)) => main_target(&targets(stream), video),
+            Subject::Memory(Picture::At(address)) => targets(stream).into_iter().find(|it| it.address == address),
+            _ => None,
+        };
+        let kind = |item: &Item| match *item {
+            Item::Word(word) => Some(std::mem::discriminant(&Command::decode(word))),
+            _ => None,
+        };
+        let is_replaced =
+            |&index: &usize| stream.iter().rfind(|it| kind(it) == kind(&stream[index])) != Some(&stream[index]);
+        target.into_iter().flat_map(|target| target.set_by).filter(is_replaced).collect()
     }
 }

@@ -71,7 +71,7 @@ impl Course {
                 Entry::Vacant(slot) => {
                     let (costs, run) =
                         gfxlens_rsp::measure(&rdram, &Task { microcode: MICROCODE, segments, ..Task::new(list) });
-                    first_error(&Locator { course: Some(self), roots: &[] }.of_run(&run), false)?;
+                    first_error(&Locator { course: Some(self), ..Locator::default() }.of_run(&run), false)?;
                     *slot.insert(costs)
                 }
             };

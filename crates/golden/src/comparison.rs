@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use gfxlens::{Camera, Renderer, RgbaImage, Size, Video, layers};
+use gfxlens::{Camera, ModelCamera, Renderer, RgbaImage, Size, Video, layers};
 
 use crate::explain::{self, Alibis, Clue, Live, Past};
 use crate::pixels::{MOST_PIXELS, decode_png};
@@ -20,6 +20,8 @@ pub struct Selection {
     pub track: Option<String>,
     /// Only this camera.
     pub camera: Option<Camera>,
+    /// For models, only this camera. By default they are seen from four sides.
+    pub orbit: Option<ModelCamera>,
     /// Which lists. A single one is seen from one camera, by default in the first track.
     pub lists: Lists,
     /// Mirror mode.
@@ -30,7 +32,7 @@ pub struct Selection {
     pub size: Option<Size>,
     /// Whether to apply the VI's filters, if not as usual for the input.
     pub video: Option<Video>,
-    /// What to run, if the inputs are memory images.
+    /// What to run, if the inputs are memory images. By default, the graphics task of each.
     pub program: Option<Program>,
 }
 
@@ -43,7 +45,10 @@ impl Selection {
                 (None, None) => Choice::All,
                 (track, _) => Choice::These(track.iter().cloned().collect()),
             },
-            cameras: self.camera.or(framing).map_or(Cameras::Chase(Choice::All, Choice::All), Cameras::One),
+            cameras: match (self.orbit, self.camera.or(framing)) {
+                (Some(orbit), _) => Cameras::Orbit(orbit),
+                (None, camera) => camera.map_or(Cameras::Chase(Choice::All, Choice::All), Cameras::One),
+            },
             mirror: self.mirror,
             tick: self.tick,
         };

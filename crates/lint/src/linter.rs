@@ -146,7 +146,7 @@ struct Checked<'a> {
 impl Checked<'_> {
     fn is_the_games(&self, cause: Cause) -> bool {
         let (Place::List(origin), Stream::Interpreted(run)) = (cause.place, &self.stream) else { return false };
-        self.course.is_some() && run.calls[origin.visit].list.physical == Frame::ENTRY
+        !layers::roots(self.scene).is_empty() && run.calls[origin.visit].list.physical == Frame::ENTRY
     }
 
     fn id(&self, cause: Cause) -> CommandId {
@@ -168,7 +168,7 @@ impl Checked<'_> {
         let allows_at = |cause: Cause| {
             let (Place::List(origin), Stream::Interpreted(run)) = (cause.place, &self.stream) else { return false };
             let addresses = [origin.at.segmented, run.calls[origin.visit].list.segmented];
-            let source = self.course.and_then(|course| course.source_line(origin.at.segmented));
+            let source = layers::source_line(self.scene, origin.at.segmented);
             let symbol = source.as_ref().map(|source| source.symbol.as_str());
             allowances.iter().any(|allowance| allowance.covers(raw.lint, addresses, symbol))
                 || source.is_some_and(|source| {

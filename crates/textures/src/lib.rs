@@ -122,11 +122,9 @@ impl Textures {
         if let Some(index) = self.found.iter().position(is_same) {
             return index;
         }
-        let symbol = layers::course_of(scene).map(layers::course).and_then(|course| {
-            let asset =
-                course.texture_at(recipe.address).map(|asset| asset.name.clone()).filter(|name| !name.is_empty());
-            asset.or_else(|| Some(course.locate(recipe.address)?.symbol))
-        });
+        let asset = layers::course_of(scene).and_then(|course| layers::course(course).texture_at(recipe.address));
+        let symbol = asset.map(|asset| asset.name.clone()).filter(|name| !name.is_empty());
+        let symbol = symbol.or_else(|| Some(layers::source_line(scene, recipe.address)?.symbol));
         let is_safe = |character: &char| character.is_ascii_alphanumeric() || *character == '_';
         let name = symbol.iter().flat_map(|symbol| symbol.chars().filter(is_safe).take(LONGEST_STEM).chain(['_']));
         let (width, height) = image.dimensions();

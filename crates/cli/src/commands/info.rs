@@ -1,14 +1,16 @@
 //! `gfxlens info`
 
 use clap::Args;
-use gfxlens::{Trace, TrackInfo};
+use gfxlens::{DumpInfo, ModelInfo, PartInfo, TaskInfo, Trace, TrackInfo};
 
 use crate::options::InputOptions;
 use crate::{Status, print};
 
-/// Says what an input is, and lists its tracks and their segments
+/// Says what an input is, and lists its tracks, a dump's graphics tasks or a model's lists
 #[derive(Args)]
-#[command(after_help = "Examples:\n  gfxlens info mk64.z64\n  gfxlens info mk64.z64 --track 0 --trace")]
+#[command(
+    after_help = "Examples:\n  gfxlens info mk64.z64\n  gfxlens info mk64.z64 --track 0 --trace\n  gfxlens info game.st0"
+)]
 pub(crate) struct Info {
     #[command(flatten)]
     input: InputOptions,
@@ -32,12 +34,22 @@ impl Info {
             return Ok(Status::Success);
         }
         let size = info.size.map(|size| format!(", {}", print::counted(size, "byte"))).unwrap_or_default();
-        print::line(format_args!("{}: {}{size}", self.input.input.display(), info.kind))?;
+        let kind = info.dump.as_ref().map_or_else(|| info.kind.to_string(), |dump| dump.format.clone());
+        print::line(format_args!("{}: {kind}{size}", self.input.input.display()))?;
+        info.dump.iter().try_for_each(print_dump)?;
+        info.model.iter().try_for_each(print_model)?;
         if let Some(rom) = &info.rom {
             print::line(format_args!(
                 "{:?}, game code {:?}, revision {}, {}\ncourse table at {:#X}, texture bank at {:#X}",
                 rom.name, rom.game_code, rom.revision, rom.byte_order, rom.course_table, rom.texture_bank
             ))?;
+            if let Some(count) = rom.appended_tracks {
+                let tracks =
+                    if count == 0 { "appended tracks".to_owned() } else { print::counted(count, "appended track") };
+                print::line(format_args!(
+                    "an OverKart64 ROM with {tracks}, which gfxlens does not read; those below are the game's own"
+                ))?;
+            }
         }
         if !info.tracks.is_empty() {
             let header = ["id", "track", "sections", "tables", "actors", "segments (number:bytes)"];
@@ -50,6 +62,63 @@ impl Info {
         info.notices.iter().for_each(|notice| print::remark("note", notice));
         Ok(Status::Success)
     }
+}
+
+fn print_dump(dump: &DumpInfo) -> std::io::Result<()> {
+    let order =
+        dump.word_order.as_ref().map_or("nothing shows the word order".to_owned(), |it| format!("{it}-endian words"));
+    let video = dump.video_origin.as_ref().map(|origin| format!(", the VI shows {origin}")).unwrap_or_default();
+    print::line(format_args!("{order}, {}{video}", print::counted(dump.tasks.len(), "graphics task")))?;
+    if dump.tasks.is_empty() {
+        return Ok(());
+    }
+    print::line("")?;
+    let header = ["task", "list", "microcode", "colour images", "condition"];
+    print::table(header, &dump.tasks.iter().map(task_row).collect::<Vec<_>>(), &[0, 1, 2, 3, 4])
+}
+
+fn task_row(task: &TaskInfo) -> [String; 5] {
+    const SHOWN: usize = 4;
+    let some_of = |all: Vec<String>| {
+        let more = if all.len() > SHOWN { format!(" and {} more", all.len() - SHOWN) } else { String::new() };
+        all[..all.len().min(SHOWN)].join(", ") + &more
+    };
+    let images = task.images.iter().filter(|image| image.is_picture || !image.is_depth);
+    let marks =
+        [(task.is_last_started, "; started last"), (task.is_on_screen, "; on screen"), (task.is_chosen, "; drawn")];
+    [
+        some_of(task.headers.clone()),
+        task.list.clone(),
+        task.version.clone().unwrap_or_else(|| "unnamed".to_owned()),
+        some_of(images.map(|image| format!("{} {}x{}", image.address, image.width, image.height)).collect()),
+        marks.iter().filter(|mark| mark.0).fold(task.condition.clone(), |text, (_, mark)| text + mark),
+    ]
+}
+
+fn print_model(model: &ModelInfo) -> std::io::Result<()> {
+    let triangles = print::counted(model.parts.iter().map(|part| part.triangles).sum(), "triangle");
+    print::line(format_args!("{} for {}, {triangles}", print::counted(model.lists, "list"), model.microcode))?;
+    if model.parts.is_empty() {
+        return Ok(());
+    }
+    let row = |part: &PartInfo| {
+        let names: Vec<_> = part.lists.iter().map(|list| list.symbol.as_str()).collect();
+        let place = part
+            .lists
+            .last()
+            .map(|list| format!("{}:{}", list.file.file_name().unwrap_or_default().display(), list.line));
+        let bounds = part.bounds.map(|corners| corners.map(|[x, y, z]| format!("{x:.0},{y:.0},{z:.0}")).join(" to "));
+        [
+            names.join(" + "),
+            place.unwrap_or_default(),
+            part.triangles.to_string(),
+            bounds.unwrap_or_default(),
+            part.state.to_string(),
+        ]
+    };
+    print::line("")?;
+    let header = ["drawn without --list", "line", "triangles", "bounds", "starts from"];
+    print::table(header, &model.parts.iter().map(row).collect::<Vec<_>>(), &[0, 1, 3, 4])
 }
 
 fn print_trace(track: &str, trace: &Trace) -> std::io::Result<()> {

@@ -22,17 +22,21 @@ Examples:
   gfxlens project demo --camera isometric -450,89,669
   gfxlens project demo --camera top --inverse --pixel 640,1300";
 
+const POINT_HELP: &str = "X,Y,Z in the world; with --inverse, X,Y as the formula gives them";
+
 /// Converts between a point of the world and its place on a map
 #[derive(Args)]
 #[command(after_help = EXAMPLES, override_usage = USAGE)]
 #[command(mut_arg("input", |input| input.index(1).allow_hyphen_values(true)))]
+#[command(mut_arg("more", |more| more.num_args(1).action(clap::ArgAction::Set).allow_hyphen_values(true)))]
+#[command(mut_arg("more", |point| point.value_name("POINT").help(POINT_HELP)))]
 #[command(mut_arg("camera", |camera| camera.required(true).help("The map's projection")))]
 pub(crate) struct Project {
     // clap cannot leave out a first argument when options may follow, so a lone point arrives as the input.
     #[command(flatten)]
     input: InputOptions,
-    /// X,Y,Z in the world; with --inverse, X,Y as the formula gives them
-    #[arg(index = 2, allow_hyphen_values = true)]
+    /// The argument after the input.
+    #[arg(skip)]
     point: Option<String>,
     /// Goes from the map back to the world
     #[arg(long)]
@@ -57,7 +61,8 @@ pub(crate) struct Project {
 const LARGEST: f64 = 1e12;
 
 impl Project {
-    pub(crate) fn run(self) -> anyhow::Result<Status> {
+    pub(crate) fn run(mut self) -> anyhow::Result<Status> {
+        self.point = self.input.more.pop().map(|point| point.display().to_string());
         let Camera::Map(camera) = self.view.checked_camera()? else { bail!(gfxlens_map::Error::NotAMap) };
         let map = self.point.is_some().then(|| self.map()).transpose()?;
         let needs_input = self.pixel || self.size.is_some() || self.view.needs_a_track();

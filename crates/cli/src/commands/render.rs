@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use gfxlens::{
-    Course, Diagnostic, Error, Input, RenderOptions, Renderer, RgbaImage, Scene, Severity, Size, Video, View,
+    Camera, Course, Diagnostic, Direction, Error, Input, Model, ModelView, RenderOptions, Renderer, RgbaImage, Scene,
+    Severity, Size, Video, View,
 };
 use gfxlens_inspect::{Inspection, Show};
 
@@ -19,6 +20,8 @@ Examples:
   gfxlens render path/to/mk64 --all -o views
   gfxlens render demo --camera isometric --overlay line,sections --background transparent
   gfxlens render demo --camera top --show surfaces
+  gfxlens render model.inc.c --list ship_mesh --orbit 120,15 --size 1280x960
+  gfxlens render game.st0
   gfxlens render dump.rdram --entry 0x1000 --ucode f3dex2";
 
 /// Draws one view, or all of them, as PNG
@@ -27,24 +30,24 @@ Examples:
 pub(crate) struct Render {
     #[command(flatten)]
     input: InputOptions,
-    /// The PNG to write; with --all, the folder [default: a name from the view]
+    /// The PNG to write, or a folder for it; with --all, the folder [default: a name from the view]
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
     /// Draws every section and direction of --track, or of every track, as TRACK/SECTION-DIRECTION.png; or each track's
-    /// map
-    #[arg(long, requires = "output", conflicts_with_all = ["section", "facing", "eye", "look_at", "entry", "rdp"])]
+    /// map; or a model's four sides
+    #[arg(long, requires = "output", conflicts_with_all = ["section", "facing", "orbit", "eye", "look_at", "entry", "rdp"])]
     all: bool,
     /// Up to 4096x4096 [default: the frame's own size, at which the pixels are the console's; for a map, its own
     /// shape with 2048 on the longer side]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
-    /// The video interface's anti-aliasing and dither filter [default: on for a track, off for a memory image]
+    /// The video interface's anti-aliasing and dither filter [default: on for a track or a model, off for a memory image]
     #[arg(long, value_enum)]
     vi: Option<Switch>,
     /// What the pixels show; all but `color` get a legend to the right of the picture
     #[arg(long, value_enum, default_value_t = Layer::Color)]
     show: Layer,
-    /// Skips faulty commands and writes the picture anyway; the exit status is still 2
+    /// Skips faulty commands and writes the picture anyway, and with --all skips tracks that do not load; the exit status is still 2
     #[arg(long)]
     keep_going: bool,
     #[command(flatten)]
@@ -96,7 +99,10 @@ impl Layer {
 impl Render {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
         match &self.output {
-            Some(folder) if self.all => self.render_all(&self.input.open()?, folder),
+            Some(folder) if self.all => match self.input.open()? {
+                Input::Model(model) => self.render_sides(&model, folder),
+                input => self.render_all(&input, folder),
+            },
             _ => self.render_one(),
         }
     }
@@ -144,13 +150,17 @@ impl Render {
     }
 
     fn render_one(&self) -> anyhow::Result<Status> {
-        if let Some(path) = &self.output {
+        let is_folder = |path: &&PathBuf| path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
+        let folder = self.output.as_ref().filter(is_folder);
+        let file = self.output.as_ref().filter(|_| folder.is_none());
+        if let Some(path) = file {
             ensure_extension(path, &["png"])?;
             self.input.ensure_spared(&self.view, path)?;
         }
         let input = self.input.open()?;
-        let path_for =
-            |course: Option<&Course>| self.output.clone().unwrap_or_else(|| self.default_name(course).into());
+        let path_for = |course: Option<&Course>| {
+            file.cloned().unwrap_or_else(|| folder.cloned().unwrap_or_default().join(self.default_name(course)))
+        };
         let (diagnostics, path) = if self.map.apply_to(self.view.camera())? {
             let course = self.view.course(&input)?;
             let (view, path) = (self.view.view(&course, self.size)?, path_for(Some(&course)));
@@ -174,13 +184,53 @@ impl Render {
         match course {
             Some(course) if view.camera == View::default().camera => format!("{}{suffix}.png", course.file_name()),
             Some(course) => format!("{}-{}{suffix}.png", course.file_name(), view.name()),
-            // A memory image often has its expected picture beside it, under its own name.
-            None => format!("{}-render{suffix}.png", self.input.input.file_stem().unwrap_or_default().display()),
+            // A memory image often has its expected picture beside it, and a model a texture, under its own name.
+            None if view.camera == View::default().camera => format!("{}-render{suffix}.png", self.stem()),
+            None => format!("{}-render-{}{suffix}.png", self.stem(), view.name().trim_start_matches("start-")),
         }
     }
 
+    /// The input's name without `.c`, `.inc.c` or any other extension.
+    fn stem(&self) -> String {
+        let stem = self.input.input.file_stem().unwrap_or_default().to_string_lossy();
+        stem.strip_suffix(".inc").unwrap_or(&stem).to_owned()
+    }
+
+    fn render_sides(&self, model: &Model, folder: &Path) -> anyhow::Result<Status> {
+        self.map.apply_to(self.view.camera())?;
+        let common = self.view.model_view(self.size)?;
+        let renderer = self.device.renderer(Direction::ALL.len() as u64 * common.size.pixels())?;
+        let mut outcomes = Vec::new();
+        for facing in Direction::ALL {
+            let camera = ModelView::camera_for(Camera::Start { facing: Some(facing) })?;
+            let scene = model.scene(&ModelView { camera, ..common.clone() })?;
+            let name = format!("{}/{}", self.stem(), facing.to_string().to_lowercase());
+            outcomes.push((name.clone(), self.draw(&renderer, &scene, &folder.join(name + ".png"))));
+        }
+        let written = outcomes.iter().filter(|(_, outcome)| outcome.is_ok()).count();
+        let status = report(outcomes.into_iter());
+        print::written_many(written, Direction::ALL.len(), folder);
+        Ok(status)
+    }
+
+    /// The tracks that load, and whether all do.
+    fn courses(&self, input: &Input) -> anyhow::Result<(Vec<Course>, bool)> {
+        let (mut courses, mut are_all) = (Vec::new(), true);
+        for (name, course) in input.game()?.each_course(self.view.track.as_deref(), self.view.mirror)? {
+            match course {
+                Ok(course) => courses.push(course),
+                Err(error) if self.keep_going => {
+                    print::remark("error", format_args!("{name} does not load: {error}"));
+                    are_all = false;
+                }
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok((courses, are_all))
+    }
+
     fn render_all(&self, input: &Input, folder: &Path) -> anyhow::Result<Status> {
-        let courses = input.game()?.courses(self.view.track.as_deref(), self.view.mirror)?;
+        let (courses, are_all) = self.courses(input)?;
         print::notices(&courses);
         let (mut jobs, is_map) = (Vec::new(), self.map.apply_to(self.view.camera())?);
         for course in &courses {
@@ -212,7 +262,7 @@ impl Render {
         let names = jobs.iter().map(|(course, view)| format!("{}/{}", course.file_name(), view.name()));
         let status = report(names.zip(outcomes));
         print::written_many(written, jobs.len(), folder);
-        Ok(status)
+        Ok(if are_all { status } else { Status::BadInput })
     }
 }
 

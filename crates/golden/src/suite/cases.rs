@@ -218,7 +218,7 @@ impl Entry {
     /// The tracks that the filters may want, each with the folder of its views.
     fn tracks(&self, inputs: &Inputs, filters: &Filters) -> Result<Vec<(Wanted<'_>, String)>, Error> {
         let Subject::Tracks(source, Tracks { tracks, mirror, .. }) = &self.subject else { return Ok(Vec::new()) };
-        let game = inputs[source].game().map_err(|_| Error::NoProgram)?;
+        let Input::Game(game) = &inputs[source] else { return Ok(Vec::new()) };
         let tracks: Vec<_> = match tracks {
             Choice::All => layers::tracks(game)?,
             Choice::These(names) if names.is_empty() => layers::tracks(game)?.into_iter().take(1).collect(),
@@ -255,11 +255,22 @@ impl Entry {
         Ok(match &self.subject {
             Subject::Scene(scene) => alone(named(String::new()), named(String::new()), Scene::clone(scene)),
             Subject::Memory(source, Program::List(entry, microcode)) => {
-                let scene = inputs[source].memory()?.list(*entry, *microcode)?;
+                let memory = inputs[source].memory()?;
+                let scene = memory.list(*entry, microcode.unwrap_or_else(|| memory.microcode_of(*entry)))?;
                 alone(named(stem(&source.path)), source.path.display().to_string(), scene)
             }
             Subject::Memory(source, Program::Rdp(file)) => {
                 alone(named(stem(file)), file.display().to_string(), inputs[source].memory()?.commands_in(file)?)
+            }
+            Subject::Tracks(source, tracks) if inputs[source].game().is_err() => {
+                let folder = self.name.clone().unwrap_or_else(|| stem(&source.path));
+                let scenes = tracks.scenes_of(&inputs[source], self.size)?;
+                let is_named = self.name.is_some() && scenes.len() == 1;
+                let case = |(view, scene)| {
+                    let name = if is_named { folder.clone() } else { format!("{folder}/{view}{}", self.suffix()) };
+                    alone(name, source.path.display().to_string(), scene)
+                };
+                scenes.into_iter().flat_map(case).collect()
             }
             Subject::Tracks(source, tracks) => {
                 let views_of = |(folder, course): (&str, &Result<Course, gfxlens::Error>)| {
@@ -319,6 +330,7 @@ impl Tracks {
                 let size = size.map_or_else(|| course.natural_size(camera, content), Ok);
                 return Ok(vec![View { camera, size: size.map_err(|error| error.to_string())?, ..common }]);
             }
+            Cameras::Orbit(_) => return Err(gfxlens::Error::NotAModel.to_string()),
             Cameras::Chase(sections, facings) => (sections, facings),
         };
         let sections = match sections {

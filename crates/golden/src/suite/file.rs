@@ -5,12 +5,15 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use gfxlens::{Camera, Direction, MapCamera, Microcode, Parallel, Projection, SegmentedAddr, Size, Video};
+use gfxlens::{
+    Camera, Direction, MapCamera, Microcode, ModelCamera, Parallel, Projection, SegmentedAddr, Settings, Size, Video,
+};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
 use super::fence::Fence;
+use super::settings::{DumpTable, ModelTable};
 use super::{Cameras, Choice, Entry, Lists, Program, Source, Store, Subject, Suite, Tracks, file_stem};
 use crate::Error;
 use crate::store::{check_version, read_text};
@@ -37,6 +40,9 @@ struct File {
     script_table: Option<Address>,
     item_table: Option<Address>,
     skip_unknown: Option<bool>,
+    ucode: Option<Parsed<Microcode>>,
+    model: Option<ModelTable>,
+    dump: Option<DumpTable>,
     goldens: Option<String>,
     #[serde(default)]
     store: Store,
@@ -54,12 +60,15 @@ struct View {
     script_table: Option<Address>,
     item_table: Option<Address>,
     skip_unknown: Option<bool>,
+    model: Option<ModelTable>,
+    dump: Option<DumpTable>,
     store: Option<Store>,
     track: Option<Many<TrackName>>,
     camera: Option<String>,
     rotate: Option<f64>,
     section: Option<Many<Sections>>,
     facing: Option<Many<Direction>>,
+    orbit: Option<[f32; 2]>,
     eye: Option<Point>,
     look_at: Option<Point>,
     whole: Option<bool>,
@@ -78,7 +87,7 @@ type TrackName = String;
 /// A string or a whole number, spelt as on the command line.
 #[derive(Deserialize)]
 #[serde(try_from = "Value", bound = "T: FromStr<Err: Display>")]
-struct Parsed<T>(T);
+pub(super) struct Parsed<T>(pub(super) T);
 
 impl<T: FromStr<Err: Display>> TryFrom<Value> for Parsed<T> {
     type Error = String;
@@ -162,7 +171,7 @@ impl TryFrom<Value> for Switch {
 /// A number as TOML reads it, or a string as the command line does.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "Value")]
-struct Address(SegmentedAddr);
+pub(super) struct Address(pub(super) SegmentedAddr);
 
 impl TryFrom<Value> for Address {
     type Error = String;
@@ -264,20 +273,30 @@ impl View {
             script_table: self.script_table.or_else(|| suite?.script_table).map(|offset| offset.0.0),
             item_table: self.item_table.or_else(|| suite?.item_table).map(|offset| offset.0.0),
             skip_unknown: self.skip_unknown.or_else(|| suite?.skip_unknown).unwrap_or(false),
+            settings: Settings {
+                microcode: self.ucode.as_ref().or_else(|| suite?.ucode.as_ref()).map(|microcode| microcode.0),
+                dump: self.dump.as_ref().or_else(|| suite?.dump.as_ref()).map(DumpTable::options).unwrap_or_default(),
+                model: self
+                    .model
+                    .as_ref()
+                    .or_else(|| suite?.model.as_ref())
+                    .map(|it| it.options(path))
+                    .unwrap_or_default(),
+            },
         })
     }
 
     fn program(&self, base: &Path) -> Result<Option<Program>, &'static str> {
         let program = match (&self.entry, &self.ucode, &self.rdp) {
-            (None, None, None) => return Ok(None),
-            (Some(entry), ucode, None) => Program::List(entry.0, ucode.as_ref().map(|it| it.0).unwrap_or_default()),
+            (None, _, None) => return Ok(None),
+            (Some(entry), ucode, None) => Program::List(entry.0, ucode.as_ref().map(|it| it.0)),
             (None, None, Some(commands)) => Program::Rdp(within(base, commands)),
             (Some(_), _, Some(_)) => return Err("give `entry` or `rdp`, and not both"),
-            (None, Some(_), _) => return Err("`ucode` goes with `entry`"),
+            (None, Some(_), Some(_)) => return Err("RDP commands have no `ucode`"),
         };
         let has_camera =
             self.section.is_some() || self.facing.is_some() || self.eye.is_some() || self.look_at.is_some();
-        let has_camera = has_camera || self.camera.is_some() || self.rotate.is_some();
+        let has_camera = has_camera || self.camera.is_some() || self.rotate.is_some() || self.orbit.is_some();
         let has_lists = self.whole.is_some() || self.list.is_some();
         if has_camera || has_lists || self.track.is_some() || self.mirror.is_some() || self.tick.is_some() {
             return Err(
@@ -322,6 +341,15 @@ impl View {
             },
             (Some(_), Some(_), Some(_)) => return Err("a free camera faces `look_at`, so it takes no `facing`"),
             _ => return Err("`eye` and `look_at` go together"),
+        };
+        let cameras = match (self.orbit, cameras) {
+            (None, cameras) => cameras,
+            (Some([yaw, pitch]), Cameras::Chase(Choice::These(sections), Choice::These(facings)))
+                if sections == [None] && facings == [None] =>
+            {
+                Cameras::Orbit(ModelCamera::Orbit { yaw, pitch: Some(pitch) })
+            }
+            _ => return Err("`orbit` is a model's camera, so it takes no other"),
         };
         let lists = match (self.whole.unwrap_or(false), self.list) {
             (false, None) => Lists::AsTheGame,

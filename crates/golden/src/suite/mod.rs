@@ -4,11 +4,15 @@ mod cases;
 mod fence;
 mod file;
 mod init;
+mod settings;
+mod trackless;
 
 use std::path::{Path, PathBuf};
 
 use gfxlens::script::{self, ScriptOptions};
-use gfxlens::{Camera, Direction, Input, Microcode, OpenOptions, Scene, SegmentedAddr, Size, Video};
+use gfxlens::{
+    Camera, Direction, Input, Microcode, ModelCamera, OpenOptions, Scene, SegmentedAddr, Settings, Size, Video,
+};
 use serde::Deserialize;
 
 pub(crate) use cases::{Case, Cases};
@@ -56,13 +60,15 @@ pub struct Source {
     pub item_table: Option<u32>,
     /// Whether scripts go on past an unknown routine or item id.
     pub skip_unknown: bool,
+    /// For a dump or a model.
+    pub settings: Settings,
 }
 
 /// What to run in a memory image.
 #[derive(Clone, Debug)]
 pub enum Program {
-    /// The complete display list at an address.
-    List(SegmentedAddr, Microcode),
+    /// The complete display list at an address, with its microcode unless the image's tasks show that.
+    List(SegmentedAddr, Option<Microcode>),
     /// The RDP commands in a file.
     Rdp(PathBuf),
 }
@@ -75,7 +81,8 @@ pub enum Lists {
     AsTheGame,
     /// Those of every section and direction, each once.
     Whole,
-    /// The one with this symbol or address. With the camera at the start, it is framed to fit.
+    /// The one with this symbol or address. With the camera at the start, it is framed to fit. A model takes
+    /// several, with commas between.
     One(String),
 }
 
@@ -112,6 +119,8 @@ pub(crate) enum Cameras {
     /// Every pair of a section and a direction. `None` is the start, and along the driving line.
     Chase(Choice<Option<u32>>, Choice<Option<Direction>>),
     One(Camera),
+    /// For a model only.
+    Orbit(ModelCamera),
 }
 
 #[derive(Clone, Debug)]
@@ -151,7 +160,10 @@ impl Source {
         let &Self { script_table, item_table, skip_unknown, .. } = self;
         let script = self.script.as_deref().map(script::read).transpose()?;
         let scripts = ScriptOptions { script, script_table, item_table, skip_unknown, ..ScriptOptions::default() };
-        Input::open_with(&self.path, OpenOptions { texture_rom: self.rom.clone(), scripts })
+        Input::open_with(
+            &self.path,
+            OpenOptions { texture_rom: self.rom.clone(), scripts, settings: self.settings.clone() },
+        )
     }
 }
 
@@ -191,10 +203,11 @@ impl Suite {
     pub fn check_inputs(&self) -> Result<(), Error> {
         let (Some(fence), Some(file)) = (&self.fence, &self.path) else { return Ok(()) };
         let check = |entry: &Entry| {
-            let Some(Source { path, rom, script, .. }) = entry.source() else { return Ok(()) };
+            let Some(Source { path, rom, script, settings, .. }) = entry.source() else { return Ok(()) };
             let input = Some(path).filter(|path| path.as_os_str() != file::DEMO);
             input.into_iter().chain(rom).try_for_each(|path| fence.check_input(path))?;
-            script.iter().chain(entry.commands()).try_for_each(|path| fence.check(path))
+            let model_paths = settings.model.sources.iter().chain(&settings.model.include_folders);
+            script.iter().chain(model_paths).chain(entry.commands()).try_for_each(|path| fence.check(path))
         };
         self.entries.iter().try_for_each(|entry| check(entry).map_err(|error| Error::in_file(file, entry.line, error)))
     }

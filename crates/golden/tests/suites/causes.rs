@@ -118,7 +118,7 @@ fn without_symbols((edit, cause, list): Edit) {
     ["old.rdram", "new.rdram"].iter().for_each(|name| project.write_image(name, COURSE));
     project.update();
     project.write_image("new.rdram", &text);
-    let program = Some(Program::List(SegmentedAddr(0x1000), Microcode::F3dex095));
+    let program = Some(Program::List(SegmentedAddr(0x1000), Some(Microcode::F3dex095)));
     for outcome in
         [project.test(), project.diff("old.rdram", "new.rdram", &Selection { program, ..Selection::default() })]
     {

@@ -226,7 +226,10 @@ impl<'a> Registers<'a> {
             let course = layers::course_of(&self.inspection.scene);
             let asset = course.and_then(|course| layers::course(course).texture_at(address));
             let symbol = asset.map(|asset| asset.name.clone()).filter(|name| !name.is_empty());
-            Some(TextureImage { address, symbol: symbol.or_else(|| Some(course?.source_line(address)?.symbol)) })
+            Some(TextureImage {
+                address,
+                symbol: symbol.or_else(|| Some(layers::source_line(&self.inspection.scene, address)?.symbol)),
+            })
         });
         Some(Texture {
             tile: number,

@@ -112,7 +112,7 @@ impl Builder<'_> {
         if let Some(Colour([red, green, blue])) = banner.fog {
             self.list.push(rdp::Command::SetFogColor { color: [red, green, blue, u8::MAX] });
         }
-        self.list.call(banner.lists[usize::from(self.eye().z <= banner.position.z)], Reason::Banner);
+        self.call(banner.lists[usize::from(self.eye().z <= banner.position.z)], Reason::Banner);
     }
 
     fn groups(&mut self, is_wanted: fn(ActorKind) -> bool, draw: fn(&mut Self, &Sighting)) {
@@ -140,7 +140,7 @@ impl Builder<'_> {
     }
 
     fn call_all(&mut self, lists: &[SegmentedAddr], kind: ActorKind) {
-        lists.iter().for_each(|&list| self.list.call(list, Reason::Actor(kind)));
+        lists.iter().for_each(|&list| self.call(list, Reason::Actor(kind)));
     }
 
     fn actor(&mut self, sighting: &Sighting) {
@@ -207,7 +207,7 @@ impl Builder<'_> {
         let lying = Angle(tilt(normal.z).0.wrapping_add(Angle::QUARTER_TURN.0));
         let pose = pose(position.with_y(ground.y + SHADOW_LIFT), [lying, Angle::default(), tilt(normal.x)]);
         self.list.model_view(pose * Mat4::from_scale(Vec3::splat(actor.shadow_scale)));
-        self.list.call(list, Reason::Shadow(group.kind));
+        self.call(list, Reason::Shadow(group.kind));
     }
 
     fn item_box(&mut self, &Sighting { group, actor, index, position, distance }: &Sighting) {
@@ -219,12 +219,12 @@ impl Builder<'_> {
         let is_near = distance < ITEM_BOX_DETAIL_RANGE;
         if let Some((shadow, _)) = group.shadow.filter(|_| is_near) {
             self.list.model_view(upright(actor.ground.0 + Vec3::Y * SHADOW_LIFT, yaw));
-            self.list.call(shadow, Reason::Shadow(group.kind));
+            self.call(shadow, Reason::Shadow(group.kind));
         }
         let is_floating = group.kind == ActorKind::FloatingItemBox;
         if let Some(question_mark) = group.question_mark.filter(|_| is_near || is_floating) {
             self.list.model_view(if is_floating { tumbling } else { upright(position, Angle(yaw.0.wrapping_mul(2))) });
-            self.list.call(question_mark, Reason::Actor(group.kind));
+            self.call(question_mark, Reason::Actor(group.kind));
         }
 
         let glints = ITEM_BOX_GLINTS.iter().any(|yaws| yaws.contains(&yaw.0));

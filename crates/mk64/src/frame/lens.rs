@@ -3,18 +3,14 @@
 use std::f32::consts::PI;
 
 use gfxlens_gbi::Viewport;
-use glam::{DMat4, DVec3, DVec4, Mat3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
+use gfxlens_stage::camera::{self, FIELD_OF_VIEW, MATRIX_LIMIT, VIEWPORT};
+use glam::{DMat4, DVec3, DVec4, Mat4, Vec2, Vec3, Vec3Swizzles};
 
 use crate::angle::Angle;
 use crate::{ViewError, Viewpoint, Window};
 
-/// The game's vertical field of view when the kart stands still.
-const FIELD_OF_VIEW: f32 = 40_f32.to_radians();
 /// An actor this far outside the picture may still reach into it.
 const ACTOR_MARGIN: f32 = 10_f32.to_radians();
-/// No element of an s15.16 matrix reaches this.
-const MATRIX_LIMIT: f32 = 32768.0;
-const VIEWPORT: Viewport = Viewport { scale: [640, 480, 511, 0], translate: [640, 480, 511, 0] };
 /// A map keeps to the nearest one of this many parts of clip space's depth, and its viewport spreads that part over
 /// half of the depth buffer. Fog goes by the depth in clip space, so no fog that starts beyond 125 of 1000 touches a
 /// map, whichever list turns it on.
@@ -32,11 +28,8 @@ pub(super) struct Lens {
     pub(super) actor_bearing: Angle,
 }
 
-/// Across and down. The field of view spans the shorter side, so an upright picture sees more and not less.
 pub(super) fn focal_lengths(aspect: f32) -> Result<Vec2, ViewError> {
-    check_aspect(aspect)?;
-    let focal_length = 1.0 / libm::tanf(FIELD_OF_VIEW / 2.0);
-    Ok(Vec2::new(1.0 / aspect, 1.0) * focal_length * aspect.min(1.0))
+    check_aspect(aspect).map(|()| camera::focal_lengths(aspect))
 }
 
 pub(super) fn check_aspect(aspect: f32) -> Result<(), ViewError> {
@@ -76,21 +69,10 @@ impl Lens {
 
     pub(super) fn new(viewpoint: &Viewpoint, aspect: f32) -> Result<Self, ViewError> {
         let focal = focal_lengths(aspect)?;
-        let [near, far] = viewpoint.depth_range;
-        let perspective = Mat4::from_cols(
-            Vec4::X * focal.x,
-            Vec4::Y * focal.y,
-            Vec4::new(0.0, 0.0, (near + far) / (near - far), -1.0),
-            Vec4::Z * (2.0 * near * far / (near - far)),
-        );
-
+        let perspective = camera::perspective(focal, viewpoint.depth_range);
         let eye = Vec3::from(viewpoint.eye);
         let sight = (Vec3::from(viewpoint.look_at) - eye).normalize();
-        // The yaw gives a right-hand side even when the camera looks straight down.
-        let right = sight.cross(Vec3::Y).try_normalize().filter(|_| sight.y.abs() < 1.0);
-        let right = right.unwrap_or_else(|| viewpoint.yaw.heading().cross(Vec3::Y));
-        let axes = Mat3::from_cols(right, right.cross(sight), -sight).transpose();
-        let look_at = Mat4::from_mat3(axes) * Mat4::from_translation(-eye);
+        let look_at = camera::look_along(eye, sight, viewpoint.yaw.heading());
         let fits = |matrix: Mat4| matrix.to_cols_array().iter().all(|element| element.abs() < MATRIX_LIMIT);
         if !(fits(look_at) && fits(perspective * look_at)) {
             return Err(ViewError::TooFar { eye: viewpoint.eye });
@@ -103,7 +85,7 @@ impl Lens {
         Ok(Self {
             matrices: [perspective, look_at],
             viewport: VIEWPORT,
-            scale: ((131_072.0 / (near + far)) as u16).max(1),
+            scale: camera::perspective_scale(viewpoint.depth_range),
             // Quirk: the game uses the sine of the pitch where the true horizon has the tangent.
             horizon: -sight.y * focal.y,
             actor_bearing: Angle::from_radians(FIELD_OF_VIEW.max(corner)),

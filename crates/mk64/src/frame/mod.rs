@@ -3,7 +3,6 @@
 mod actors;
 mod framing;
 mod lens;
-mod list;
 mod map;
 mod motion;
 mod outline;
@@ -14,12 +13,12 @@ mod whole;
 use std::cell::OnceCell;
 use std::fmt;
 
-use gfxlens_gbi::{Command, GeometryMode, Vertex, Viewport, rdp};
+use gfxlens_gbi::{Command, GeometryMode, Vertex, rdp};
 use gfxlens_memory::{PhysicalAddr, Rdram, SEGMENT_COUNT, Segment, SegmentedAddr};
+use gfxlens_stage::{self as stage, ListBuilder};
 use glam::{Mat4, Vec3};
 
 use self::lens::Lens;
-use self::list::FrameList;
 use self::map::Followers;
 use self::outline::Outlines;
 use self::whole::Replay;
@@ -29,7 +28,7 @@ use crate::description::{ActorKind, Colour, ModelView, Step, Views};
 use crate::{Camera, Content, Course, Direction, MasterList, View, ViewError, Viewpoint};
 
 /// Behind a list that is drawn alone, and by default behind a map.
-pub(crate) const BACKDROP: Colour = Colour([72, 80, 96]);
+pub(crate) const BACKDROP: Colour = Colour(stage::BACKDROP);
 const SKY_MODES: GeometryMode = GeometryMode::SHADE.with(GeometryMode::SHADING_SMOOTH).with(GeometryMode::CLIPPING);
 const TRACK_MODES: GeometryMode = SKY_MODES.with(GeometryMode::ZBUFFER).with(GeometryMode::CULL_BACK);
 
@@ -46,13 +45,13 @@ pub struct Frame {
 
 impl Frame {
     /// The first command.
-    pub const ENTRY: PhysicalAddr = PhysicalAddr::new(0x1000);
+    pub const ENTRY: PhysicalAddr = stage::ENTRY;
     /// The picture, in RGBA16.
-    pub const COLOR_IMAGE: PhysicalAddr = PhysicalAddr::new(0x10_0000);
+    pub const COLOR_IMAGE: PhysicalAddr = stage::COLOR_IMAGE;
     /// The depth buffer.
-    pub const DEPTH_IMAGE: PhysicalAddr = PhysicalAddr::new(0x18_0000);
+    pub const DEPTH_IMAGE: PhysicalAddr = stage::DEPTH_IMAGE;
     /// The width and height of both. [`View::aspect`] changes only the projection.
-    pub const SIZE: (u32, u32) = (320, 240);
+    pub const SIZE: (u32, u32) = stage::SIZE;
 }
 
 /// A call from the frame's own list.
@@ -141,8 +140,9 @@ impl Course {
             rdram.write(self.bases.resolve(tile.command), &motion::tile_origin(&tile.scroll, view.tick).to_be_bytes());
         }
 
-        let (list, is_outside) = Default::default();
-        let mut builder = Builder { course: self, viewpoint, lens, followers, tick: view.tick, list, is_outside };
+        let (list, (roots, is_outside)) = (ListBuilder::new(crate::MICROCODE), Default::default());
+        let mut builder =
+            Builder { course: self, viewpoint, lens, followers, tick: view.tick, list, roots, is_outside };
         let outlines = || Outlines::new(&rdram, &self.bases);
         let sky = match (view.camera, view.content) {
             (Camera::Map(camera), _) => [Colour(camera.background); 4],
@@ -167,10 +167,8 @@ impl Course {
             draw(&mut builder, Pass::Translucent)?;
             builder.item_boxes();
         }
-        builder.list.push(rdp::Command::SyncFull);
-        builder.list.push(Command::End);
-        let roots = builder.list.write_to(&mut rdram)?;
-        Ok(Frame { rdram, viewpoint, roots })
+        builder.list.finish(&mut rdram).map_err(|_| ViewError::TooMuchToDraw)?;
+        Ok(Frame { rdram, viewpoint, roots: builder.roots })
     }
 
     fn steps(&self, pass: Pass) -> impl Iterator<Item = (&Step, &BoundStep)> {
@@ -208,7 +206,8 @@ struct Builder<'a> {
     lens: Lens,
     followers: Followers,
     tick: u64,
-    list: FrameList,
+    list: ListBuilder,
+    roots: Vec<Root>,
     /// Whether the camera has no floor, or is at a wall. Any number of steps may ask.
     is_outside: OnceCell<bool>,
 }
@@ -222,9 +221,8 @@ impl Builder<'_> {
         self.viewpoint.map.is_some()
     }
 
-    fn viewport(&mut self, viewport: Viewport) {
-        let address = self.list.store(&viewport.encode());
-        self.list.push(Command::Viewport { address });
+    fn call(&mut self, list: SegmentedAddr, reason: Reason) {
+        self.roots.push(Root { command: self.list.call(list), list, reason });
     }
 
     /// Sets the segments and the viewport, and clears the depth buffer by filling it as a colour image.
@@ -234,11 +232,11 @@ impl Builder<'_> {
         }
         self.list.push(rdp::Command::SyncPipe);
         self.list.words(&state::RESET);
-        self.viewport(self.lens.viewport);
+        self.list.viewport(self.lens.viewport);
 
         let draw_to = |image: PhysicalAddr| state::SET_COLOR_IMAGE | u64::from(image.get());
         self.list.push(rdp::Command::SetDepthImage { address: SegmentedAddr(Frame::DEPTH_IMAGE.get()) });
-        self.list.push(rdp::Command::SetFillColor { value: state::FARTHEST });
+        self.list.push(rdp::Command::SetFillColor { value: stage::FARTHEST });
         self.list.words(&[state::FILL_MODE, draw_to(Frame::DEPTH_IMAGE), state::FILL_SCREEN]);
         self.list.words(&[draw_to(Frame::COLOR_IMAGE), state::ONE_CYCLE_MODE, state::DEPTH_PER_PIXEL]);
     }
@@ -291,7 +289,7 @@ impl Builder<'_> {
             if self.applies(step, view) {
                 step.cmd.into_iter().for_each(|words| self.list.word(words.0));
                 step.matrix.into_iter().for_each(|matrix| self.place(matrix));
-                course.calls(pass, step, bound, view).for_each(|(list, reason)| self.list.call(list, reason));
+                course.calls(pass, step, bound, view).for_each(|(list, reason)| self.call(list, reason));
             }
         }
     }

@@ -1,8 +1,8 @@
 //! The state that skipped commands would have set, in as few commands as set it.
 
 use gfxlens_gbi::{Command, rdp};
+use gfxlens_stage::ListBuilder;
 
-use super::list::FrameList;
 use crate::MICROCODE;
 
 /// What a command overwrites. A later command with the same target makes an earlier one needless.
@@ -76,7 +76,7 @@ impl Pending {
         self.entries.clear();
     }
 
-    pub(super) fn flush(&mut self, list: &mut FrameList) {
+    pub(super) fn flush(&mut self, list: &mut ListBuilder) {
         for Entry { target, word, operands } in self.entries.drain(..) {
             operands.into_iter().flatten().for_each(|word| list.word(word));
             if let Target::Texels(_) = target {

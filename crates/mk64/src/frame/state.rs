@@ -28,8 +28,6 @@ pub(super) const DEPTH_PER_PIXEL: u64 = 0xB900_0201_0000_0000;
 pub(super) const FILL_SCREEN: u64 = 0xF64F_C3BC_0000_0000;
 /// The low word takes the address of a 16-bit RGBA image, 320 wide.
 pub(super) const SET_COLOR_IMAGE: u64 = 0xFF10_013F_0000_0000;
-/// Two pixels of the greatest depth.
-pub(super) const FARTHEST: u32 = 0xFFFC_FFFC;
 
 pub(super) const TEXTURE_ON: u64 = 0xBB00_0001_FFFF_FFFF;
 pub(super) const NO_PALETTE: u64 = 0xBA00_0E02_0000_0000;

@@ -88,7 +88,7 @@ impl<'a, 'b> Replay<'a, 'b> {
             self.builder.prepare_model(list);
         }
         self.pending.flush(&mut self.builder.list);
-        self.builder.list.call(list, Reason::Chosen);
+        self.builder.call(list, Reason::Chosen);
         Ok(())
     }
 
@@ -179,11 +179,11 @@ impl<'a, 'b> Replay<'a, 'b> {
         }
         self.pending.flush(&mut self.builder.list);
         if sinks {
-            self.builder.viewport(self.builder.lens.viewport_behind());
+            self.builder.list.viewport(self.builder.lens.viewport_behind());
         }
-        self.builder.list.call(outline.list, reason);
+        self.builder.call(outline.list, reason);
         if sinks {
-            self.builder.viewport(self.builder.lens.viewport);
+            self.builder.list.viewport(self.builder.lens.viewport);
         }
         self.outlines.any(outline, &mut |outline| {
             self.drawn.insert((outline.list, self.placement));

@@ -1,5 +1,6 @@
 //! A ROM image: its byte order, its course table and its texture bank.
 
+mod overkart;
 mod pack;
 mod retail;
 mod table;
@@ -81,9 +82,15 @@ pub enum RomError {
     )]
     NotARom,
     #[error(
-        "this N64 ROM ({name:?}, {size} bytes) has no Mario Kart 64 course table; it is another game, or cut short"
+        "this ROM of Mario Kart 64 ({name:?}, {size} bytes) has no course table, so it is cut short or damaged; \
+         dump or copy it again"
     )]
     NoTable { name: String, size: usize },
+    #[error(
+        "this is an N64 ROM of another game ({name:?}, code {code:?}): it has no Mario Kart 64 course table; \
+         to draw a frame of it, open a save state or a dump of RDRAM from an emulator"
+    )]
+    OtherGame { name: String, code: String },
     #[error("the ROM ends at {size:#X}, but its course table names data up to {needed:#X}; dump or copy it again")]
     Truncated { size: usize, needed: u32 },
     #[error("the ROM has a course table at {table:#X}, but no texture bank that fits its tracks' texture lists")]
@@ -134,7 +141,12 @@ impl Rom {
 
     pub(crate) fn find_layout(&mut self) -> Result<(), RomError> {
         let (image, size) = (&*self.bytes, self.size());
-        let table = table::find_table(image).ok_or_else(|| RomError::NoTable { name: self.header().name, size })?;
+        let table = table::find_table(image).ok_or_else(|| match self.header() {
+            Header { name, game_code, .. } if name.contains("KART") || game_code.get(1..3) == Some("KT") => {
+                RomError::NoTable { name, size }
+            }
+            Header { name, game_code: code, .. } => RomError::OtherGame { name, code },
+        })?;
         let rows: Vec<Row> = (0..TRACK_COUNT).filter_map(|id| Row::read(image, table, id)).collect();
         let bank = table::find_bank(image, &rows).ok_or_else(|| match rows.iter().map(Row::end).max() {
             Some(needed) if needed as usize > size => RomError::Truncated { size, needed },

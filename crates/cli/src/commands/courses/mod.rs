@@ -12,7 +12,7 @@ pub(crate) enum Command {
     /// Converts level scripts between text and binary, or prints a track's
     #[command(subcommand, after_help = "Example:\n  gfxlens script disasm demo")]
     Script(script::Script),
-    Pack(pack::Pack),
+    Pack(Box<pack::Pack>),
 }
 
 impl Command {

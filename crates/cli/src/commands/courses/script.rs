@@ -12,7 +12,7 @@ use crate::{Status, print};
 #[derive(Subcommand)]
 pub(crate) enum Script {
     Asm(Asm),
-    Disasm(Disasm),
+    Disasm(Box<Disasm>),
 }
 
 impl Script {
@@ -68,12 +68,12 @@ pub(crate) struct Disasm {
 
 impl Disasm {
     fn run(self) -> anyhow::Result<()> {
-        let script = match self.input.open()? {
-            Input::Game(game) => game.script(self.track.as_deref())?,
-            Input::Memory(_) => {
+        let script = match self.input.open() {
+            Ok(Input::Memory(_)) | Err(gfxlens::Error::Foreign { what: gfxlens::Foreign::Text, .. }) => {
                 ensure!(self.track.is_none(), "{} has no tracks; leave --track out", self.input.input.display());
                 script::read(&self.input.input)?
             }
+            input => input?.game()?.script(self.track.as_deref())?,
         };
         match &self.output {
             Some(output) => {

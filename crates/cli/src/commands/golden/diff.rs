@@ -9,11 +9,11 @@ use gfxlens_golden::{Comparison, Lists, Selection, Source, compare_pngs, is_png}
 
 use super::{OutputOptions, program};
 use crate::Status;
-use crate::options::{DeviceOptions, ScriptOptions, ViewOptions};
+use crate::options::{DeviceOptions, LoadOptions, ViewOptions};
 
 const EXAMPLES: &str = "\
-With no --track, it compares every track; with no camera, every section and direction. The options for scripts
-apply to both inputs.
+With no --track, it compares every track; with no camera, every section and direction. The options for scripts, dumps
+and models apply to both inputs.
 
 Examples:
   gfxlens diff mk64 mk64-edited --report report
@@ -35,7 +35,7 @@ pub(crate) struct Diff {
     #[arg(long, value_name = "FILE")]
     rom: Option<PathBuf>,
     #[command(flatten)]
-    scripts: ScriptOptions,
+    loading: LoadOptions,
     /// Up to 4096x4096 [default: the frame's own size]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
@@ -78,29 +78,30 @@ impl Diff {
     }
 
     fn chooses_a_picture(&self) -> bool {
-        let loads = self.rom.is_some() || self.scripts != ScriptOptions::default();
+        let loads = self.rom.is_some() || self.loading != LoadOptions::default();
         loads || self.size.is_some() || self.vi.is_some() || !self.view.is_empty()
     }
 
     fn source(&self, path: &Path) -> Result<Source, gfxlens::Error> {
         let takes_rom = self.rom.is_some() && layers::is_source(path)?;
-        Ok(self.scripts.source(path, self.rom.as_ref().filter(|_| takes_rom)))
+        Ok(self.loading.source(path, self.rom.as_ref().filter(|_| takes_rom)))
     }
 
     fn selection(&self) -> Selection {
         Selection {
             track: self.view.track.clone(),
             camera: Some(self.view.camera()).filter(|&camera| camera != View::default().camera),
-            lists: match &self.view.list {
-                Some(list) => Lists::One(list.clone()),
-                None if self.view.whole => Lists::Whole,
-                None => Lists::AsTheGame,
+            orbit: self.view.orbit,
+            lists: match &self.view.list[..] {
+                [] if self.view.whole => Lists::Whole,
+                [] => Lists::AsTheGame,
+                lists => Lists::One(lists.join(",")),
             },
             mirror: self.view.mirror,
             tick: self.view.tick,
             size: self.size,
             video: self.vi.as_deref().map(|switch| if switch == "on" { Video::On } else { Video::Off }),
-            program: program(self.view.entry, self.view.ucode, self.view.rdp.as_ref()),
+            program: program(self.view.entry, self.loading.ucode, self.view.rdp.as_ref()),
         }
     }
 }

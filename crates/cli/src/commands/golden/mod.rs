@@ -81,5 +81,5 @@ fn program(
     ucode: Option<gfxlens::Microcode>,
     rdp: Option<&PathBuf>,
 ) -> Option<Program> {
-    entry.map(|entry| Program::List(entry, ucode.unwrap_or_default())).or_else(|| rdp.cloned().map(Program::Rdp))
+    entry.map(|entry| Program::List(entry, ucode)).or_else(|| rdp.cloned().map(Program::Rdp))
 }

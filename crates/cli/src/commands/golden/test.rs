@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use clap::Args;
-use gfxlens::{Microcode, SegmentedAddr};
+use gfxlens::SegmentedAddr;
 use gfxlens_golden::{Options, Store, Suite};
 
 use super::{OutputOptions, program};
-use crate::options::{DeviceOptions, ScriptOptions};
+use crate::options::{DeviceOptions, LoadOptions};
 use crate::{Status, print};
 
 const EXAMPLES: &str = "\
@@ -61,13 +61,10 @@ struct InitOptions {
     #[arg(long, value_name = "FILE", requires = "init")]
     rom: Option<PathBuf>,
     #[command(flatten)]
-    scripts: ScriptOptions,
+    loading: LoadOptions,
     /// For a memory image: the complete display list to run
     #[arg(long, value_name = "ADDR", requires = "init")]
     entry: Option<SegmentedAddr>,
-    /// The microcode that --entry's list is written for [default: f3dex-0.95]
-    #[arg(long, value_name = "NAME", requires = "entry")]
-    ucode: Option<Microcode>,
     /// For a memory image: the file of RDP commands to run
     #[arg(long, value_name = "FILE", requires = "init", conflicts_with = "entry")]
     rdp: Option<PathBuf>,
@@ -75,16 +72,17 @@ struct InitOptions {
 
 impl Test {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
-        let InitOptions { init, hashes, rom, scripts, entry, ucode, rdp } = &self.init;
-        let has_scripts = *scripts != ScriptOptions::default();
-        ensure!(init.is_some() || !has_scripts, "a suite names its own scripts; these options go with --init");
+        let InitOptions { init, hashes, rom, loading, entry, rdp } = &self.init;
+        let has_options = *loading != LoadOptions::default();
+        ensure!(init.is_some() || !has_options, "a suite says how its input is opened; these options go with --init");
         let with_leave = |suite| self.allow_path.iter().fold(suite, Suite::allowing);
         let suite = match init {
             None => with_leave(Suite::load(&self.suite)?),
             Some(input) => {
-                let source = scripts.source(input, rom.as_ref());
+                let source = loading.source(input, rom.as_ref());
                 let store = if *hashes { Store::Hashes } else { Store::Png };
-                let suite = Suite::init(&self.suite, &source, program(*entry, *ucode, rdp.as_ref()).as_ref(), store)?;
+                let suite =
+                    Suite::init(&self.suite, &source, program(*entry, loading.ucode, rdp.as_ref()).as_ref(), store)?;
                 print::remark("wrote", suite.title());
                 if let Err(refusal) = suite.check_inputs() {
                     print::remark("note", format_args!("in later runs, {refusal}"));

@@ -15,15 +15,16 @@ Examples:
   gfxlens pick demo 160,200
   gfxlens pick path/to/mk64 100,90 --track royal-raceway --section 7 --facing n --json";
 
+const PIXEL_HELP: &str = "The pixel, from 0,0 at the top left; before it, any further C files of a model";
+
 /// Explains one pixel: every triangle that touched it, and why each won or lost
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
+// clap lets only the last positional argument repeat when options may come between, so the pixel ends the files.
+#[command(mut_arg("more", |more| more.required(true).value_name("X,Y").help(PIXEL_HELP)))]
 pub(crate) struct Pick {
     #[command(flatten)]
     input: InputOptions,
-    /// The pixel, from 0,0 at the top left
-    #[arg(value_name = "X,Y", value_parser = pixel)]
-    pixel: (u32, u32),
     /// Prints JSON
     #[arg(long)]
     json: bool,
@@ -37,9 +38,10 @@ fn pixel(text: &str) -> Result<(u32, u32), &'static str> {
 }
 
 impl Pick {
-    pub(crate) fn run(self) -> anyhow::Result<Status> {
+    pub(crate) fn run(mut self) -> anyhow::Result<Status> {
+        let (x, y) = pixel(&self.input.more.pop().unwrap_or_default().to_string_lossy()).map_err(anyhow::Error::msg)?;
         let (inspection, status) = self.frame.inspect(&self.input.open()?)?;
-        let pick = inspection.pick(self.pixel.0, self.pixel.1)?;
+        let pick = inspection.pick(x, y)?;
         if self.json {
             return print::json(&pick).map(|()| status);
         }

@@ -67,7 +67,8 @@ impl Tree {
 
     fn callers(&self, input: &Input, target: &str) -> anyhow::Result<Status> {
         let chosen = self.frame.view.choose(input, None)?;
-        let target = address(chosen.course.as_ref(), target)?;
+        let symbol = gfxlens::layers::symbols(&chosen.scene).and_then(|symbols| symbols.find(target));
+        let target = symbol.map_or_else(|| address(chosen.course.as_ref(), target), |symbol| Ok(symbol.address))?;
         let callers = match &chosen.course {
             Some(course) => gfxlens_inspect::callers_in_course(course, target)?,
             None => gfxlens_inspect::callers_in_scene(&chosen.scene, target)?,

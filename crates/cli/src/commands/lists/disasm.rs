@@ -1,7 +1,6 @@
 //! `gfxlens disasm`
 
 use clap::Args;
-use clap::builder::Resettable;
 use gfxlens::{Input, layers};
 use gfxlens_disasm::{Listing, Style};
 
@@ -10,16 +9,14 @@ use crate::options::{CAMERA_OPTIONS, InputOptions, ViewOptions, address};
 use crate::{Status, print};
 
 const EXAMPLES: &str = "\
-With no view, it prints every list of the track. A file that is no ROM is read as bare commands, unless --entry says
-where a frame starts in it.
+With no view, it prints every list of the track. A binary file that is no ROM or dump is read as bare commands,
+unless --entry says where a frame starts in it.
 
 Examples:
   gfxlens disasm demo --section 3 --facing n
   gfxlens disasm mk64/ --track luigi-raceway --list d_course_luigi_raceway_dl_0
   gfxlens disasm mk64.z64 --track 10 > turnpike.c
   gfxlens disasm list.bin --ucode f3dex2";
-
-const MICROCODE_HELP: &str = "The microcode of bare commands, or of --entry's list [default: f3dex-0.95]";
 
 /// Prints display lists as gbi.h macros that compile to the same bytes
 #[derive(Args)]
@@ -42,7 +39,6 @@ pub(crate) struct Disasm {
 
 /// The view options, as this command means them.
 #[derive(Args)]
-#[command(mut_arg("ucode", |ucode| ucode.requires(Resettable::Reset).help(MICROCODE_HELP)))]
 #[command(mut_arg("list", |list| list.help("Prints this list, and all that it calls")))]
 #[command(mut_arg("list", |list| list.conflicts_with_all(CAMERA_OPTIONS).conflicts_with("tick")))]
 struct Selection {
@@ -63,13 +59,13 @@ impl Disasm {
 
     fn listing(&self) -> anyhow::Result<Listing> {
         let (input, view) = (self.input.open()?, &self.view.options);
-        anyhow::ensure!(view.ucode.is_none() || input.game().is_err(), "a track has its own microcode; drop --ucode");
         Ok(match input {
-            Input::Memory(_) if view.entry.is_none() && view.rdp.is_none() => {
+            Input::Memory(ref memory) if memory.is_bare() && view.entry.is_none() && view.rdp.is_none() => {
                 anyhow::ensure!(view.is_empty(), gfxlens::Error::NotAGame);
-                Listing::of_bytes(&layers::read_file(&self.input.input)?, view.ucode.unwrap_or_default())?
+                Listing::of_bytes(&layers::read_file(&self.input.input)?, self.input.loading.ucode.unwrap_or_default())?
             }
-            _ if let Some(list) = &view.list => {
+            Input::Model(_) => Listing::of_scene(&view.choose(&input, None)?.scene)?.without_frame(),
+            _ if let Some(list) = view.one_list()? => {
                 let course = view.course(&input)?;
                 Listing::of_list(&course, address(Some(&course), list)?)?
             }

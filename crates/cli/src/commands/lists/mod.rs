@@ -28,5 +28,5 @@ impl Command {
 /// Whether the options pick one frame. Where they pick none, these commands take whole tracks.
 fn picks_a_frame(view: &ViewOptions, input: &Input) -> anyhow::Result<bool> {
     view.checked_camera()?;
-    Ok(matches!(input, Input::Memory(_)) || !view.names_only_a_track())
+    Ok(!matches!(input, Input::Game(_)) || !view.names_only_a_track())
 }

@@ -1,83 +1,19 @@
 //! Options that several commands share, so that they mean the same everywhere.
 
+mod input;
+
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
+use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use gfxlens::{
-    Camera, Content, Course, Direction, Input, MapCamera, Microcode, Parallel, Projection, Renderer, Scene,
-    SegmentedAddr, Size, View,
+    Camera, Content, Course, Direction, Input, MapCamera, ModelCamera, ModelView, Parallel, Projection, Renderer,
+    Scene, SegmentedAddr, Size, View,
 };
-use gfxlens_golden::Source;
 
+pub(crate) use self::input::{InputOptions, LoadOptions};
 use crate::print;
-
-#[derive(Args)]
-// clap leaves the group of a struct with a flattened part empty, and would then take an `Option` of it for absent.
-#[group(args = ["input"])]
-pub(crate) struct InputOptions {
-    /// `demo`, a ROM, a checkout of the decompilation, a course.toml, a packed image or a memory image
-    #[arg(value_name = "INPUT")]
-    pub(crate) input: PathBuf,
-    /// Takes the textures and shared models that source lacks from this ROM
-    #[arg(long, value_name = "FILE")]
-    pub(crate) rom: Option<PathBuf>,
-    #[command(flatten)]
-    scripts: ScriptOptions,
-}
-
-#[derive(Args, Default, PartialEq)]
-pub(crate) struct ScriptOptions {
-    /// Loads the track by this level script, in text or binary
-    #[arg(long, value_name = "FILE")]
-    script: Option<PathBuf>,
-    /// Loads the courses of the script table at this ROM offset
-    #[arg(long, value_name = "OFFSET", value_parser = rom_offset, conflicts_with = "script")]
-    script_table: Option<u32>,
-    /// Takes the scripts' item ids from the table at this ROM offset
-    #[arg(long, value_name = "OFFSET", value_parser = rom_offset)]
-    item_table: Option<u32>,
-    /// Skips a script's unknown routines and item ids, with a note
-    #[arg(long)]
-    skip_unknown: bool,
-}
-
-fn rom_offset(text: &str) -> Result<u32, &'static str> {
-    text.parse()
-        .map(|SegmentedAddr(offset)| offset)
-        .map_err(|_| "write the offset in hexadecimal, as 0xC00000 or C00000")
-}
-
-impl ScriptOptions {
-    /// An input that is loaded by these scripts.
-    pub(crate) fn source(&self, path: &Path, rom: Option<&PathBuf>) -> Source {
-        let Self { ref script, script_table, item_table, skip_unknown } = *self;
-        let (path, rom, script) = (path.to_owned(), rom.cloned(), script.clone());
-        Source { path, rom, script, script_table, item_table, skip_unknown }
-    }
-}
-
-impl InputOptions {
-    pub(crate) fn open(&self) -> Result<Input, gfxlens::Error> {
-        self.scripts.source(&self.input, self.rom.as_ref()).open()
-    }
-
-    /// Refuses an output that would replace an input.
-    pub(crate) fn ensure_spared(&self, view: &ViewOptions, output: &Path) -> anyhow::Result<()> {
-        self.ensure_spared_with(view.rdp.as_ref(), output)
-    }
-
-    /// The same for a command that takes no view, or has another input.
-    pub(crate) fn ensure_spared_with(&self, other: Option<&PathBuf>, output: &Path) -> anyhow::Result<()> {
-        ensure_spared(self.files().chain(other), output)
-    }
-
-    /// The files that the options name.
-    fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.rom.iter().chain(&self.scripts.script).chain([&self.input])
-    }
-}
 
 /// Refuses a name that promises another format than the one written. The first extension is the usual one.
 pub(crate) fn ensure_extension(output: &Path, extensions: &[&str]) -> anyhow::Result<()> {
@@ -107,9 +43,9 @@ pub(crate) fn ensure_spared<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>, o
 }
 
 /// The options that place a camera.
-pub(crate) const CAMERA_OPTIONS: [&str; 6] = ["camera", "rotate", "section", "facing", "eye", "look_at"];
-const COURSE_OPTIONS: [&str; 11] =
-    ["camera", "rotate", "whole", "list", "track", "section", "facing", "eye", "look_at", "mirror", "tick"];
+pub(crate) const CAMERA_OPTIONS: [&str; 7] = ["camera", "rotate", "section", "facing", "orbit", "eye", "look_at"];
+const COURSE_OPTIONS: [&str; 12] =
+    ["camera", "rotate", "whole", "list", "track", "section", "facing", "orbit", "eye", "look_at", "mirror", "tick"];
 
 #[derive(Args)]
 #[command(next_help_heading = "View")]
@@ -126,9 +62,13 @@ pub(crate) struct ViewOptions {
     /// The chase camera in the middle of this section, or a map fitted to it [default: at the start]
     #[arg(long, value_name = "N")]
     section: Option<u32>,
-    /// [default: along the driving line]
+    /// [default: along the driving line; for a model, its front]
     #[arg(long, value_name = "n|e|s|w", conflicts_with = "eye")]
     facing: Option<Direction>,
+    /// For a model: frames it from this many degrees round from +z towards +x, and above the level
+    #[arg(long, value_name = "YAW[,PITCH]", value_parser = orbit, allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["eye", "facing"])]
+    pub(crate) orbit: Option<ModelCamera>,
     /// A free camera; the floor below it picks the section, unless --section does
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "look_at")]
     eye: Option<[f32; 3]>,
@@ -138,23 +78,21 @@ pub(crate) struct ViewOptions {
     /// Draws all that any section and direction draws, once, in place of one master list
     #[arg(long)]
     pub(crate) whole: bool,
-    /// Draws this list alone, framed to fit unless --section or --eye places the camera
-    #[arg(long, value_name = "ADDR|SYMBOL", conflicts_with = "whole")]
-    pub(crate) list: Option<String>,
+    /// Draws this list alone, framed to fit unless --section or --eye places the camera; for a model, repeat it to
+    /// run several in order [default for a model: the lists that nothing calls]
+    #[arg(long, value_name = "ADDR|SYMBOL", conflicts_with = "whole", value_delimiter = ',')]
+    pub(crate) list: Vec<String>,
     /// Mirror mode
     #[arg(long)]
     pub(crate) mirror: bool,
     /// The time for water and turning actors, at 60 ticks a second
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(crate) tick: u64,
-    /// For a memory image: runs the complete display list at this address
-    #[arg(long, value_name = "ADDR", conflicts_with_all = COURSE_OPTIONS)]
+    /// For a memory image: runs the complete display list at this address [default: that of its graphics task]
+    #[arg(long, value_name = "ADDR", conflicts_with = "task", conflicts_with_all = COURSE_OPTIONS)]
     pub(crate) entry: Option<SegmentedAddr>,
-    /// The microcode that --entry's list is written for [default: f3dex-0.95]
-    #[arg(long, value_name = "NAME", requires = "entry", value_parser = microcodes(), ignore_case = true)]
-    pub(crate) ucode: Option<Microcode>,
     /// For a memory image: runs the RDP commands in this file
-    #[arg(long, value_name = "FILE", conflicts_with = "entry", conflicts_with_all = COURSE_OPTIONS)]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["entry", "task", "ucode"], conflicts_with_all = COURSE_OPTIONS)]
     pub(crate) rdp: Option<PathBuf>,
 }
 
@@ -174,8 +112,10 @@ pub(crate) fn number(text: &str) -> Result<f64, &'static str> {
     text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or("this is not a finite number")
 }
 
-fn microcodes() -> impl TypedValueParser<Value = Microcode> {
-    PossibleValuesParser::new(Microcode::ALL.map(Microcode::name)).try_map(|name| name.parse::<Microcode>())
+fn orbit(text: &str) -> Result<ModelCamera, &'static str> {
+    let (yaw, pitch) = text.split_once(',').map_or((text, None), |(yaw, pitch)| (yaw, Some(pitch)));
+    let degrees = |text| number(text).map(|degrees| (degrees % 360.0) as f32);
+    Ok(ModelCamera::Orbit { yaw: degrees(yaw)?, pitch: pitch.map(degrees).transpose()? })
 }
 
 fn point(text: &str) -> Result<[f32; 3], &'static str> {
@@ -193,7 +133,7 @@ pub(crate) fn address(course: Option<&Course>, text: &str) -> anyhow::Result<Seg
 /// The scene that the options chose.
 pub(crate) struct Chosen {
     pub(crate) scene: Scene,
-    /// Unless the input is a memory image.
+    /// If the input has tracks.
     pub(crate) course: Option<Course>,
 }
 
@@ -225,7 +165,8 @@ impl ViewOptions {
     }
 
     pub(crate) fn view(&self, course: &Course, size: Option<Size>) -> anyhow::Result<View> {
-        let content = match &self.list {
+        ensure!(self.orbit.is_none(), gfxlens::Error::NotAModel);
+        let content = match self.one_list()? {
             Some(list) => Content::List(address(Some(course), list)?),
             None if self.whole => Content::Whole,
             None => Content::AsTheGame,
@@ -235,17 +176,39 @@ impl ViewOptions {
         Ok(View { camera, content, tick: self.tick, size })
     }
 
+    /// The list of a track that is to be drawn alone.
+    pub(crate) fn one_list(&self) -> anyhow::Result<Option<&String>> {
+        ensure!(self.list.len() <= 1, "a track takes one --list; only a model takes several");
+        Ok(self.list.first())
+    }
+
+    pub(crate) fn model_view(&self, size: Option<Size>) -> anyhow::Result<ModelView> {
+        let needs_a_track = self.track.is_some() || self.mirror || self.tick != 0;
+        ensure!(!needs_a_track, gfxlens::Error::ModelHasNoTracks);
+        let camera = ModelView::camera_for(self.checked_camera()?)?;
+        Ok(ModelView {
+            lists: self.list.clone(),
+            camera: self.orbit.unwrap_or(camera),
+            size: size.unwrap_or(Size::CONSOLE),
+        })
+    }
+
     /// Whether nothing is given but the track and mirror mode.
     pub(crate) fn names_only_a_track(&self) -> bool {
-        let picks_lists = self.whole || self.list.is_some() || self.entry.is_some() || self.rdp.is_some();
-        !picks_lists && self.tick == 0 && self.camera() == View::default().camera
+        let picks_lists = self.whole || !self.list.is_empty() || self.entry.is_some() || self.rdp.is_some();
+        !picks_lists && self.orbit.is_none() && self.tick == 0 && self.camera() == View::default().camera
     }
 
     /// What sets the view apart from others with its camera, for a file's name: `-whole-mirror-tick30`.
     pub(crate) fn name_suffix(&self) -> String {
         let plain = |list: &String| list.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
         let parts = [
-            self.list.as_ref().map(plain),
+            self.orbit.and_then(|orbit| match orbit {
+                ModelCamera::Orbit { yaw, pitch: None } => Some(format!("orbit{yaw}")),
+                ModelCamera::Orbit { yaw, pitch: Some(pitch) } => Some(format!("orbit{yaw}_{pitch}")),
+                _ => None,
+            }),
+            self.list.iter().map(plain).reduce(|all, list| format!("{all}-{list}")),
             self.whole.then(|| "whole".to_owned()),
             self.mirror.then(|| "mirror".to_owned()),
             (self.tick != 0).then(|| format!("tick{}", self.tick)),
@@ -260,7 +223,7 @@ impl ViewOptions {
 
     /// Whether anything is given that has no meaning without a track.
     pub(crate) fn needs_a_track(&self) -> bool {
-        self.track.is_some() || self.section.is_some() || self.list.is_some() || self.whole || self.mirror
+        self.track.is_some() || self.section.is_some() || !self.list.is_empty() || self.whole || self.mirror
     }
 
     pub(crate) fn course(&self, input: &Input) -> Result<Course, gfxlens::Error> {
@@ -270,11 +233,13 @@ impl ViewOptions {
     /// Builds the scene, and tells the user what they could not know of it.
     pub(crate) fn choose(&self, input: &Input, size: Option<Size>) -> anyhow::Result<Chosen> {
         let scene = match (self.entry, &self.rdp, input) {
-            (Some(entry), ..) => input.memory()?.list(entry, self.ucode.unwrap_or_default())?,
+            (Some(entry), ..) => input.memory()?.list(entry, input.memory()?.microcode_of(entry))?,
             (_, Some(commands), _) => input.memory()?.commands_in(commands)?,
-            (None, None, Input::Memory(_)) => {
-                bail!("{}; say what to run in it with --entry ADDR or --rdp FILE", gfxlens::Error::NotAGame)
+            (None, None, Input::Memory(memory)) => {
+                ensure!(self.is_empty(), gfxlens::Error::NotAGame);
+                memory.frame()?
             }
+            (None, None, Input::Model(model)) => model.scene(&self.model_view(size)?)?,
             (None, None, Input::Game(_)) => {
                 let course = self.course(input)?;
                 let scene = course.scene(&self.view(&course, size)?)?;
@@ -285,6 +250,7 @@ impl ViewOptions {
                 return Ok(Chosen { scene, course: Some(course) });
             }
         };
+        scene.notes().iter().for_each(|note| print::remark("note", note));
         Ok(Chosen { scene: size.into_iter().fold(scene, Scene::with_size), course: None })
     }
 }

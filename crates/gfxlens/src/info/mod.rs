@@ -1,11 +1,16 @@
 //! What an input is and holds.
 
+mod dump;
+mod model;
+
 use std::fmt;
 
 use serde::Serialize;
 
+pub use self::dump::{DumpInfo, ImageInfo, TaskInfo};
+pub use self::model::{ModelInfo, PartInfo};
 use crate::script::TraceStep;
-use crate::{Course, Error, Input, notices};
+use crate::{Course, Error, Input};
 
 /// The kinds of input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -24,6 +29,10 @@ pub enum InputKind {
     Packed,
     /// A dump of RDRAM.
     MemoryImage,
+    /// An emulator's save state.
+    SaveState,
+    /// Display lists in C files.
+    Model,
 }
 
 impl fmt::Display for InputKind {
@@ -35,6 +44,8 @@ impl fmt::Display for InputKind {
             Self::Custom => "a course in C source",
             Self::Packed => "an image of courses with level scripts",
             Self::MemoryImage => "a memory image",
+            Self::SaveState => "a save state",
+            Self::Model => "a model in C source",
         })
     }
 }
@@ -44,13 +55,19 @@ impl fmt::Display for InputKind {
 pub struct Info {
     /// What it is.
     pub kind: InputKind,
-    /// Its length in bytes, unless it is a folder.
+    /// Its length in bytes, unless it is source; for a save state, that of its RDRAM.
     pub size: Option<usize>,
     /// For a ROM, its header and layout.
     pub rom: Option<RomInfo>,
     /// The tracks.
     pub tracks: Vec<TrackInfo>,
-    /// See [`notices`].
+    /// For a memory image or a save state, its tasks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dump: Option<DumpInfo>,
+    /// For a model, its parts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<ModelInfo>,
+    /// See [`notices`](crate::notices).
     pub notices: Vec<String>,
 }
 
@@ -69,6 +86,8 @@ pub struct RomInfo {
     pub course_table: u32,
     /// The offset of the texture bank.
     pub texture_bank: u32,
+    /// For a ROM of OverKart64, how many appended tracks its table lists. They are not read.
+    pub appended_tracks: Option<usize>,
 }
 
 /// A summary of a track.
@@ -136,9 +155,21 @@ impl Input {
     }
 
     fn describe(&self, track: Option<&str>, with_trace: bool) -> Result<Info, Error> {
-        if let (Self::Memory(memory), None, false) = (self, track, with_trace) {
-            let size = Some(memory.len);
-            return Ok(Info { kind: InputKind::MemoryImage, size, rom: None, tracks: Vec::new(), notices: Vec::new() });
+        let (tracks, notices) = Default::default();
+        let blank = Info { kind: InputKind::Model, size: None, rom: None, tracks, dump: None, model: None, notices };
+        match (self, track, with_trace) {
+            (Self::Memory(memory), None, false) => {
+                let is_raw = memory.dump.format == gfxlens_dump::Format::Raw;
+                let kind = if is_raw { InputKind::MemoryImage } else { InputKind::SaveState };
+                let (dump, advice) = memory.info();
+                let (size, notices) = (Some(memory.dump.len), advice.into_iter().collect());
+                return Ok(Info { kind, size, dump: Some(dump), notices, ..blank });
+            }
+            (Self::Model(model), None, false) => {
+                let (model, advice) = model.info();
+                return Ok(Info { model: Some(model), notices: advice.into_iter().collect(), ..blank });
+            }
+            _ => {}
         }
         let game = self.game()?;
         let courses = game.courses(track, false)?;
@@ -151,6 +182,7 @@ impl Input {
                 byte_order: rom.byte_order().to_string(),
                 course_table: layout.table,
                 texture_bank: layout.bank,
+                appended_tracks: rom.overkart_tracks(),
             }
         });
         let size = game.inner.rom().map(|rom| rom.size());
@@ -159,7 +191,8 @@ impl Input {
             size,
             rom,
             tracks: courses.iter().map(|course| track_info(course, with_trace)).collect(),
-            notices: notices(&courses),
+            notices: crate::notices(&courses),
+            ..blank
         })
     }
 }

@@ -1,30 +1,38 @@
 //! Collects a frame's commands and the structures that they point to.
 
-use gfxlens_gbi::{COMMAND_SIZE, Command, GeometryMode, Matrix, rdp};
+use gfxlens_gbi::{COMMAND_SIZE, Command, GeometryMode, Matrix, Microcode, Viewport, rdp};
 use gfxlens_memory::{PhysicalAddr, Rdram, SegmentedAddr};
 use glam::Mat4;
 
-use super::{Frame, Reason, Root};
-use crate::ViewError;
-use crate::course::MICROCODE;
+use crate::{COLOR_IMAGE, ENTRY};
 
 /// Matrices, vertices and lights lie between the list and the colour image.
 const DATA: u32 = 0x8_0000;
 const PIPE_SYNC: u64 = 0xE700_0000_0000_0000;
 
-#[derive(Default)]
-pub(super) struct FrameList {
+/// A list for [`ENTRY`].
+#[derive(Clone, Debug)]
+pub struct ListBuilder {
+    microcode: Microcode,
     commands: Vec<u8>,
     data: Vec<u8>,
-    roots: Vec<Root>,
     /// Whether something may have been drawn since the last pipe sync.
     is_drawing: bool,
 }
 
-impl FrameList {
+/// The commands or their structures do not fit below the colour image.
+#[derive(Clone, Copy, Debug)]
+pub struct Overflow;
+
+impl ListBuilder {
+    /// An empty list.
+    pub fn new(microcode: Microcode) -> Self {
+        Self { microcode, commands: Vec::new(), data: Vec::new(), is_drawing: false }
+    }
+
     /// Adds a command, after a pipe sync if it changes state that earlier drawing may still need.
-    pub(super) fn word(&mut self, word: u64) {
-        let command = MICROCODE.decode(word);
+    pub fn word(&mut self, word: u64) {
+        let command = self.microcode.decode(word);
         let draws = matches!(
             command,
             Command::Call { .. } | Command::TrianglePair { .. } | Command::Rdp(rdp::Command::FillRectangle { .. })
@@ -37,39 +45,53 @@ impl FrameList {
         self.is_drawing |= draws;
     }
 
-    pub(super) fn words(&mut self, words: &[u64]) {
+    /// Adds commands.
+    pub fn words(&mut self, words: &[u64]) {
         words.iter().for_each(|&word| self.word(word));
     }
 
-    pub(super) fn push(&mut self, command: impl Into<Command>) {
-        self.word(MICROCODE.encode(&command.into()).expect("a frame uses only commands of its microcode"));
+    /// Adds a command, which the microcode must have.
+    pub fn push(&mut self, command: impl Into<Command>) {
+        self.word(self.microcode.encode(&command.into()).expect("a frame uses only commands of its microcode"));
     }
 
-    pub(super) fn set(&mut self, flags: GeometryMode) {
+    /// Sets geometry modes.
+    pub fn set(&mut self, flags: GeometryMode) {
         self.push(Command::set_geometry_mode(flags));
     }
 
-    pub(super) fn clear(&mut self, flags: GeometryMode) {
+    /// Clears geometry modes.
+    pub fn clear(&mut self, flags: GeometryMode) {
         self.push(Command::clear_geometry_mode(flags));
     }
 
     /// Makes these the only geometry modes.
-    pub(super) fn replace_modes(&mut self, flags: GeometryMode) {
-        self.clear(GeometryMode(u32::MAX));
+    pub fn replace_modes(&mut self, flags: GeometryMode) {
+        // F3DEX2 has 24 bits to say what to clear.
+        let has_short_mask = matches!(self.microcode, Microcode::F3dex2 | Microcode::F3dzex);
+        self.clear(GeometryMode(if has_short_mask { 0xFF_FFFF } else { u32::MAX }));
         self.set(flags);
     }
 
-    pub(super) fn call(&mut self, list: SegmentedAddr, reason: Reason) {
-        self.roots.push(Root { command: Frame::ENTRY.plus(self.commands.len() as u32), list, reason });
-        self.push(Command::Call { address: list });
+    /// Calls a list, and gives the address of the call.
+    pub fn call(&mut self, address: SegmentedAddr) -> PhysicalAddr {
+        let command = ENTRY.plus(self.commands.len() as u32);
+        self.push(Command::Call { address });
+        command
     }
 
     /// Stores a structure, and gives its address in segment 0.
-    pub(super) fn store(&mut self, bytes: &[u8]) -> SegmentedAddr {
+    pub fn store(&mut self, bytes: &[u8]) -> SegmentedAddr {
         let address = SegmentedAddr(DATA).plus(self.data.len() as u32);
         self.data.extend(bytes);
         self.data.resize(self.data.len().next_multiple_of(COMMAND_SIZE), 0);
         address
+    }
+
+    /// Loads a viewport.
+    pub fn viewport(&mut self, viewport: Viewport) {
+        let address = self.store(&viewport.encode());
+        self.push(Command::Viewport { address });
     }
 
     fn matrix(&mut self, matrix: Mat4, projection: bool, load: bool) {
@@ -80,21 +102,25 @@ impl FrameList {
     }
 
     /// Loads the product of `matrices`, the last of which acts first, and leaves the multiplying to the RSP.
-    pub(super) fn projection(&mut self, matrices: &[Mat4]) {
+    pub fn projection(&mut self, matrices: &[Mat4]) {
         matrices.iter().enumerate().for_each(|(index, &matrix)| self.matrix(matrix, true, index == 0));
     }
 
-    pub(super) fn model_view(&mut self, matrix: Mat4) {
+    /// Loads the modelview matrix.
+    pub fn model_view(&mut self, matrix: Mat4) {
         self.matrix(matrix, false, true);
     }
 
-    pub(super) fn write_to(self, rdram: &mut Rdram) -> Result<Vec<Root>, ViewError> {
+    /// Ends the frame, and puts it into memory.
+    pub fn finish(mut self, rdram: &mut Rdram) -> Result<(), Overflow> {
+        self.push(rdp::Command::SyncFull);
+        self.push(Command::End);
         let fits = |bytes: &[u8], start: u32, end: u32| bytes.len() <= (end - start) as usize;
-        if !fits(&self.commands, Frame::ENTRY.get(), DATA) || !fits(&self.data, DATA, Frame::COLOR_IMAGE.get()) {
-            return Err(ViewError::TooMuchToDraw);
+        if !fits(&self.commands, ENTRY.get(), DATA) || !fits(&self.data, DATA, COLOR_IMAGE.get()) {
+            return Err(Overflow);
         }
-        rdram.write(Frame::ENTRY, &self.commands);
+        rdram.write(ENTRY, &self.commands);
         rdram.write(PhysicalAddr::new(DATA), &self.data);
-        Ok(self.roots)
+        Ok(())
     }
 }
