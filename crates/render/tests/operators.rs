@@ -41,8 +41,9 @@ fn check(context: &Context, level: Level) -> Result<(), Failed> {
         ["operators"],
     );
     let (inputs, results) = (context.upload(&operands), context.upload(&on_gpu));
-    context.dispatch(&pipeline, &[&inputs, &inputs, &results], WORKGROUPS);
-    context.download(&mut [(&results, bytemuck::cast_slice_mut(&mut on_gpu))])?;
+    let mut job = context.job();
+    job.dispatch(&pipeline, &[&inputs, &inputs, &results], WORKGROUPS);
+    job.finish(&mut [(&results, bytemuck::cast_slice_mut(&mut on_gpu))])?;
 
     assert!(on_gpu.chunks(PAIRS).all(|results| results.iter().any(|&result| result != UNWRITTEN)));
     for (index, (cpu, gpu)) in on_cpu.iter().zip(&on_gpu).enumerate() {

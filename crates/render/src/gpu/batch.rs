@@ -75,29 +75,31 @@ impl Batch {
         }
     }
 
-    /// Calls `draw` with all the spans on a band, in order, in as many batches as they need.
-    pub(super) fn fill(&mut self, pass: &Pass, target: &Target, mut draw: impl FnMut(&Self)) {
-        let (band, rows) = (&target.band, target.rows());
+    /// Calls `draw` with all the spans on a band, in order, in as many batches as they need. It stops at a failure.
+    pub(super) fn fill<E>(
+        &mut self,
+        pass: &Pass,
+        target: &Target,
+        mut draw: impl FnMut(&Self) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (band, rows, mut outcome) = (&target.band, target.rows(), Ok(()));
         let mut finish = |batch: &mut Self| {
-            if !batch.spans.is_empty() {
+            if !batch.spans.is_empty() && outcome.is_ok() {
                 batch.sort_into_cells(band);
-                draw(batch);
+                outcome = draw(batch);
             }
             batch.clear(rows);
         };
         self.clear(rows);
         Walker::new(Level::best(), target, 1).walk(pass, |_, spans| {
             for (index, cut) in spans.cuts().enumerate().filter(|(_, cut)| cut.pieces > 0) {
-                if self.push(
-                    spans.spans.row(index),
-                    spans.first_row + index,
-                    cut.first_x..cut.first_x + cut.pieces,
-                    band,
-                ) {
+                let pixels = cut.first_x..cut.first_x + cut.pieces;
+                if self.push(spans.spans.row(index), spans.first_row + index, pixels, band) {
                     finish(self);
                 }
             }
         });
         finish(self);
+        outcome
     }
 }

@@ -2,17 +2,22 @@
 
 mod batch;
 mod context;
+mod job;
+mod pool;
 
 use std::fmt;
+use std::ops::Deref;
 
 use gfxlens_rdp::{Pass, RECIPROCALS, Target};
 use gfxlens_shaders::programs;
-use wgpu::{Buffer, ComputePipeline};
+use wgpu::ComputePipeline;
 
 use crate::video::{Stage, Strip};
 use crate::{Device, DeviceError};
 use batch::Batch;
 pub use context::Context;
+pub use job::Job;
+pub use pool::Lent;
 
 /// Keeps buffers small, and a strip's workgroups below the 65,535 that every device allows in one direction.
 const BAND_PIXELS: usize = 1 << 21;
@@ -24,7 +29,6 @@ pub struct Gpu {
     draw: ComputePipeline,
     /// In the order of [`Stage`].
     stages: [ComputePipeline; 4],
-    reciprocals: Buffer,
 }
 
 impl Gpu {
@@ -32,9 +36,13 @@ impl Gpu {
     pub fn new(context: Context) -> Result<Self, DeviceError> {
         let [draw] = context.compile(programs::RDP_BY_CELLS, ["draw_cells"]);
         let stages = context.compile(programs::VI, ["fetch", "widen", "smooth_out", "fill_divots"]);
-        let reciprocals = context.upload(&RECIPROCALS);
-        context.finish()?;
-        Ok(Self { context, draw, stages, reciprocals })
+        context.check()?;
+        Ok(Self { context, draw, stages })
+    }
+
+    /// The adapter that it runs on.
+    pub fn context(&self) -> &Context {
+        &self.context
     }
 }
 
@@ -48,28 +56,37 @@ impl Device for Gpu {
     fn draw_pass(&self, pass: &Pass, target: Target) -> Result<(), DeviceError> {
         let context = &self.context;
         let (primitives, modes) = (context.upload(&pass.primitives), context.upload(&pass.modes));
-        let (tiles, texture_memories) = (context.upload(&pass.tiles), context.upload(&pass.texture_memories[..]));
+        let (tiles, texture_memories) = (context.upload(&pass.tiles), context.upload(&pass.texture_memories));
+        let reciprocals = context.upload(&RECIPROCALS);
         let mut batch = Batch::default();
         for target in target.bands(BAND_PIXELS) {
             let band = context.upload(&[target.band]);
             let [color, depth, authors] =
                 [&target.color, &target.depth, &target.authors].map(|words| context.upload(words));
-            let (mut outcome, mut is_first) = (Ok(()), true);
+            let (mut job, mut in_use) = (context.job(), None);
             batch.fill(pass, &target, |batch| {
-                // Waiting for each batch before the next keeps a crowded scene from piling up buffers.
-                if !std::mem::take(&mut is_first) && outcome.is_ok() {
-                    outcome = context.finish();
+                // Running each batch before the next keeps a crowded scene from piling up buffers.
+                if in_use.is_some() {
+                    std::mem::replace(&mut job, context.job()).finish(&mut [])?;
                 }
-                let (cells, spans) = (context.upload(&batch.cells), context.upload(&batch.spans));
-                let shared = [&band, &primitives, &modes, &tiles, &texture_memories, &self.reciprocals];
-                context.dispatch(
-                    &self.draw,
-                    &[&shared[..], &[&color, &depth, &authors, &spans, &cells]].concat(),
-                    target.workgroups(),
-                );
-            });
-            outcome?;
-            context.download(&mut [(&color, target.color), (&depth, target.depth), (&authors, target.authors)])?;
+                let (spans, cells) = &*in_use.insert((context.upload(&batch.spans), context.upload(&batch.cells)));
+                let buffers = [
+                    &band,
+                    &primitives,
+                    &modes,
+                    &tiles,
+                    &texture_memories,
+                    &reciprocals,
+                    &color,
+                    &depth,
+                    &authors,
+                    spans,
+                    cells,
+                ];
+                job.dispatch(&self.draw, &buffers.map(Deref::deref), target.workgroups());
+                Ok(())
+            })?;
+            job.finish(&mut [(&color, target.color), (&depth, target.depth), (&authors, target.authors)])?;
         }
         Ok(())
     }
@@ -77,12 +94,15 @@ impl Device for Gpu {
     fn run_stages(&self, stages: &[Stage], strip: &mut Strip) -> Result<(), DeviceError> {
         let context = &self.context;
         let (mut source, mut output) = (context.upload(&strip.pixels), context.upload(&strip.pixels));
+        let (mut job, mut scans) = (context.job(), Vec::new());
         for &stage in stages {
             let (scan, workgroups) = strip.work(stage);
-            context.dispatch(&self.stages[stage as usize], &[&context.upload(&[scan]), &source, &output], workgroups);
+            let scan = context.upload(&[scan]);
+            job.dispatch(&self.stages[stage as usize], &[&scan, &source, &output], workgroups);
+            scans.push(scan);
             std::mem::swap(&mut source, &mut output);
         }
-        context.download(&mut [(&source, &mut strip.pixels)])
+        job.finish(&mut [(&source, &mut strip.pixels)])
     }
 
     fn strip_pixels(&self) -> usize {

@@ -1,0 +1,44 @@
+//! A GPU that goes away in the middle of the work gives an error, on every thread, and never a picture.
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use gfxlens_gbi::rdp::decode_stream;
+use gfxlens_memory::Rdram;
+use gfxlens_rdp::Options;
+use gfxlens_render::gpu::{Context, Gpu};
+use gfxlens_render::{Adapter, Device, DeviceError, Video};
+use gfxlens_testkit::{Failed, Need, cases_in, testdata};
+
+fn main() -> ExitCode {
+    let gpu = Context::new(Adapter::Any).and_then(Gpu::new);
+    let gpu = Need::tool(gpu.map(Arc::new).map_err(|error| error.to_string()));
+    gfxlens_testkit::run(vec![gpu.trial("a_lost_device_is_an_error", |gpu| check(&gpu))])
+}
+
+fn check(gpu: &Gpu) -> Result<(), Failed> {
+    let case = cases_in(&testdata().join("conformance/rdp")).remove(0);
+    let (items, rdram) = (decode_stream(&case.read("rdp"))?, Rdram::from_image(case.read("rdram")));
+    let device: &dyn Device = gpu;
+    let draw = || {
+        let picture = device.draw(&items, &rdram, Options::default())?.into_picture();
+        picture.map(|picture| device.scan_out(&picture, Video::On)).transpose()
+    };
+    let expected = draw()?;
+    assert!(expected.is_some());
+    let draw_until_it_fails = || loop {
+        match draw() {
+            Ok(image) => assert!(image == expected, "a failing device gave a wrong picture"),
+            Err(error) => return error,
+        }
+    };
+    std::thread::scope(|scope| {
+        let threads = [(); 4].map(|()| scope.spawn(draw_until_it_fails));
+        assert!(draw().is_ok_and(|image| image == expected));
+        gpu.context().lose_device();
+        for thread in threads {
+            assert!(matches!(thread.join(), Ok(DeviceError::Failed { .. })));
+        }
+    });
+    Ok(())
+}
