@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use gfxlens_rdp::Picture;
+use gfxlens_rdp::{FaultKind, Picture};
 use gfxlens_render::{Adapter, Cpu, Device, Level, RgbaImage, Video, open_gpu};
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::diagnostic::first_error;
 use crate::scene::Stream;
@@ -15,8 +16,11 @@ use crate::{Diagnostic, Error, Scene, Severity, Site, Size};
 
 /// A smaller job does not win back the time that a driver takes to start and compile. See `docs/performance.md`.
 const GPU_REPAYS_FROM_PIXELS: u64 = 300_000_000;
-/// The CPU sets up spans for both devices, so with many threads it is faster alone at any size.
+/// The CPU sets up spans for both devices, so with more threads or wider vectors it is faster alone at any size.
 const GPU_REPAYS_UP_TO_THREADS: usize = 2;
+const GPU_REPAYS_UP_TO_LANES: usize = 4;
+/// A thread waits while its view is on the GPU. This many more keep the cores busy, and share submissions.
+const GPU_VIEWS_IN_FLIGHT: usize = 8;
 /// The pictures being drawn at one time have at most about this many pixels, at some 16 bytes each.
 const PIXELS_IN_FLIGHT: u64 = 1 << 25;
 
@@ -68,7 +72,8 @@ pub struct Renderer(Backend);
 #[derive(Clone)]
 enum Backend {
     Cpu(Cpu),
-    Gpu(Arc<dyn Device>),
+    /// With threads of its own, if they could be started.
+    Gpu(Arc<dyn Device>, Option<Arc<ThreadPool>>),
 }
 
 impl Renderer {
@@ -84,20 +89,27 @@ impl Renderer {
 
     /// wgpu, on the fastest adapter, which may be a software one.
     pub fn gpu() -> Result<Self, Error> {
-        Ok(Self(Backend::Gpu(open_gpu(Adapter::Any)?)))
+        Ok(Self::on_gpu(open_gpu(Adapter::Any)?))
+    }
+
+    fn on_gpu(device: Arc<dyn Device>) -> Self {
+        let threads = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads() + GPU_VIEWS_IN_FLIGHT).build();
+        Self(Backend::Gpu(device, threads.ok().map(Arc::new)))
     }
 
     /// The faster device for a job of this many pixels in all.
     pub fn for_job(pixels: u64) -> Self {
-        let repays = pixels >= GPU_REPAYS_FROM_PIXELS && rayon::current_num_threads() <= GPU_REPAYS_UP_TO_THREADS;
+        let cpu_is_slow =
+            Level::best().lanes() <= GPU_REPAYS_UP_TO_LANES && rayon::current_num_threads() <= GPU_REPAYS_UP_TO_THREADS;
+        let repays = cpu_is_slow && pixels >= GPU_REPAYS_FROM_PIXELS;
         let gpu = repays.then(|| open_gpu(Adapter::Hardware).ok()).flatten();
-        gpu.map_or_else(Self::cpu, |gpu| Self(Backend::Gpu(gpu)))
+        gpu.map_or_else(Self::cpu, Self::on_gpu)
     }
 
     pub(crate) fn device(&self) -> &dyn Device {
         match &self.0 {
             Backend::Cpu(cpu) => cpu,
-            Backend::Gpu(gpu) => &**gpu,
+            Backend::Gpu(gpu, _) => &**gpu,
         }
     }
 
@@ -108,10 +120,16 @@ impl Renderer {
         let stream = scene.stream(scale, keep_going);
         let mut diagnostics = locator.of_stream(&stream);
         first_error(&diagnostics, keep_going)?;
+        if let Stream::Interpreted(run) = &stream {
+            scene.ensure_run_ended(run)?;
+        }
 
         let drawn =
             self.device().draw(stream.items(), &scene.rdram, gfxlens_rdp::Options { scale, keep_going, authors })?;
         diagnostics.extend(drawn.faults.iter().map(|&fault| locator.of_fault(&stream, fault)));
+        if drawn.faults.last().is_some_and(|fault| fault.kind == FaultKind::TooMuchWork) {
+            first_error(&diagnostics[diagnostics.len() - 1..], false)?;
+        }
         let picture = drawn.into_picture();
         // With nothing to show, an error says more than the lack of a picture does.
         first_error(&diagnostics, keep_going && picture.is_some())?;
@@ -126,6 +144,14 @@ impl Renderer {
     /// Calls `work` for each job on rayon's threads, and gives the results in order. `work` should draw with the
     /// renderer that it is handed. `size` is that of the pictures, and bounds how many are in memory at once.
     pub fn map<Job: Sync, T: Send>(&self, jobs: &[Job], size: Size, work: impl Fn(&Self, &Job) -> T + Sync) -> Vec<T> {
+        if let Backend::Gpu(device, Some(threads)) = &self.0 {
+            let work = &work;
+            return threads.install(|| Self(Backend::Gpu(device.clone(), None)).map_here(jobs, size, work));
+        }
+        self.map_here(jobs, size, work)
+    }
+
+    fn map_here<Job: Sync, T: Send>(&self, jobs: &[Job], size: Size, work: impl Fn(&Self, &Job) -> T + Sync) -> Vec<T> {
         let at_once = (PIXELS_IN_FLIGHT / size.pixels()).max(1) as usize;
         if at_once.min(jobs.len()) < rayon::current_num_threads() {
             let groups =
@@ -135,7 +161,7 @@ impl Renderer {
         // With a picture for every thread, splitting each one further only costs.
         let renderer = match self.0 {
             Backend::Cpu(cpu) => Self::cpu_with(cpu.level, false),
-            Backend::Gpu(_) => self.clone(),
+            Backend::Gpu(..) => self.clone(),
         };
         jobs.par_iter().map(|job| work(&renderer, job)).collect()
     }
@@ -147,13 +173,16 @@ impl Renderer {
         size: Size,
         work: impl Fn(&Self, &Job) -> Result<T, E> + Sync,
     ) -> Result<Vec<T>, E> {
+        // What fails mostly fails in every job, and a list that never ends takes much memory on each thread that meets it.
+        let [first, jobs @ ..] = jobs else { return Ok(Vec::new()) };
+        let first = work(self, first)?;
         let first_failure = AtomicUsize::new(usize::MAX);
         let numbered: Vec<_> = jobs.iter().enumerate().collect();
         let results = self.map(&numbered, size, |renderer, &(index, job)| {
             let result = (index < first_failure.load(Relaxed)).then(|| work(renderer, job))?;
             Some(result.inspect_err(|_| _ = first_failure.fetch_min(index, Relaxed)))
         });
-        results.into_iter().flatten().collect()
+        std::iter::once(Ok(first)).chain(results.into_iter().flatten()).collect()
     }
 }
 

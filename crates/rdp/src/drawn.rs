@@ -45,6 +45,7 @@ pub struct Picture {
 
 impl Picture {
     /// Pixels in a row.
+    #[inline]
     pub fn width(&self) -> usize {
         self.surface.width()
     }
@@ -55,6 +56,7 @@ impl Picture {
     }
 
     /// The index in the stream of the command that last wrote a pixel, if authors were recorded.
+    #[inline]
     pub fn author(&self, x: usize, y: usize) -> Option<usize> {
         (self.note(x, y) as usize).checked_sub(1)
     }

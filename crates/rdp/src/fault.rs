@@ -2,6 +2,8 @@
 
 use gfxlens_memory::Unsupplied;
 
+use crate::work::MAX_PIXELS;
+
 /// A command that could not be carried out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fault {
@@ -31,6 +33,9 @@ pub enum FaultKind {
     FillReadsMemory,
     #[error("at this picture size the image would be {0}x{1} pixels, and the limit is {MAX_SIDE} on a side")]
     ImageTooLarge(u32, u32),
+    /// It ends the run even with `keep_going`.
+    #[error("the frame draws, loads and moves more than {MAX_PIXELS} pixels, which is the limit of a run")]
+    TooMuchWork,
 }
 
 /// The greatest width or height of a scaled image.

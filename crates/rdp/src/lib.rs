@@ -20,6 +20,7 @@ mod surface;
 mod texture_memory;
 mod tile;
 mod words;
+mod work;
 
 pub use drawn::{Drawn, Picture};
 pub use fault::{Fault, FaultKind};

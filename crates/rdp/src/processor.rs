@@ -15,6 +15,7 @@ use crate::registers::Registers;
 use crate::scaling::{SUBPIXELS, Scaling};
 use crate::surface::Layout;
 use crate::texture_memory::{Load, LoadKind, TextureMemory};
+use crate::work::Budget;
 use crate::{Drawn, Fault, FaultKind, Pass, Target, edges, primitive};
 
 /// With `keep_going`, later faults than these are passed over in silence.
@@ -57,6 +58,7 @@ pub fn run(items: &[Item], rdram: &Rdram, options: Options, draw: &mut dyn FnMut
         texture_memory: TextureMemory::default(),
         memory: Memory::new(rdram.clone(), scaling),
         pass: None,
+        budget: Budget::new(scaling),
         scaling,
         records_authors: options.authors,
         draw,
@@ -64,14 +66,19 @@ pub fn run(items: &[Item], rdram: &Rdram, options: Options, draw: &mut dyn FnMut
     let mut faults = Vec::new();
     for (index, item) in items.iter().enumerate() {
         let Err(kind) = processor.execute(index, item) else { continue };
-        if faults.len() < MAX_FAULTS {
+        let is_fatal = kind == FaultKind::TooMuchWork;
+        if is_fatal || faults.len() < MAX_FAULTS {
             faults.push(Fault { item: index, kind });
         }
-        if !options.keep_going {
+        if is_fatal {
+            processor.pass = None;
+        }
+        if is_fatal || !options.keep_going {
             break;
         }
     }
-    processor.end_pass();
+    // The last pass is drawn whatever it costs.
+    _ = processor.end_pass();
     let rows = picture_rows(processor.registers.scissor.bounds);
     let picture = processor.images().ok().filter(|_| rows > 0).map(|images| (images, rows));
     Drawn { faults, memory: processor.memory, picture, scaling }
@@ -82,6 +89,7 @@ struct Processor<'a> {
     texture_memory: TextureMemory,
     memory: Memory,
     pass: Option<Pass>,
+    budget: Budget,
     scaling: Scaling,
     records_authors: bool,
     draw: &'a mut dyn FnMut(&Pass, Target),
@@ -120,8 +128,9 @@ impl Processor<'_> {
             pass.texture_memory_changed();
         }
         let load = Load::new(kind, region, self.registers.texture_image, descriptor.tile)?;
+        self.budget.load(&load)?;
         if self.pass.as_ref().is_some_and(|pass| pass.draws_to(&load.source())) {
-            self.end_pass();
+            self.end_pass()?;
         }
         self.texture_memory.load(&load, self.memory.rdram_at(&load.source())).map_err(FaultKind::TextureUnsupplied)
     }
@@ -163,8 +172,9 @@ impl Processor<'_> {
             return Ok(());
         }
         self.check_mode(&images)?;
+        self.budget.draw(&edges, self.scaling.x.side(images.color.width))?;
         if self.pass.as_ref().is_some_and(|pass| pass.images != images || pass.is_full()) {
-            self.end_pass();
+            self.end_pass()?;
         }
         // Zero stands for no author.
         primitive.author = index as u32 + 1;
@@ -173,8 +183,8 @@ impl Processor<'_> {
         Ok(())
     }
 
-    fn end_pass(&mut self) {
-        let Some(pass) = self.pass.take() else { return };
+    fn end_pass(&mut self) -> Result<(), FaultKind> {
+        let Some(pass) = self.pass.take() else { return Ok(()) };
         let (images, rows) = (pass.images, pass.screen_rows());
         let depth_is_color = pass.uses_depth && images.depth == images.color;
         let mut depth = (pass.uses_depth && !depth_is_color).then(|| self.memory.take(images.depth, rows));
@@ -206,6 +216,8 @@ impl Processor<'_> {
             authors: color.authors.get_mut(..len).unwrap_or_default(),
         };
         (self.draw)(&pass, target);
+        let image_pixels = depth.iter().chain([&color]).map(|surface| surface.pixels.len()).sum();
         depth.into_iter().chain([color]).for_each(|surface| self.memory.put_back(surface));
+        self.budget.pass(image_pixels)
     }
 }

@@ -48,6 +48,8 @@ pub(crate) struct Surface {
     /// How many of the image's rows in RDRAM it stands for.
     pub(crate) screen_rows: u32,
     scaling: Scaling,
+    /// In pixels of the picture.
+    width: usize,
     /// In the form of `pixel_format.wgsl`, padded to whole workgroups.
     pub(crate) pixels: Words,
     /// Laid out like `pixels`, or empty.
@@ -58,11 +60,21 @@ pub(crate) struct Surface {
 
 impl Surface {
     pub(crate) fn empty(layout: Layout, scaling: Scaling) -> Self {
-        Self { layout, screen_rows: 0, scaling, pixels: Words::default(), authors: Words::default(), is_dirty: false }
+        let width = scaling.x.side(layout.width) as usize;
+        Self {
+            layout,
+            screen_rows: 0,
+            scaling,
+            width,
+            pixels: Words::default(),
+            authors: Words::default(),
+            is_dirty: false,
+        }
     }
 
+    #[inline]
     pub(crate) fn width(&self) -> usize {
-        self.scaling.x.side(self.layout.width) as usize
+        self.width
     }
 
     fn height(&self) -> usize {
@@ -70,6 +82,7 @@ impl Surface {
     }
 
     /// The spare cell takes the lanes of a vector that starts near a row's end.
+    #[inline]
     pub(crate) fn stride(&self) -> usize {
         self.width().next_multiple_of(CELL_WIDTH as usize) + CELL_WIDTH as usize
     }

@@ -131,6 +131,11 @@ impl Load {
         first..first + u32::from(self.tile.line) * (row + self.rows_before(read)) + self.cells_before(read) / 4 + 1
     }
 
+    /// How many rows it has, and how many reads each.
+    pub(crate) fn extent(&self) -> (u32, u32) {
+        (self.rows, self.reads_per_row() as u32)
+    }
+
     fn reads_per_row(&self) -> usize {
         self.row_bytes.div_ceil(self.read_stride)
     }

@@ -57,6 +57,12 @@ const ON_A_COURSE: &[&str] = &[
     "export course -o frame.glb",
     "export course --textures textures",
 ];
+const ON_A_FRAME: &[&str] = &[
+    "render frame --entry 0",
+    "render frame --entry 0 --keep-going",
+    "pick frame 1,1 --entry 0",
+    "lint frame --entry 0",
+];
 const PAST_A_RUN: &str = "the limit of a run";
 const INFO: &[&str] = &["info course"];
 const TEST: &[&str] = &["test"];
@@ -95,6 +101,9 @@ pub const BAD_INPUTS: &[BadInput] = &[
         &["explore course"],
         "the limit is",
     )),
+    quick("100,000 full screens", |at| repeated(at, &[FULL_SCREEN]), ON_A_FRAME, PAST_A_RUN),
+    slow(quick("100,000 loads of 2 MiB", |at| repeated(at, &[LARGEST_LOAD]), ON_A_FRAME, PAST_A_RUN)),
+    slow(quick("100,000 switches of image", |at| repeated(at, &SWITCHES), ON_A_FRAME, PAST_A_RUN)),
     quick("Sizes and counts", |_| Ok(()), &["render demo --size 4097x1", "lap demo --size 1x99999999999"], "4096"),
     quick("Too many frames", |_| Ok(()), &["lap demo --frames 4294967295", "lap demo --speed 1e-30"], "100000"),
     quick(
@@ -128,6 +137,21 @@ pub const BAD_INPUTS: &[BadInput] = &[
 
 /// The start of a PNG of 11000x11000 pixels in RGBA, which come to 484 MB.
 const PNG_BOMB: &[u8] = b"\x89PNG\x0D\x0A\x1A\x0A\0\0\0\x0DIHDR\0\0\x2A\xF8\0\0\x2A\xF8\x08\x06\0\0\0\xCE\x2F\x9A\x8A\0\0\0\0IDAT\x35\xAF\x06\x1E";
+
+/// `G_FILLRECT` of 1023x1023 pixels, and `G_LOADTILE` of as many texels.
+const FULL_SCREEN: u64 = 0xF6FF_CFFC_0000_0000;
+const LARGEST_LOAD: u64 = 0xF400_0000_00FF_CFFC;
+/// A pixel at the bottom of each of two colour images that overlap.
+const SWITCHES: [u64; 4] = [0xFF10_03FF_0020_0000, 0xF600_4FFC_0000_0FF8, 0xFF10_03FF_0020_0008, 0xF600_4FFC_0000_0FF8];
+
+/// A memory image whose list sets up the largest images, and then has 100,000 of these commands.
+fn repeated(folder: &Path, commands: &[u64]) -> io::Result<()> {
+    const SET_UP: [u64; 4] =
+        [0xFF10_03FF_0020_0000, 0xED00_0000_00FF_CFFC, 0xFD10_03FF_0050_0000, 0xF510_0000_0000_0000];
+    const END: u64 = 0xB800_0000_0000_0000;
+    let list = SET_UP.iter().chain(commands.iter().cycle().take(100_000)).chain([&END]);
+    fs::write(folder.join("frame"), list.flat_map(|word| word.to_be_bytes()).collect::<Vec<_>>())
+}
 
 fn zeros(folder: &Path, name: &str, len: u64) -> io::Result<()> {
     File::create(folder.join(name))?.set_len(len)

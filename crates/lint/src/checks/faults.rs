@@ -47,6 +47,7 @@ pub(super) fn check(scene: &Scene, stream: &Stream, found: &mut Found) {
             FaultKind::NoColorImage | FaultKind::ColorImageOf4Bits | FaultKind::ImageTooLarge(..) => {
                 found.state(Lint::ColorImage, at, &[], fault.kind.to_string());
             }
+            FaultKind::TooMuchWork => found.command(Lint::RunawayList, at, &[], fault.kind.to_string()),
             FaultKind::CopyTo32BitImage | FaultKind::FillReadsMemory => {
                 found.state(Lint::ModeHang, at, &[], fault.kind.to_string());
             }

@@ -1,0 +1,74 @@
+//! Bounds the work of one stream. A few hundred bytes of lists can ask for hours of drawing.
+
+use gfxlens_shaders::edges::{EDGES_NATIVE, Edges, X_BITS};
+
+use crate::scaling::Scaling;
+use crate::{FaultKind, Load, edges};
+
+/// The most pixels that a stream may draw, load and move, at the size of its own screen. That is 3,495 full screens,
+/// and more than four seconds of the console's time.
+pub(crate) const MAX_PIXELS: u64 = 1 << 28;
+/// However short it is, a span or a row of a load costs as much as this many pixels more.
+const PIXELS_PER_ROW: u64 = 16;
+/// A pass may have to take each image from memory, and put it back.
+const TRIPS_PER_PASS: u64 = 2;
+
+/// What a stream may still do, in pixels of the picture.
+pub(crate) struct Budget {
+    left: u64,
+    /// Pixels of the picture to one of the screen.
+    magnification: u64,
+}
+
+impl Budget {
+    pub(crate) fn new(scaling: Scaling) -> Self {
+        const SIDE: u32 = 1 << 12;
+        let [across, down] = [scaling.x, scaling.y].map(|ratio| u64::from(ratio.side(SIDE)));
+        let magnification = (across * down).div_ceil(u64::from(SIDE * SIDE));
+        Self { left: MAX_PIXELS * magnification, magnification }
+    }
+
+    fn spend(&mut self, pixels: u64) -> Result<(), FaultKind> {
+        self.left = self.left.checked_sub(pixels).ok_or(FaultKind::TooMuchWork)?;
+        Ok(())
+    }
+
+    /// Each row counts as wide as the widest, and once more for each row of the image that it may wrap over.
+    pub(crate) fn draw(&mut self, edges: &Edges, image_width: u32) -> Result<(), FaultKind> {
+        let scissor = u64::from((edges.scissor[1] - edges.scissor[0]).unsigned_abs()) / 8;
+        let wraps = u64::from(edges.scissor[1].unsigned_abs().saturating_sub(1) / 8 / image_width);
+        let width = widest_row(edges).min(scissor) + PIXELS_PER_ROW * (1 + wraps);
+        self.spend(edges::rows(edges).len() as u64 * width)
+    }
+
+    pub(crate) fn load(&mut self, load: &Load) -> Result<(), FaultKind> {
+        let (rows, reads_per_row) = load.extent();
+        self.spend(u64::from(rows) * (u64::from(reads_per_row) + PIXELS_PER_ROW) * self.magnification)
+    }
+
+    pub(crate) fn pass(&mut self, image_pixels: usize) -> Result<(), FaultKind> {
+        self.spend(TRIPS_PER_PASS * image_pixels as u64)
+    }
+}
+
+/// In pixels. It lies at the top, the middle or the bottom, unless an edge goes so far out that its x wraps.
+fn widest_row(edges: &Edges) -> u64 {
+    let rows = edges::rows(edges);
+    let middle = (edges.middle >> 2).clamp(rows.start, rows.end);
+    let [major_slope, upper_slope, lower_slope] = edges.slopes;
+    let parts = [(rows.start..middle, edges.upper, upper_slope), (middle..rows.end, edges.lower, lower_slope)];
+    let widths = parts.into_iter().filter(|(rows, ..)| !rows.is_empty()).flat_map(|(rows, minor, minor_slope)| {
+        let ends = |[x, ..]: [i32; 4], slope: i32| {
+            let first = i64::from(x.wrapping_add(slope.wrapping_mul(rows.start)));
+            [first, first + i64::from(slope) * rows.len() as i64]
+        };
+        let (major, minor) = (ends(edges.major, major_slope), ends(minor, minor_slope));
+        let wraps = |x: i64| x.unsigned_abs() >> (X_BITS - 1) != 0;
+        let is_native = edges.flags & EDGES_NATIVE != 0;
+        [0, 1].map(|end| match is_native && (wraps(major[end]) || wraps(minor[end])) {
+            true => u64::MAX,
+            false => major[end].abs_diff(minor[end]) >> 16,
+        })
+    });
+    widths.max().unwrap_or(0)
+}
