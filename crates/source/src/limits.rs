@@ -18,7 +18,7 @@ pub(crate) const MOST_EXPANSION_TOKENS: usize = 1 << 26;
 pub(crate) const MEMBERS: usize = 1024;
 /// Different identifiers in one unit.
 pub(crate) const NAMES: usize = 1 << 19;
-/// Types, members, addresses, and array elements other than numbers, all together in one unit.
+/// Types, members, addresses, array elements and lines of numbers, all together in one unit.
 pub(crate) const ITEMS: usize = 1 << 21;
 /// Pairs of braces that the initialisers of one unit may leave out. One number can fill dozens of nested arrays.
 pub(crate) const OMITTED_BRACES: usize = 1 << 24;

@@ -102,6 +102,14 @@ impl Text {
         &self.file_at(at).path
     }
 
+    /// Whether `later` is a short way after `earlier` on the same line.
+    #[inline]
+    pub(crate) fn follows(&self, earlier: Position, later: Position) -> bool {
+        const REACH: usize = 32;
+        let between = self.bytes.get(earlier as usize..later as usize).filter(|between| between.len() <= REACH);
+        between.is_some_and(|between| !between.iter().any(|byte| matches!(byte, 0 | b'\n' | b'\r')))
+    }
+
     /// Where the file that holds a position begins.
     pub(crate) fn file_start(&self, at: Position) -> Position {
         self.file_at(at).range.start

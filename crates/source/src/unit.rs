@@ -24,7 +24,7 @@ pub(crate) struct Data {
     pub(crate) align: u32,
     /// In order of offset.
     pub(crate) objects: Vec<Object>,
-    /// Where each element of each array of anything but numbers is written, in order of offset.
+    /// Where each element of each array, or each line of numbers, is written, in order of offset.
     pub(crate) elements: Vec<(Range<u32>, Position)>,
     /// In order of appearance.
     pub(crate) references: Vec<Relocation>,

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 use gfxlens_memory::SegmentedAddr;
+use gfxlens_source::texels::Format;
 use serde::de::DeserializeOwned;
 
 use super::DecompError;
@@ -13,7 +14,6 @@ use crate::description::built_in_folders;
 use crate::formats::BankOffset;
 use crate::rom::Layout;
 use crate::segments::SHARED;
-use gfxlens_source::texels::Format;
 
 /// Lists the PNGs that are not in any group, by path.
 const STANDALONE_LIST: &str = "assets.json";

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use gfxlens_memory::{RDRAM_SIZE, Segment, SegmentedAddr};
 use gfxlens_source::Program;
+use gfxlens_source::texels::Pixel;
 use image::codecs::png::PngDecoder;
 use image::{DynamicImage, ImageDecoder};
 
@@ -17,7 +18,6 @@ use crate::assets::{Object, TextureAsset};
 use crate::description::Track;
 use crate::rom::Rom;
 use crate::segments::{ACTOR_TEXTURES, SHARED};
-use gfxlens_source::texels::Pixel;
 
 /// Bytes in one texture. Texture memory holds 4 KiB, but a list may load a larger picture piece by piece.
 pub(super) const LARGEST: u32 = 1 << 20;

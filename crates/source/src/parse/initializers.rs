@@ -1,5 +1,7 @@
 //! Initialisers, written straight into the unit's bytes.
 
+use std::ops::Range;
+
 use super::types::{Member, Shape, Type};
 use super::{Meaning, Parser};
 use crate::error::{Fault, Result};
@@ -156,7 +158,7 @@ impl Parser<'_, '_> {
         }
         let size = self.size_of(array.element, self.token.at)?;
         let room = array.len.unwrap_or(u32::MAX);
-        let (mut index, mut written) = (0u32, 0);
+        let (mut index, mut written, mut previous) = (0u32, 0, None);
         let mut goes_on = self.token.kind != Kind::CloseBrace;
         while goes_on {
             let first = self.token;
@@ -184,15 +186,28 @@ impl Parser<'_, '_> {
             if count > room - index {
                 return Err(Fault::new(first.at, Problem::TooManyInitializers(room)));
             }
-            if array.is_outermost && !array.element.is_arithmetic() {
-                self.data.elements.push((offset..end_of(count.into()) as u32, first.at));
-                self.check_items(first.at)?;
+            if array.is_outermost {
+                let previous = std::mem::replace(&mut previous, Some(first.at));
+                let text = &self.tokens.text;
+                let shares_line =
+                    array.element.is_arithmetic() && previous.is_some_and(|at| text.follows(at, first.at));
+                self.note_element(offset..end_of(count.into()) as u32, first.at, shares_line)?;
             }
             index += count;
             written = written.max(index);
             goes_on = self.list_goes_on(list, index == room, is_reserved)?;
         }
         Ok(written)
+    }
+
+    /// Remembers where an element is written. The numbers of one line share an entry, since textures have millions.
+    #[inline(always)]
+    fn note_element(&mut self, bytes: Range<u32>, at: Position, shares_line: bool) -> Result<()> {
+        match self.data.elements.last_mut() {
+            Some((last, _)) if shares_line && last.end == bytes.start => last.end = bytes.end,
+            _ => self.data.elements.push((bytes, at)),
+        }
+        self.check_items(at)
     }
 
     /// The display-list macro that comes next, if `ty` is what such macros initialise.

@@ -143,7 +143,8 @@ fn commands_may_be_spelt_out() {
 fn depth_branches_take_a_distance() {
     check_list(
         Microcode::F3dex2,
-        "gsSPBranchLessZ(outside, 3, 200, 100, 500, G_BZ_PERSP), gsSPBranchLessZrg(8, 1, 200, 100, 500, G_BZ_ORTHO, 1, 9)",
+        "gsSPBranchLessZ(outside, 3, 200, 100, 500, G_BZ_PERSP),
+        gsSPBranchLessZrg(8, 1, 200, 100, 500, G_BZ_ORTHO, 1, 9)",
         "E10000000D000100 0400F006027EC000 E100000000000008 0400500200030000",
     );
 }

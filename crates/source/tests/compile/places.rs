@@ -75,6 +75,13 @@ fn units_share_symbols_except_static_ones() {
 }
 
 #[test]
+fn every_texel_has_its_line() {
+    let program = crate::build(Microcode::F3dex095, "u16 x[] = { 1,\n2, 3,\r\n[4] = 4, [3] = 5,\r6 }, y[] = {\n7 };");
+    let line = |offset| program.as_ref().unwrap().location_of(SEGMENT.at(offset)).unwrap().line;
+    assert_eq!([0, 2, 5, 6, 12].map(line), [1, 2, 2, 3, 5]);
+}
+
+#[test]
 fn every_command_and_vertex_has_its_line() {
     let list = "#define SYNC gsDPPipeSync()\r\nGfx list[] = {\r\n  gsDPLoadTLUT_pal256(\r\n0),\r\n  SYNC,\r\n};\r\n";
     let main = format!("{list}Vtx corners[3] = {{\n#include \"corners.inc\"\n}};");

@@ -12,13 +12,13 @@ mod survey;
 use std::cell::OnceCell;
 
 use gfxlens_memory::SegmentedAddr;
+use gfxlens_source::texels::Pixel;
 
 use self::looks::Look;
 use self::patterns::Point;
 use self::survey::Survey;
 use super::symbols::SourceMap;
 use crate::description::Track;
-use gfxlens_source::texels::Pixel;
 
 /// The stand-in for every palette runs between these pairs of colours. The shortest palette has 116 entries.
 const RAMPS: [[u32; 2]; 8] = [

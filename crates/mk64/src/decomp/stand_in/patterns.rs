@@ -1,8 +1,9 @@
 //! Patterns that cover a whole surface, and what all patterns are made with.
 
+use gfxlens_source::texels::Pixel;
+
 use super::mix;
 use super::noise::{Noise, hash};
-use gfxlens_source::texels::Pixel;
 
 /// Few tones keep a stand-in calm, and let it compress into the original's place in a ROM.
 const TONES: f32 = 8.0;
