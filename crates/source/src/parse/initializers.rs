@@ -187,7 +187,7 @@ impl Parser<'_, '_> {
                 return Err(Fault::new(first.at, Problem::TooManyInitializers(room)));
             }
             if array.is_outermost {
-                let previous = std::mem::replace(&mut previous, Some(first.at));
+                let previous = previous.replace(first.at);
                 let text = &self.tokens.text;
                 let shares_line =
                     array.element.is_arithmetic() && previous.is_some_and(|at| text.follows(at, first.at));
