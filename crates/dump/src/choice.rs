@@ -50,8 +50,8 @@ impl fmt::Display for Ground {
 #[expect(missing_docs, reason = "the messages say it")]
 pub enum ChoiceError {
     #[error(
-        "this file is no ROM or source, so it counts as a memory image, but it holds no graphics task (OSTask); \
-         say what to run in it with --entry ADDR or --rdp FILE"
+        "this memory image holds no graphics task (OSTask); say what to run in it with --entry ADDR or --rdp FILE. \
+         Any binary file of no known kind counts as memory"
     )]
     NoTask,
     #[error("no graphics task has its header or its list at {0}; choose one of these for --task:{1}")]

@@ -199,7 +199,7 @@ impl Dump {
         let mut hasher = DefaultHasher::new();
         rdp::encode_stream(&run.stream).hash(&mut hasher);
         task.digest = hasher.finish();
-        // Blank memory is quick to run through, and a half-built list must not keep its twin from being run.
-        if watcher.blank_from.is_some() { watcher.work / 8 } else { watcher.work + run.stream.len() }
+        // A half-built list may run to the limit, and two of them must not keep a third from being run.
+        if watcher.blank_from.is_some() { MAX_WORK * 2 / 5 } else { watcher.work + run.stream.len() }
     }
 }

@@ -15,6 +15,15 @@ pub struct Game {
     pub(crate) implied_track: Option<String>,
 }
 
+/// The tracks that load, and why the others do not.
+#[derive(Debug)]
+pub struct Loaded {
+    /// In the order of their ids.
+    pub courses: Vec<Course>,
+    /// A whole message for each other track.
+    pub errors: Vec<String>,
+}
+
 impl Game {
     pub(crate) fn new(inner: mk64::Game, kind: InputKind) -> Self {
         Self { inner: Box::new(inner), kind, implied_track: None }
@@ -46,18 +55,25 @@ impl Game {
 
     /// Loads one track if it is given or its folder was opened, and else all of them, in the order of their ids.
     pub fn courses(&self, track: Option<&str>, mirror: bool) -> Result<Vec<Course>, Error> {
-        self.each_course(track, mirror)?.map(|(_, course)| course).collect()
+        let tracks = self.tracks(track)?;
+        self.inner.load_all(&tracks, mirror).map(|course| Ok(Course::new(course?))).collect()
     }
 
-    /// Like [`courses`](Self::courses), with each track's name and its own outcome.
-    pub fn each_course(
-        &self,
-        track: Option<&str>,
-        mirror: bool,
-    ) -> Result<impl Iterator<Item = (&str, Result<Course, Error>)>, Error> {
+    /// Like [`courses`](Self::courses), but fails only if no track loads.
+    pub fn courses_that_load(&self, track: Option<&str>, mirror: bool) -> Result<Loaded, Error> {
         let tracks = self.tracks(track)?;
-        let courses: Vec<_> = self.inner.load_all(&tracks, mirror).map(|course| Ok(Course::new(course?))).collect();
-        Ok(tracks.into_iter().map(|track| track.name.as_str()).zip(courses))
+        let (mut courses, mut failures) = (Vec::new(), Vec::new());
+        for (track, course) in tracks.iter().zip(self.inner.load_all(&tracks, mirror)) {
+            match course {
+                Ok(course) => courses.push(Course::new(course)),
+                Err(error) => failures.push((&track.name, error)),
+            }
+        }
+        if courses.is_empty() && !failures.is_empty() {
+            return Err(failures.swap_remove(0).1.into());
+        }
+        let errors = failures.iter().map(|(track, error)| format!("{track} does not load: {error}")).collect();
+        Ok(Loaded { courses, errors })
     }
 }
 

@@ -70,7 +70,7 @@ pub use gfxlens_render::{DeviceError, Level as SimdLevel, RgbaImage, Video};
 pub use course::{Course, View, notices};
 pub use diagnostic::{Diagnostic, Severity, Site, SourceLine};
 pub use error::Error;
-pub use game::Game;
+pub use game::{Game, Loaded};
 pub use info::{
     DumpInfo, ImageInfo, Info, InputKind, MemoryRange, ModelInfo, PartInfo, RomInfo, SegmentInfo, TaskInfo, Trace,
     TrackInfo,

@@ -135,3 +135,16 @@ fn a_course_of_ones_own_takes_the_shared_data_from_a_rom() {
     assert_eq!(segments, [(3, 0xAB), (6, 0xB8), (13, 0xD)]);
     assert_eq!(course.track().models.item_box, Some(SegmentedAddr(0x0D00_3090).into()));
 }
+
+#[test]
+fn an_overkart_rom_is_known_by_its_table_or_its_name() {
+    let tracks = |image: &[u8]| Rom::open(image.to_vec()).unwrap().overkart_tracks();
+    let mut image = US.to_vec();
+    image.resize(13 << 20, 0xFF);
+    assert_eq!(tracks(&image), None);
+    image[0x20..0x2A].copy_from_slice(b"OVERKART64");
+    assert_eq!(tracks(&image), Some(0));
+    image[0x20..0x2A].copy_from_slice(b"SOME HACK ");
+    image[0xBE_9178..][..8].copy_from_slice([0xC0_0000, 0xC8_0000].map(u32::to_be_bytes).as_flattened());
+    assert_eq!(tracks(&image), Some(2));
+}

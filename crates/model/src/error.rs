@@ -21,7 +21,7 @@ pub enum Error {
     #[error("the model has more than {0} lists that nothing calls; choose some with --list")]
     TooManyLists(usize),
     #[error(
-        "the lists together take more than {0} commands and vertices, the limit of a frame; choose some with --list"
+        "the lists together take more than {0} commands, vertices and triangles, the limit of a frame; choose some with --list"
     )]
     TooMuchWork(usize),
     #[error("the camera's eye and the point that it looks at must be finite, and apart")]

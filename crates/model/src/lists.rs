@@ -38,15 +38,18 @@ impl Model {
         address.ok_or_else(|| self.no_such(name, Some(Contents::Commands)))
     }
 
-    /// The lists that nothing calls, but for those that the options use and those that only end. Fast64 writes one of
-    /// the latter before each texture, to align it.
+    /// The lists that nothing calls, but for those that the options use and two kinds of Fast64's: the empty list that
+    /// aligns each texture, and the copy of a mesh with another material, which a game draws in its place.
     pub(crate) fn uncalled(&self) -> impl Iterator<Item = &List> {
         let options = &self.options;
         let is_used = |list: &List| {
             options.setup.contains(&list.name) || options.bindings.iter().any(|binding| binding.target == list.name)
         };
         self.lists.iter().filter(move |list| {
-            !list.is_called && !is_used(list) && self.command_at(list.address) != Some(Command::End)
+            !list.is_called
+                && !is_used(list)
+                && !list.name.contains("_mat_override_")
+                && self.command_at(list.address) != Some(Command::End)
         })
     }
 

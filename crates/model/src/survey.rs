@@ -83,7 +83,7 @@ pub(crate) struct Survey<'a> {
     pub(crate) has_rectangles: bool,
     pub(crate) lost_in_fog: Option<SegmentedAddr>,
     at: SegmentedAddr,
-    /// Commands and vertices.
+    /// Commands, vertices and triangles.
     pub(crate) work: usize,
 }
 
@@ -268,7 +268,11 @@ impl Observer for Survey<'_> {
 
     fn triangle(&mut self, slots: [u8; 3], _: Fate, _: usize) {
         let corners = slots.map(|slot| self.slots[usize::from(slot)]);
-        self.triangles.push(corners.map(|corner| corner.position));
-        self.weigh(corners);
+        // No frame can draw more, and a list that loops must not fill memory before the interpreter stops it.
+        if self.triangles.len() < gfxlens_rsp::MAX_STREAM_ITEMS {
+            self.triangles.push(corners.map(|corner| corner.position));
+            self.weigh(corners);
+        }
+        self.work += 1;
     }
 }

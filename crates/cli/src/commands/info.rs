@@ -29,9 +29,11 @@ impl Info {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
         let (input, track) = (self.input.open()?, self.track.as_deref());
         let info = if self.trace { input.info_with_trace(track) } else { input.info(track) }?;
+        info.errors.iter().for_each(|error| print::remark("error", error));
+        let status = if info.errors.is_empty() { Status::Success } else { Status::BadInput };
         if self.json {
             print::json(&info)?;
-            return Ok(Status::Success);
+            return Ok(status);
         }
         let size = info.size.map(|size| format!(", {}", print::counted(size, "byte"))).unwrap_or_default();
         let kind = info.dump.as_ref().map_or_else(|| info.kind.to_string(), |dump| dump.format.clone());
@@ -60,7 +62,7 @@ impl Info {
             track.trace.iter().try_for_each(|trace| print_trace(&track.name, trace))?;
         }
         info.notices.iter().for_each(|notice| print::remark("note", notice));
-        Ok(Status::Success)
+        Ok(status)
     }
 }
 

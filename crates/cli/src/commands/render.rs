@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use gfxlens::{
-    Camera, Course, Diagnostic, Direction, Error, Input, Model, ModelView, RenderOptions, Renderer, RgbaImage, Scene,
-    Severity, Size, Video, View,
+    Camera, Course, Diagnostic, Direction, Error, Input, Loaded, Model, ModelView, RenderOptions, Renderer, RgbaImage,
+    Scene, Severity, Size, Video, View,
 };
 use gfxlens_inspect::{Inspection, Show};
 
@@ -213,24 +213,13 @@ impl Render {
         Ok(status)
     }
 
-    /// The tracks that load, and whether all do.
-    fn courses(&self, input: &Input) -> anyhow::Result<(Vec<Course>, bool)> {
-        let (mut courses, mut are_all) = (Vec::new(), true);
-        for (name, course) in input.game()?.each_course(self.view.track.as_deref(), self.view.mirror)? {
-            match course {
-                Ok(course) => courses.push(course),
-                Err(error) if self.keep_going => {
-                    print::remark("error", format_args!("{name} does not load: {error}"));
-                    are_all = false;
-                }
-                Err(error) => return Err(error.into()),
-            }
-        }
-        Ok((courses, are_all))
-    }
-
     fn render_all(&self, input: &Input, folder: &Path) -> anyhow::Result<Status> {
-        let (courses, are_all) = self.courses(input)?;
+        let (game, track) = (input.game()?, self.view.track.as_deref());
+        let Loaded { courses, errors } = match self.keep_going {
+            true => game.courses_that_load(track, self.view.mirror)?,
+            false => Loaded { courses: game.courses(track, self.view.mirror)?, errors: Vec::new() },
+        };
+        errors.iter().for_each(|error| print::remark("error", error));
         print::notices(&courses);
         let (mut jobs, is_map) = (Vec::new(), self.map.apply_to(self.view.camera())?);
         for course in &courses {
@@ -262,7 +251,7 @@ impl Render {
         let names = jobs.iter().map(|(course, view)| format!("{}/{}", course.file_name(), view.name()));
         let status = report(names.zip(outcomes));
         print::written_many(written, jobs.len(), folder);
-        Ok(if are_all { status } else { Status::BadInput })
+        Ok(if errors.is_empty() { status } else { Status::BadInput })
     }
 }
 

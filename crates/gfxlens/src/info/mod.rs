@@ -10,7 +10,7 @@ use serde::Serialize;
 pub use self::dump::{DumpInfo, ImageInfo, TaskInfo};
 pub use self::model::{ModelInfo, PartInfo};
 use crate::script::TraceStep;
-use crate::{Course, Error, Input};
+use crate::{Course, Error, Input, Loaded};
 
 /// The kinds of input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -69,6 +69,9 @@ pub struct Info {
     pub model: Option<ModelInfo>,
     /// See [`notices`](crate::notices).
     pub notices: Vec<String>,
+    /// Why each track that is missing above does not load.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<String>,
 }
 
 /// A ROM's header, and where its data was found.
@@ -155,8 +158,9 @@ impl Input {
     }
 
     fn describe(&self, track: Option<&str>, with_trace: bool) -> Result<Info, Error> {
-        let (tracks, notices) = Default::default();
-        let blank = Info { kind: InputKind::Model, size: None, rom: None, tracks, dump: None, model: None, notices };
+        let (tracks, notices, errors) = Default::default();
+        let blank =
+            Info { kind: InputKind::Model, size: None, rom: None, tracks, dump: None, model: None, notices, errors };
         match (self, track, with_trace) {
             (Self::Memory(memory), None, false) => {
                 let is_raw = memory.dump.format == gfxlens_dump::Format::Raw;
@@ -172,7 +176,7 @@ impl Input {
             _ => {}
         }
         let game = self.game()?;
-        let courses = game.courses(track, false)?;
+        let Loaded { courses, errors } = game.courses_that_load(track, false)?;
         let rom = game.inner.rom().filter(|_| game.kind == InputKind::Rom).map(|rom| {
             let (header, layout) = (rom.header(), rom.layout());
             RomInfo {
@@ -192,6 +196,7 @@ impl Input {
             rom,
             tracks: courses.iter().map(|course| track_info(course, with_trace)).collect(),
             notices: crate::notices(&courses),
+            errors,
             ..blank
         })
     }

@@ -36,7 +36,7 @@ pub(crate) struct Lint {
     #[arg(long, conflicts_with = "json")]
     all: bool,
     /// Lists the lints in place of running them
-    #[arg(long, conflicts_with_all = ["allow", "all", "rom", "ScriptOptions", "ViewOptions"])]
+    #[arg(long, conflicts_with_all = ["allow", "all", "rom", "LoadOptions", "ViewOptions"])]
     list_lints: bool,
     /// Prints an array of all findings
     #[arg(long)]
