@@ -59,9 +59,10 @@ impl Listing {
         rsp::run_observed(rdram, &task, &mut visited);
         let read = |start: &Location| {
             let mut words = Vec::new();
-            // A list that runs into another stops there, so that no word is printed twice.
-            let places = (0..).map(|index| start.physical.plus(index * STEP));
-            for at in places.take_while(|at| *at == start.physical || !visited.known.contains(at)) {
+            // A list that runs into another stops there, so that no word is printed twice. Addresses wrap, so the other
+            // may be itself.
+            let later = (1..).map(|index| start.physical.plus(index * STEP));
+            for at in std::iter::once(start.physical).chain(later.take_while(|at| !visited.known.contains(at))) {
                 let Ok(word) = rdram.read_array(at).map(u64::from_be_bytes) else { break };
                 words.push(word);
                 if is_last(task.microcode.decode(word)) {

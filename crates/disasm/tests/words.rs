@@ -130,3 +130,10 @@ fn only_macros_of_the_microcode_are_printed() {
         assert_eq!(reprinted(source, microcode), expected, "{microcode}");
     }
 }
+
+#[test]
+fn a_list_with_no_end_is_printed_once_round_the_address_space() {
+    let memory = gfxlens::MemoryImage::new(vec![0; 8]).unwrap();
+    let listing = Listing::of_scene(&memory.list(gfxlens::SegmentedAddr(0), Microcode::F3dex095).unwrap()).unwrap();
+    assert_eq!(listing.lists.iter().map(|list| list.words.len()).collect::<Vec<_>>(), [(1 << 24) / 8]);
+}

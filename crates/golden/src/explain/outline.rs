@@ -17,6 +17,8 @@ use crate::Error;
 
 /// Every command that holds an address has it in its low half.
 const ALL_BUT_ADDRESS: u64 = !0xFFFF_FFFF;
+/// Four times texture memory. A broken load can read megabytes, and its rows after this many bytes are passed over.
+const MOST_HASHED_BYTES: usize = 16 << 10;
 
 /// The top 24 bits of an XXH3-64. Manifests hold these, so what goes into each must never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -103,7 +105,15 @@ impl Load {
     fn rows(&self) -> Vec<Range<u32>> {
         match &self.extent {
             &Extent::Bytes(len) => std::iter::once(self.start.get()..self.start.get() + len as u32).collect(),
-            Extent::Texels(load) => load.rows().collect(),
+            Extent::Texels(load) => {
+                let mut bytes = 0;
+                load.rows()
+                    .take_while(|row| {
+                        bytes += row.len();
+                        bytes - row.len() < MOST_HASHED_BYTES
+                    })
+                    .collect()
+            }
         }
     }
 
