@@ -2,6 +2,7 @@
 
 pub(crate) mod legend;
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -229,11 +230,13 @@ impl Inspection {
                 geometry.place(&geometry.triangles[geometry.triangle_of(item)?], layers::rdram(&self.scene))?;
             course.ground_at((corners.iter().map(|corner| corner.world).sum::<DVec3>() / 3.0).as_vec3().into())
         };
-        let classes: Vec<_> = (0..self.items().len()).map(|item| ground_of(item).map(&class)).collect();
+        // Most triangles of a large track show no pixel.
+        let classes = vec![OnceCell::new(); self.items().len()];
+        let class_of = |item: usize| classes[item].get_or_init(|| ground_of(item).map(&class)).as_ref();
         let mut pixels = BTreeMap::new();
         let image = self.repaint(|x, y, colour| {
             let mut layers = std::iter::once(self.picture()).chain(&beneath);
-            match layers.find_map(|picture| classes[picture.author(x, y)?].as_ref()) {
+            match layers.find_map(|picture| class_of(picture.author(x, y)?)) {
                 Some(class) => {
                     pixels.entry(class.0).or_insert((class, 0)).1 += 1;
                     palette::mix(class.1, palette::grey(colour), 0.2)

@@ -203,7 +203,34 @@ pub(crate) struct SurfaceMesh {
     origin: Vec2,
     strips_per_unit: Vec2,
     /// By axis (x, z), then by strip.
-    strips: [Vec<Vec<u64>>; 2],
+    strips: [Vec<Strip>; 2],
+}
+
+#[derive(Clone)]
+struct Strip {
+    /// A bit for each face.
+    faces: Vec<u64>,
+    /// A bit for each of those words that is not zero, so that a probe passes over 4,096 distant faces at a time.
+    words: Vec<u64>,
+}
+
+impl Strip {
+    fn new(faces: usize) -> Self {
+        Self { faces: vec![0; faces.div_ceil(64)], words: vec![0; faces.div_ceil(64 * 64)] }
+    }
+
+    fn add(&mut self, face: usize) {
+        for (bits, index) in [(&mut self.faces, face), (&mut self.words, face / 64)] {
+            bits[index / 64] |= 1 << (index % 64);
+        }
+    }
+}
+
+/// The numbers of the bits that two rows both have in one of their words.
+fn common_bits(rows: [&[u64]; 2], word: usize) -> impl Iterator<Item = usize> + use<> {
+    let remaining =
+        std::iter::successors(Some(rows[0][word] & rows[1][word]), |bits| Some(bits & bits.wrapping_sub(1)));
+    remaining.take_while(|&bits| bits != 0).map(move |bits| word * 64 + bits.trailing_zeros() as usize)
 }
 
 impl SurfaceMesh {
@@ -216,13 +243,13 @@ impl SurfaceMesh {
         };
         let (origin, end) = bounds(&mut faces.iter().flat_map(|face| face.corners));
         let strips_per_unit = STRIPS as f32 / (end - origin).max(Vec2::ONE);
-        let strips = [(); 2].map(|()| vec![vec![0; faces.len().div_ceil(64)]; STRIPS]);
+        let strips = [(); 2].map(|()| vec![Strip::new(faces.len()); STRIPS]);
         let mut mesh = Self { faces, origin, strips_per_unit, strips };
         for index in 0..mesh.faces.len() {
             let (low, high) = bounds(&mut mesh.faces[index].corners.into_iter());
             let (first, last) = (mesh.strips_at(low - Self::WALL_REACH), mesh.strips_at(high + Self::WALL_REACH));
             for (axis, strips) in mesh.strips.iter_mut().enumerate() {
-                strips[first[axis]..=last[axis]].iter_mut().for_each(|bits| bits[index / 64] |= 1 << (index % 64));
+                strips[first[axis]..=last[axis]].iter_mut().for_each(|strip| strip.add(index));
             }
         }
         mesh
@@ -236,21 +263,20 @@ impl SurfaceMesh {
         ((point - self.origin) * self.strips_per_unit).to_array().map(|strip| (strip as usize).min(STRIPS - 1))
     }
 
-    /// The work of a probe at `point`, in faces tested. Eight words of the index count as one.
+    /// The most work of a probe at `point`, in faces tested. Eight words of the index count as one.
     pub(crate) fn probe_cost(&self, point: Vec3) -> usize {
         let [x, z] = self.strips_at(point.xz());
-        let near = self.strips[0][x].iter().zip(&self.strips[1][z]).map(|(x, z)| (x & z).count_ones() as usize);
+        let near =
+            self.strips[0][x].faces.iter().zip(&self.strips[1][z].faces).map(|(x, z)| (x & z).count_ones() as usize);
         near.len() / 8 + near.sum::<usize>()
     }
 
     /// The faces near `point` in x and z that cover it, in the mesh's order.
     fn covering(&self, point: Vec3) -> impl Iterator<Item = &Face> {
         let [x, z] = self.strips_at(point.xz());
-        let words = self.strips[0][x].iter().zip(&self.strips[1][z]).map(|(x, z)| x & z);
-        let indices = words.enumerate().flat_map(|(word, bits)| {
-            let remaining = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
-            remaining.take_while(|&bits| bits != 0).map(move |bits| word * 64 + bits.trailing_zeros() as usize)
-        });
+        let (x, z) = (&self.strips[0][x], &self.strips[1][z]);
+        let words = (0..x.words.len()).flat_map(|block| common_bits([&x.words, &z.words], block));
+        let indices = words.flat_map(|word| common_bits([&x.faces, &z.faces], word));
         indices.map(|index| &self.faces[index]).filter(move |face| face.covers(point))
     }
 
@@ -303,6 +329,18 @@ mod tests {
         assert!(kept(level(0), 3, SurfaceRecord::NO_WALLS) && kept(WALL, 0, SurfaceRecord::NO_FLOORS));
         assert!(!kept(level(0), 0, SurfaceRecord::NO_FLOORS) && !kept(WALL, 0, SurfaceRecord::NO_WALLS));
         assert!(!kept(level(0), INTANGIBLE, 0) && !kept([[1, 2, 3]; 3], 0, 0));
+    }
+
+    #[test]
+    fn the_index_finds_what_a_search_of_every_face_does() {
+        let tile =
+            |index: i16| [[0, 0], [0, 45], [45, 0]].map(|[x, z]| [index % 97 * 30 + x, index % 5, index / 97 * 30 + z]);
+        let mesh = SurfaceMesh::new((0..9000).filter_map(|index| face(tile(index), 0, 1, 0)).collect());
+        for point in (0..90).map(|step| Vec3::new((step * 23 % 90 * 30 + 5) as f32, 0.0, (step * 30 + 5) as f32)) {
+            let expected: Vec<_> =
+                mesh.faces.iter().filter(|face| face.covers(point)).map(|face| face.corners).collect();
+            assert!(!expected.is_empty() && mesh.covering(point).map(|face| face.corners).eq(expected), "{point}");
+        }
     }
 
     #[test]
