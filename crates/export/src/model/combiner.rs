@@ -70,7 +70,8 @@ impl Combiner {
         move |texel, shade| {
             let cycle = |combined: Vec4, inputs: &[Input; 8]| {
                 let value = |input: Input| {
-                    let color = match input.name.trim_end_matches("_ALPHA") {
+                    let alpha_of = input.name.strip_suffix("_ALPHA");
+                    let color = match alpha_of.unwrap_or(input.name) {
                         "COMBINED" => combined,
                         "TEXEL0" | "TEXEL1" => texel,
                         "SHADE" => shade,
@@ -81,7 +82,7 @@ impl Combiner {
                         "NOISE" => Vec4::splat(0.5),
                         _ => Vec4::ZERO,
                     };
-                    if input.name.ends_with("_ALPHA") { Vec4::splat(color.w) } else { color }
+                    if alpha_of.is_some() { Vec4::splat(color.w) } else { color }
                 };
                 let [a, b, c, d] = [0, 1, 2, 3].map(|place| value(inputs[place]).with_w(value(inputs[place + 4]).w));
                 ((a - b) * c + d).clamp(Vec4::ZERO, Vec4::ONE)
