@@ -172,7 +172,9 @@ fn the_tools_give_file_and_line() {
     sandbox.write("model.c", LIGHTHOUSE.replace("150\n", "100\n"));
     sandbox.run("test", 0);
     sandbox.write("model.c", LIGHTHOUSE.replace("255, 230, 110", "110, 230, 255"));
-    assert!(sandbox.run("test", 1).stdout.contains(&edit.replace("edited", "model")));
+    // Goldens keep a digest of each list, so they name the list and not the command.
+    let list = format!("lighthouse_mesh (model.c:{})", line("Gfx lighthouse_mesh") + 1);
+    assert!(sandbox.run("test", 1).stdout.contains(&list));
 }
 
 #[test]
