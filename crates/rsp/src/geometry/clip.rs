@@ -177,6 +177,6 @@ impl<P: Precision> Geometry<P> {
             let coordinate = Fixed(way.between(inside.st[axis].0, outside.st[axis].0));
             if P::CUTS_KEEP_ST_FRACTION { coordinate } else { coordinate.with_fraction(0) }
         });
-        self.finish_vertex(position, color, st)
+        self.projected(self.unprojected(position, color, st))
     }
 }

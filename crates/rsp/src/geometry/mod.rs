@@ -28,7 +28,7 @@ pub(crate) struct Texture {
 pub(crate) struct Geometry<P: Precision> {
     pub(crate) matrices: Matrices<P>,
     pub(crate) lights: Lights,
-    pub(crate) view: View,
+    view: View,
     pub(crate) guard_band: GuardBand,
     precision: P,
     dialect: Dialect,
@@ -39,6 +39,8 @@ pub(crate) struct Geometry<P: Precision> {
     slots: [Loaded<P>; MAX_SLOTS],
     /// A bit for each slot that has held a vertex.
     loaded_slots: u64,
+    /// A bit for each whose projection has been put off.
+    unprojected_slots: u64,
 }
 
 impl<P: Precision> Geometry<P> {
@@ -56,6 +58,7 @@ impl<P: Precision> Geometry<P> {
             fog_offset: 0,
             slots: [Loaded::zero(); MAX_SLOTS],
             loaded_slots: 0,
+            unprojected_slots: 0,
         }
     }
 
@@ -89,7 +92,14 @@ impl<P: Precision> Geometry<P> {
         Transform { modelview: self.matrices.modelview(), combined, scale, center }
     }
 
+    /// The state of projection, to be changed.
+    pub(crate) fn view(&mut self) -> &mut View {
+        self.project_slots(u64::MAX);
+        &mut self.view
+    }
+
     pub(crate) fn set_fog(&mut self, multiplier: i16, offset: i16) {
+        self.project_slots(u64::MAX);
         (self.fog_multiplier, self.fog_offset) = (multiplier, offset);
     }
 
@@ -102,7 +112,11 @@ impl<P: Precision> Geometry<P> {
     }
 
     pub(crate) fn change_mode(&mut self, clear: GeometryMode, set: GeometryMode) {
-        self.mode = self.mode.without(clear).with(set);
+        let mode = self.mode.without(clear).with(set);
+        if mode.contains(GeometryMode::FOG) != self.mode.contains(GeometryMode::FOG) {
+            self.project_slots(u64::MAX);
+        }
+        self.mode = mode;
         if self.dialect.texture_is_geometry_flag {
             self.texture.on = self.mode.contains(GeometryMode::TEXTURE_ENABLE);
         }

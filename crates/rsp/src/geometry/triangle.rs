@@ -20,28 +20,37 @@ struct Outcome {
 
 impl<P: Precision> Geometry<P> {
     pub(crate) fn draw_triangle(
-        &self,
+        &mut self,
         slots: [u8; 3],
         flat_corner: u8,
         output: &mut Output,
         observer: &mut impl Observer,
     ) -> Result<(), Problem> {
-        let corners = self.corners(slots, output)?;
-        let flat_color = corners[at_most(2, "flat-shading corner", flat_corner)?].color;
-        let outcome = self.draw(corners, flat_color, output)?;
-        observer.corners(|| slots.map(|slot| self.observed(slot, flat_color)));
-        observer.triangle(slots, outcome.fate, output.sent().0.len());
+        let places = self.used_slots(slots, output)?;
+        let flat_place = places[at_most(2, "flat-shading corner", flat_corner)?];
+        let mut fate = Fate::OutOfView;
+        if !Outcodes::share_view_plane(places.map(|place| self.slots[place].outcodes)) {
+            self.project_slots(as_bits(places));
+            fate = self.draw(places.map(|place| &self.slots[place]), self.slots[flat_place].color, output)?.fate;
+        }
+        observer.corners(|| {
+            self.project_slots(as_bits(places));
+            slots.map(|slot| self.observed(slot, self.slots[flat_place].color))
+        });
+        observer.triangle(slots, fate, output.sent().0.len());
         Ok(())
     }
 
     /// Splits along the diagonal that is shorter in screen y.
     pub(crate) fn draw_quad(
-        &self,
+        &mut self,
         slots: [u8; 4],
         output: &mut Output,
         observer: &mut impl Observer,
     ) -> Result<(), Problem> {
-        let corners @ [a, b, c, d] = self.corners(slots, output)?;
+        let places = self.used_slots(slots, output)?;
+        self.project_slots(as_bits(places));
+        let corners @ [a, b, c, d] = places.map(|place| &self.slots[place]);
         let height = |from: &Loaded<P>, to: &Loaded<P>| from.screen.xy[1].abs_diff(to.screen.xy[1]);
         let halves = if height(a, c) > height(b, d) { [[0, 1, 3], [2, 3, 1]] } else { [[0, 1, 2], [2, 3, 0]] };
         let mut outcome = Outcome { fate: Fate::Sent, was_clipped: false };
@@ -64,12 +73,12 @@ impl<P: Precision> Geometry<P> {
     }
 
     #[inline]
-    fn corners<const N: usize>(&self, slots: [u8; N], output: &mut Output) -> Result<[&Loaded<P>; N], Problem> {
-        let mut corners = [&self.slots[0]; N];
-        for (corner, slot) in corners.iter_mut().zip(slots) {
-            *corner = &self.slots[self.used_slot(slot, output)?];
+    fn used_slots<const N: usize>(&self, slots: [u8; N], output: &mut Output) -> Result<[usize; N], Problem> {
+        let mut places = [0; N];
+        for (place, slot) in places.iter_mut().zip(slots) {
+            *place = self.used_slot(slot, output)?;
         }
-        Ok(corners)
+        Ok(places)
     }
 
     #[inline]
@@ -129,6 +138,11 @@ impl<P: Precision> Geometry<P> {
         output.send_triangle(triangle)?;
         Ok(Fate::Sent)
     }
+}
+
+#[inline]
+fn as_bits<const N: usize>(slots: [usize; N]) -> u64 {
+    slots.into_iter().fold(0, |bits, slot| bits | 1 << slot)
 }
 
 /// Top, middle and bottom, with ties broken as the microcode breaks them; and whether that reverses the winding.

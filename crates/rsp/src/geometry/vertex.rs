@@ -13,6 +13,9 @@ use crate::output::Output;
 use crate::precision::{Point, Precision, Projected};
 
 /// A vertex as the RSP holds it: transformed, lit and projected with the state at the time that it was loaded.
+///
+/// Most vertices belong only to triangles outside the view. So projection and fog are put off until something needs
+/// them, or their state is about to change.
 #[derive(Clone, Copy)]
 pub(crate) struct Loaded<P: Precision> {
     /// In clip space.
@@ -75,9 +78,30 @@ impl<P: Precision> Geometry<P> {
             let st = from_fn(|axis| {
                 Fixed(i32::from(vertex.st[axis]) * i32::from(self.texture.scale[axis])).with_fraction(0)
             });
-            self.slots[first + index] = self.finish_vertex(P::transform(vertex.position, &combined), vertex.color, st);
+            self.slots[first + index] = self.unprojected(P::transform(vertex.position, &combined), vertex.color, st);
         }
-        self.loaded_slots |= ((1 << records.len()) - 1) << first;
+        let slots = ((1 << records.len()) - 1) << first;
+        self.loaded_slots |= slots;
+        self.unprojected_slots |= slots;
+    }
+
+    /// Catches up on the projection of these slots, given as a bit for each.
+    #[inline]
+    pub(super) fn project_slots(&mut self, slots: u64) {
+        let mut wanted = slots & self.unprojected_slots;
+        self.unprojected_slots &= !slots;
+        while wanted != 0 {
+            let slot = wanted.trailing_zeros() as usize;
+            self.slots[slot] = self.projected(self.slots[slot]);
+            wanted &= wanted - 1;
+        }
+    }
+
+    /// Checks a slot that is about to be read, and projects it.
+    fn projected_slot(&mut self, slot: u16, output: &mut Output) -> Result<&mut Loaded<P>, Problem> {
+        let slot = self.used_slot(slot, output)?;
+        self.project_slots(1 << slot);
+        Ok(&mut self.slots[slot])
     }
 
     #[inline]
@@ -90,15 +114,21 @@ impl<P: Precision> Geometry<P> {
         }
     }
 
-    /// Adds all that follows from the position, for a loaded vertex and for one that clipping makes.
     #[inline(always)]
-    pub(super) fn finish_vertex(&self, position: Point<P>, mut color: [u8; 4], st: [Fixed; 2]) -> Loaded<P> {
-        let (screen, normalized_depth) = self.precision.project(position, &self.view);
+    pub(super) fn unprojected(&self, position: Point<P>, color: [u8; 4], st: [Fixed; 2]) -> Loaded<P> {
+        Loaded { position, screen: Projected::default(), color, st, outcodes: self.guard_band.outcodes::<P>(position) }
+    }
+
+    /// Adds its place on the screen, and its fog.
+    #[inline(always)]
+    pub(super) fn projected(&self, mut vertex: Loaded<P>) -> Loaded<P> {
+        let normalized_depth;
+        (vertex.screen, normalized_depth) = self.precision.project(vertex.position, &self.view);
         if self.mode.contains(GeometryMode::FOG) {
             let fog = saturate_i16((normalized_depth.wide() * i64::from(self.fog_multiplier)) >> 16);
-            color[3] = fog.saturating_add(self.fog_offset).clamp(0, u8::MAX.into()) as u8;
+            vertex.color[3] = fog.saturating_add(self.fog_offset).clamp(0, u8::MAX.into()) as u8;
         }
-        Loaded { position, screen, color, st, outcodes: self.guard_band.outcodes::<P>(position) }
+        vertex
     }
 
     /// The clip position and its outcodes stay as they are, so clipping undoes a change of screen position.
@@ -109,12 +139,13 @@ impl<P: Precision> Geometry<P> {
         value: u32,
         output: &mut Output,
     ) -> Result<(), Problem> {
-        let vertex = &mut self.slots[self.used_slot(slot, output)?];
+        let precision = self.precision;
+        let vertex = self.projected_slot(slot, output)?;
         let halves = [(value >> 16) as i16, value as i16];
         match attribute {
             VertexAttribute::Color => vertex.color = value.to_be_bytes(),
             VertexAttribute::TextureCoordinates => vertex.st = halves.map(|half| Fixed::from_parts(half, 0)),
-            VertexAttribute::ScreenPosition => vertex.screen.xy = self.precision.place(halves),
+            VertexAttribute::ScreenPosition => vertex.screen.xy = precision.place(halves),
             VertexAttribute::ScreenDepth => vertex.screen.depth = Fixed(value.cast_signed()),
             VertexAttribute::Other => return Err(Problem::NotModelled { what: "changes a private part of a vertex" }),
         }
@@ -129,8 +160,8 @@ impl<P: Precision> Geometry<P> {
         Ok(Outcodes::share_view_plane(self.slots[slots].iter().map(|vertex| vertex.outcodes)))
     }
 
-    pub(crate) fn depth_of(&self, slot: u16, output: &mut Output) -> Result<Fixed, Problem> {
-        Ok(self.slots[self.used_slot(slot, output)?].screen.depth)
+    pub(crate) fn depth_of(&mut self, slot: u16, output: &mut Output) -> Result<Fixed, Problem> {
+        Ok(self.projected_slot(slot, output)?.screen.depth)
     }
 
     pub(crate) fn w_of(&self, slot: u16, output: &mut Output) -> Result<Fixed, Problem> {
