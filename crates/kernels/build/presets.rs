@@ -25,10 +25,12 @@ const OPAQUE: u32 =
 /// `G_RM_AA_ZB_TEX_EDGE`
 const CUT_OUT: u32 = OPAQUE | MODE_COVERAGE_TIMES_ALPHA;
 
-// The colours of `G_CC_SHADE`, `G_CC_MODULATERGB` and `G_CC_PASS2`.
+// The colours of `G_CC_SHADE`, `G_CC_MODULATERGB`, `G_CC_PASS2`, `G_CC_TRILERP` and `G_CC_MODULATERGB2`.
 const SHADE: [u32; 4] = [FROM_ZERO, FROM_ZERO, FROM_ZERO, FROM_SHADE];
 const MODULATE: [u32; 4] = [FROM_FIRST_TEXEL, FROM_ZERO, FROM_SHADE, FROM_ZERO];
 const PASS: [u32; 4] = [FROM_ZERO, FROM_ZERO, FROM_ZERO, FROM_COMBINED];
+const BETWEEN_LEVELS: [u32; 4] = [FROM_SECOND_TEXEL, FROM_FIRST_TEXEL, FROM_DETAIL_FRACTION, FROM_FIRST_TEXEL];
+const TIMES_SHADE: [u32; 4] = [FROM_COMBINED, FROM_ZERO, FROM_SHADE, FROM_ZERO];
 
 pub(crate) fn all() -> Vec<Preset> {
     let one_cycle = Draw::ordinary(CYCLE_ONE);
@@ -43,6 +45,7 @@ pub(crate) fn all() -> Vec<Preset> {
     ];
     let others = [
         modulated.antialiased(CUT_OUT),
+        two_cycles.clone().mip_mapped().color(0, BETWEEN_LEVELS).color(1, TIMES_SHADE).rgba16().antialiased(OPAQUE),
         one_cycle.clone().untextured(),
         one_cycle.textured(),
         two_cycles.clone().untextured(),

@@ -24,7 +24,10 @@ impl Drawn {
     pub fn into_picture(mut self) -> Option<Picture> {
         let (images, rows) = self.picture?;
         let height = self.scaling.y.side(rows) as usize;
-        Some(Picture { surface: self.memory.take(images.color, rows), format: images.format, height })
+        let mut surface = self.memory.take(images.color, rows);
+        // Nothing may have drawn on it, and so cleared it.
+        surface.pixels.words_mut();
+        Some(Picture { surface, format: images.format, height })
     }
 
     /// RDRAM with all that was drawn.
@@ -65,7 +68,11 @@ impl Picture {
     #[inline]
     pub fn note(&self, x: usize, y: usize) -> u32 {
         let is_inside = x < self.width() && y < self.height;
-        is_inside.then(|| self.surface.authors.get(y * self.surface.stride() + x)).flatten().copied().unwrap_or(0)
+        is_inside
+            .then(|| self.surface.authors.words().get(y * self.surface.stride() + x))
+            .flatten()
+            .copied()
+            .unwrap_or(0)
     }
 
     /// Where it starts in RDRAM, counted in pixels.

@@ -17,6 +17,7 @@ mod reciprocals;
 mod registers;
 mod scaling;
 mod surface;
+mod target;
 mod texture_memory;
 mod tile;
 mod words;
@@ -24,8 +25,8 @@ mod work;
 
 pub use drawn::{Drawn, Picture};
 pub use fault::{Fault, FaultKind};
-pub use pass::{Pass, Target};
+pub use pass::Pass;
 pub use processor::{Options, native_size, run};
 pub use reciprocals::RECIPROCALS;
+pub use target::Target;
 pub use texture_memory::{Load, LoadKind};
-pub use words::Words;

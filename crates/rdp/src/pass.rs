@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use gfxlens_gbi::other_mode::{DEPTH_COMPARE, DEPTH_UPDATE, PALETTE, TEXTURE_LOD};
+use gfxlens_gbi::other_mode::{DEPTH_COMPARE, DEPTH_UPDATE, DETAIL, PALETTE, TEXTURE_LOD};
 use gfxlens_shaders::edges::{EDGES_LOOK_PAST_SPANS, Edges};
-use gfxlens_shaders::rdp::{self as shader, Band, Mode, Primitive, Tile};
+use gfxlens_shaders::rdp::{self as shader, Mode, Primitive, Tile};
 
 use crate::memory::overlap;
 use crate::registers::{PixelRegisters, Registers, TILE_COUNT};
@@ -36,8 +36,7 @@ pub struct Pass {
     pub modes: Vec<Mode>,
     /// The `tiles` buffer.
     pub tiles: Vec<Tile>,
-    /// The `texture_memories` buffer.
-    pub texture_memories: Words,
+    texture_memories: Words,
     /// For each primitive, what the edge walker makes its spans from.
     pub edges: Vec<Edges>,
     /// The picture's rows that each primitive may draw to.
@@ -58,56 +57,9 @@ pub struct Pass {
 struct TileChoice {
     first: usize,
     cycles: usize,
-    by_detail: bool,
+    /// If the level of detail picks among them, how many it may reach.
+    by_detail: Option<usize>,
     through_palette: bool,
-}
-
-/// Rows of the images that a pass draws to, padded to whole workgroups.
-#[derive(Debug)]
-pub struct Target<'a> {
-    /// The `band` buffer.
-    pub band: Band,
-    /// The `color_image` buffer.
-    pub color: &'a mut [u32],
-    /// The `depth_image` buffer; empty if unused.
-    pub depth: &'a mut [u32],
-    /// The `authors` buffer; empty if unused.
-    pub authors: &'a mut [u32],
-}
-
-impl<'a> Target<'a> {
-    /// Pixels from one row to the next.
-    pub fn stride(&self) -> usize {
-        self.band.stride as usize
-    }
-
-    /// How many rows it has.
-    pub fn rows(&self) -> usize {
-        self.color.len() / self.stride()
-    }
-
-    /// The workgroups that cover it, across and down.
-    pub fn workgroups(&self) -> [u32; 2] {
-        [self.band.stride / shader::CELL_WIDTH, self.rows() as u32 / shader::WORKGROUP_ROWS]
-    }
-
-    /// Cuts it into bands of about this many pixels, which can be drawn in any order.
-    pub fn bands(self, pixels: usize) -> Vec<Self> {
-        let rows = (pixels / self.stride()).max(1).next_multiple_of(shader::WORKGROUP_ROWS as usize);
-        // A trace, which is not laid out like the images, stays whole this way.
-        if rows >= self.rows() {
-            return vec![self];
-        }
-        let len = rows * self.stride();
-        let (mut depth, mut authors) = (self.depth.chunks_mut(len), self.authors.chunks_mut(len));
-        let bands = self.color.chunks_mut(len).enumerate().map(|(index, color)| Target {
-            band: Band { top: self.band.top + (index * rows) as i32, ..self.band },
-            color,
-            depth: depth.next().unwrap_or_default(),
-            authors: authors.next().unwrap_or_default(),
-        });
-        bands.collect()
-    }
 }
 
 impl Pass {
@@ -127,6 +79,11 @@ impl Pass {
             last_tiles: None,
             last_texture_memory: None,
         }
+    }
+
+    /// The `texture_memories` buffer.
+    pub fn texture_memories(&self) -> &[u32] {
+        self.texture_memories.words()
     }
 
     /// The index of each primitive that may draw to these rows.
@@ -190,7 +147,9 @@ impl Pass {
             let choice = TileChoice {
                 first: primitive.first_tile as usize,
                 cycles,
-                by_detail: pixel.is_set(TEXTURE_LOD) && !pixel.fills_or_copies(),
+                // There is a tile for each level, and perhaps a detail texture before them.
+                by_detail: (pixel.is_set(TEXTURE_LOD) && !pixel.fills_or_copies())
+                    .then_some(TILE_COUNT.min(primitive.last_level as usize + 1 + usize::from(pixel.is_set(DETAIL)))),
                 through_palette: pixel.is_set(PALETTE),
             };
             primitive.tile_ranges = self.tile_ranges(choice, registers);
@@ -221,8 +180,8 @@ impl Pass {
             [start as u32, (self.tiles.len() - start) as u32]
         };
         let TileChoice { first, cycles, .. } = choice;
-        let ranges = if choice.by_detail {
-            [offer(0..TILE_COUNT); 2]
+        let ranges = if let Some(count) = choice.by_detail {
+            [offer(first..first + count); 2]
         } else {
             [offer(first..first + 1), offer(first + 1..first + cycles)]
         };

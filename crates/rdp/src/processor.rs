@@ -209,13 +209,8 @@ impl Processor<'_> {
             traced_pixel: 0,
         };
         let len = self.scaling.y.side(rows).next_multiple_of(shader::WORKGROUP_ROWS) as usize * color.stride();
-        let target = Target {
-            band,
-            color: &mut color.pixels[..len],
-            depth: depth.as_mut().map(|depth| &mut depth.pixels[..len]).unwrap_or_default(),
-            authors: color.authors.get_mut(..len).unwrap_or_default(),
-        };
-        (self.draw)(&pass, target);
+        let depth_rows = depth.as_mut().map(|depth| depth.pixels.lend(len)).unwrap_or_default();
+        (self.draw)(&pass, Target::of_rows(band, [color.pixels.lend(len), depth_rows, color.authors.lend(len)]));
         let image_pixels = depth.iter().chain([&color]).map(|surface| surface.pixels.len()).sum();
         depth.into_iter().chain([color]).for_each(|surface| self.memory.put_back(surface));
         self.budget.pass(image_pixels)

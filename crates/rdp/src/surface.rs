@@ -88,7 +88,7 @@ impl Surface {
     }
 
     pub(crate) fn row(&self, y: usize) -> &[u32] {
-        &self.pixels[y * self.stride()..][..self.width()]
+        &self.pixels.words()[y * self.stride()..][..self.width()]
     }
 
     pub(crate) fn bytes(&self) -> Range<u32> {
@@ -110,7 +110,7 @@ impl Surface {
         }
         for y in old_height..height {
             let source = self.read_row((self.scaling.y.screen_pixel(y) as u32).min(screen_rows - 1), memory);
-            for (x, pixel) in self.pixels[y * stride..][..width].iter_mut().enumerate() {
+            for (x, pixel) in self.pixels.words_mut()[y * stride..][..width].iter_mut().enumerate() {
                 let screen_x = if self.scaling.is_native { x } else { self.scaling.x.screen_pixel(x) };
                 *pixel = source[screen_x.min(source.len() - 1)];
             }

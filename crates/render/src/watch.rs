@@ -89,9 +89,9 @@ impl dyn Device + '_ {
         pixel: [usize; 2],
     ) -> Result<Vec<Touch>, DeviceError> {
         let mut touches = Vec::new();
-        let drawn = draw_with(items, rdram, Options { authors: false, ..options }, |pass, target| {
+        let drawn = draw_with(items, rdram, Options { authors: false, ..options }, |pass, mut target| {
             let image = (target.band.first_address as u32, target.band.width as usize);
-            touches.extend(self.trace_pass(pass, &target, pixel)?.into_iter().map(|touch| (image, touch)));
+            touches.extend(self.trace_pass(pass, &mut target, pixel)?.into_iter().map(|touch| (image, touch)));
             self.draw_pass(pass, target)
         });
         let shown = drawn?.into_picture().map(|picture| (picture.first_pixel(), picture.width()));
@@ -99,7 +99,7 @@ impl dyn Device + '_ {
     }
 
     /// Draws a copy of the workgroups' rows that hold the pixel.
-    fn trace_pass(&self, pass: &Pass, target: &Target, [x, y]: [usize; 2]) -> Result<Vec<Touch>, DeviceError> {
+    fn trace_pass(&self, pass: &Pass, target: &mut Target, [x, y]: [usize; 2]) -> Result<Vec<Touch>, DeviceError> {
         const CELL: usize = shader::CELL_WIDTH as usize;
         const ROWS: usize = shader::WORKGROUP_ROWS as usize;
         const RECORD: usize = shader::TRACE_WORDS as usize;
@@ -114,10 +114,10 @@ impl dyn Device + '_ {
             traced_pixel: ((y - top) * target.stride() + x) as u32,
             ..target.band
         };
-        let (color, depth) = (&target.color[words.clone()], target.depth.get(words).unwrap_or_default());
+        let [mut color, mut depth, _] =
+            target.images().map(|image| image.get(words.clone()).unwrap_or_default().to_vec());
         let mut trace = vec![0; CELL + pass.primitives.len() * RECORD + CELL];
-        let (color, depth, authors) = (&mut color.to_vec()[..], &mut depth.to_vec()[..], &mut trace[..]);
-        self.draw_pass(pass, Target { band, color, depth, authors })?;
+        self.draw_pass(pass, Target::new(band, [&mut color, &mut depth, &mut trace]))?;
 
         let touches =
             trace[CELL..].as_chunks::<RECORD>().0.iter().zip(&pass.primitives).filter_map(|(record, primitive)| {

@@ -53,31 +53,34 @@ fn room_for(level: Level, stride: usize) -> (Pieces, Scratch) {
 
 impl Cpu {
     /// Gives a bit for each of the kernel's presets that ran.
-    fn draw_band(&self, pass: &Pass, target: Target, (pieces, scratch): &mut (Pieces, Scratch)) -> u64 {
+    fn draw_band(&self, pass: &Pass, mut target: Target, (pieces, scratch): &mut (Pieces, Scratch)) -> u64 {
         let mut presets = 0;
-        Walker::new(self.level, &target, self.level.lanes()).walk(pass, |index, spans| {
+        let (band, mut walker) = (target.band, Walker::new(self.level, &target, self.level.lanes()));
+        let [color, depth, authors] = target.images();
+        walker.walk(pass, |index, spans| {
             // The kernel sees one primitive with only its own data, which its presets are checked against.
             let in_pass = &pass.primitives[index];
             let [[first_tile, first_count], [second_tile, second_count]] = in_pass.tile_ranges;
             let tile_ranges = [[0, first_count], [second_tile - first_tile, second_count]];
             let primitive = [Primitive { tile_ranges, texture_memory: 0, ..*in_pass }];
             let tiles = &pass.tiles[first_tile as usize..(second_tile + second_count) as usize];
-            let memory = pass.texture_memories[in_pass.texture_memory as usize..].get(..TEXTURE_MEMORY_WORDS as usize);
+            let memory =
+                pass.texture_memories()[in_pass.texture_memory as usize..].get(..TEXTURE_MEMORY_WORDS as usize);
             for (pieces, flags) in pieces.of(spans) {
                 presets |= 1
                     << kernels::draw_pieces(
                         self.level,
                         scratch,
                         pieces.len(),
-                        &Band { flags: target.band.flags | flags, ..target.band },
+                        &Band { flags: band.flags | flags, ..band },
                         &primitive,
                         std::slice::from_ref(&pass.modes[in_pass.mode as usize]),
                         tiles,
                         memory.unwrap_or_default(),
                         &RECIPROCALS,
-                        target.color,
-                        target.depth,
-                        target.authors,
+                        color,
+                        depth,
+                        authors,
                         &spans.spans.0,
                         pieces,
                         &(spans.first_row as u32),
@@ -93,7 +96,7 @@ impl Device for Cpu {
         let stride = target.stride();
         let room = || room_for(self.level, stride);
         let least_bands = if self.uses_threads { BANDS_PER_THREAD * rayon::current_num_threads() } else { 1 };
-        let pixels = (target.color.len() / least_bands).clamp(*BAND_PIXELS.start(), *BAND_PIXELS.end());
+        let pixels = (target.rows() * stride / least_bands).clamp(*BAND_PIXELS.start(), *BAND_PIXELS.end());
         let bands = target.bands(pixels);
         if self.uses_threads {
             bands.into_par_iter().for_each_init(room, |room, band| _ = self.draw_band(pass, band, room));

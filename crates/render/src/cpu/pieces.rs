@@ -6,8 +6,6 @@ use gfxlens_shaders::rdp::{BAND_ALL_COVERED, BLOCK_ROWS, PIECE_SPAN_SHIFT};
 
 use crate::spans::Spans;
 
-/// Fewer wholly covered pieces than this do not repay a run of their own.
-const LEAST_WHOLE_PIECES: usize = 8;
 /// Pieces are written this many at a time, wanted or not, because a loop over a few is seldom predicted.
 const AT_ONCE: usize = 8;
 
@@ -48,10 +46,6 @@ impl Pieces {
             extend(partial, &mut partial_len, 0..cut.whole_start);
             extend(whole, &mut whole_len, cut.whole_start..cut.whole_end);
             extend(partial, &mut partial_len, cut.whole_end..cut.pieces);
-        }
-        if whole_len < LEAST_WHOLE_PIECES {
-            partial[partial_len..][..LEAST_WHOLE_PIECES].copy_from_slice(&whole[..LEAST_WHOLE_PIECES]);
-            partial_len += std::mem::take(&mut whole_len);
         }
         let lists = [(&partial[..partial_len], 0), (&whole[..whole_len], BAND_ALL_COVERED)];
         lists.into_iter().filter(|(pieces, _)| !pieces.is_empty())

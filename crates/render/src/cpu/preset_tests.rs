@@ -21,8 +21,9 @@ const RENDER_MODES: [u64; 5] = [0x0F0A_4000, 0x0055_2078, 0xC811_2078, 0x0055_30
 const SHADE: [u8; 8] = [15, 15, 31, 4, 7, 7, 7, 4];
 const MODULATE: [u8; 8] = [1, 15, 4, 7, 1, 7, 4, 7];
 const PASS: [u8; 8] = [15, 15, 31, 0, 7, 7, 7, 0];
+const TIMES_SHADE: [u8; 8] = [0, 15, 4, 7, 7, 7, 7, 0];
 const BETWEEN_LEVELS: [u8; 8] = [2, 1, 13, 1, 2, 1, 0, 1];
-const COMBINERS: [[[u8; 8]; 2]; 4] = [[SHADE; 2], [MODULATE; 2], [MODULATE, PASS], [BETWEEN_LEVELS, PASS]];
+const COMBINERS: [[[u8; 8]; 2]; 4] = [[SHADE; 2], [MODULATE; 2], [MODULATE, PASS], [BETWEEN_LEVELS, TIMES_SHADE]];
 
 #[test]
 fn every_preset_draws_as_the_general_kernel_does() {
@@ -47,12 +48,11 @@ fn draw(level: Level, seed: u64, band_flags: u32) -> (Vec<u32>, u64) {
     let scale = random.bool().then_some(Scale { from: SCREEN, to: SCREEN });
     let (mut words, mut presets) = (Vec::new(), 0);
     let options = Options { scale, keep_going: false, authors: true };
-    let drawn = gfxlens_rdp::run(&stream(&mut random), &rdram, options, &mut |pass, target| {
-        let (band, room) =
-            (Band { flags: target.band.flags | band_flags, ..target.band }, &mut room_for(level, target.stride()));
-        let copy = Target { band, color: target.color, depth: target.depth, authors: target.authors };
+    let drawn = gfxlens_rdp::run(&stream(&mut random), &rdram, options, &mut |pass, mut target| {
+        let room = &mut room_for(level, target.stride());
+        let copy = Target::new(Band { flags: target.band.flags | band_flags, ..target.band }, target.images());
         presets |= Cpu { level, uses_threads: false }.draw_band(pass, copy, room);
-        words.extend(target.color.iter().chain(&*target.depth));
+        words.extend(target.images()[..2].iter().flat_map(|image| image.iter()));
     });
     assert_eq!(drawn.faults, []);
     (words, presets)

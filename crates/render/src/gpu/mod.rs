@@ -56,13 +56,12 @@ impl Device for Gpu {
     fn draw_pass(&self, pass: &Pass, target: Target) -> Result<(), DeviceError> {
         let context = &self.context;
         let (primitives, modes) = (context.upload(&pass.primitives), context.upload(&pass.modes));
-        let (tiles, texture_memories) = (context.upload(&pass.tiles), context.upload(&pass.texture_memories));
+        let (tiles, texture_memories) = (context.upload(&pass.tiles), context.upload(pass.texture_memories()));
         let reciprocals = context.upload(&RECIPROCALS);
         let mut batch = Batch::default();
-        for target in target.bands(BAND_PIXELS) {
+        for mut target in target.bands(BAND_PIXELS) {
             let band = context.upload(&[target.band]);
-            let [color, depth, authors] =
-                [&target.color, &target.depth, &target.authors].map(|words| context.upload(words));
+            let [color, depth, authors] = target.images().map(|words| context.upload(words));
             let (mut job, mut in_use) = (context.job(), None);
             batch.fill(pass, &target, |batch| {
                 // Running each batch before the next keeps a crowded scene from piling up buffers.
@@ -86,7 +85,8 @@ impl Device for Gpu {
                 job.dispatch(&self.draw, &buffers.map(Deref::deref), target.workgroups());
                 Ok(())
             })?;
-            job.finish(&mut [(&color, target.color), (&depth, target.depth), (&authors, target.authors)])?;
+            let [color_rows, depth_rows, author_rows] = target.images();
+            job.finish(&mut [(&color, color_rows), (&depth, depth_rows), (&authors, author_rows)])?;
         }
         Ok(())
     }
