@@ -262,6 +262,9 @@ impl Entry {
             Subject::Memory(source, Program::Rdp(file)) => {
                 alone(named(stem(file)), file.display().to_string(), inputs[source].memory()?.commands_in(file)?)
             }
+            Subject::Tracks(source, _) if inputs[source].memory().is_ok_and(|memory| memory.is_bare()) => {
+                return Err(Error::NoProgram);
+            }
             Subject::Tracks(source, tracks) if inputs[source].game().is_err() => {
                 let folder = self.name.clone().unwrap_or_else(|| stem(&source.path));
                 let scenes = tracks.scenes_of(&inputs[source], self.size)?;
