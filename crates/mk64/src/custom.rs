@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gfxlens_memory::{RDRAM_SIZE, SEGMENT_COUNT, Segment, SegmentedAddr};
+use gfxlens_source::texels::Format;
 use gfxlens_source::{Options, Program, Substitute};
 
 use crate::assets::{Assets, Object, SourceLocation, Symbols};
-use crate::decomp::texels::Format;
 use crate::description::{Models, Sources, Track, built_in};
 use crate::rom::{Rom, RomError};
 use crate::segments::{ACTOR_TEXTURES, SHARED};
@@ -16,6 +16,8 @@ use crate::{LoadError, MICROCODE};
 
 const LONGEST_DESCRIPTION: usize = 1 << 20;
 const MOST_SOURCES: usize = 256;
+/// How many times the limits of one C file all the sources may take together.
+const MOST_SHARES_OF_LIMITS: f64 = 2.0;
 const MOST_ACTOR_TEXTURES: usize = 256;
 const LARGEST_TEXTURE: u64 = 1 << 20;
 
@@ -35,6 +37,8 @@ pub enum CustomError {
     PngSize(PathBuf),
     #[error("with `{0}`, the sources come to more data than the console's 8 MiB")]
     TooMuchData(String),
+    #[error("with `{0}`, the sources together take more than twice what the limits allow one C file")]
+    TooMuchSource(String),
     #[error("cannot take the shared models from the ROM: {0}")]
     Shared(#[from] RomError),
 }
@@ -126,12 +130,16 @@ impl CustomCourse {
         let hook = |include: &str, _| Some(Substitute::Reserve(self.png(include)?.2.min(LARGEST_TEXTURE) as u32));
         let include_folders = vec![here_if_empty(&self.folder).to_owned()];
         let options = Options { include_folders, include_hook: Some(&hook), ..Options::new(MICROCODE) };
-        let (mut units, mut size) = (Vec::new(), 0);
+        let (mut units, mut size, mut shares) = (Vec::new(), 0, 0.0);
         for (segment, name) in self.sources() {
             let unit = gfxlens_source::compile(&self.file(name)?, &options)?;
             size += unit.bytes().len();
             if size > RDRAM_SIZE {
                 return Err(CustomError::TooMuchData(name.clone()));
+            }
+            shares += unit.share_of_limits();
+            if shares > MOST_SHARES_OF_LIMITS {
+                return Err(CustomError::TooMuchSource(name.clone()));
             }
             units.push((*segment, unit));
         }

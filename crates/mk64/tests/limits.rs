@@ -128,6 +128,20 @@ fn a_huge_text_is_no_script() {
     assert_eq!(Script::from_text(&"1 ".repeat(5 << 20)), Err(ParseError::TextTooLong));
 }
 
+#[test]
+fn the_sources_of_a_course_share_the_limits_of_the_compiler() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("empty.h"), "").unwrap();
+    let load = |includes: usize| {
+        fs::write(folder.path().join("a.c"), "#include \"empty.h\"\n".repeat(includes)).unwrap();
+        let description = format!("sources = [{}]\nopaque = []", "'a.c', ".repeat(256));
+        let game = Game::from_custom(CustomCourse::open(&folder.path().join("course.toml"), &description)?, None);
+        game.load(game.tracks().next().unwrap(), false).map(drop)
+    };
+    assert!(matches!(load(2000), Err(LoadError::Custom(CustomError::TooMuchSource(_)))));
+    load(1).unwrap();
+}
+
 #[cfg(unix)]
 #[test]
 fn nothing_outside_a_courses_folder_is_read() {

@@ -22,8 +22,6 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use gfxlens_source::texels;
-
 use self::catalogue::Catalogue;
 use self::files::Files;
 use self::symbols::SourceMap;
