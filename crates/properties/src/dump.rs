@@ -80,13 +80,23 @@ fn check_dump(input: &[u8]) -> Checked {
 pub(crate) const ANY_FILE: Property = Property { name: "any_file", seeds: file_seeds, cases: 60, check: check_file };
 
 fn file_seeds() -> Vec<Vec<u8>> {
-    vec![memory(), zipped(&project64()), sample::PACKED.bytes.clone(), sample::EXAMPLE_DESCRIPTION.into()]
+    vec![
+        memory(),
+        zipped(&project64()),
+        sample::PACKED.bytes.clone(),
+        sample::EXAMPLE_DESCRIPTION.into(),
+        b"Gfx a[] = { gsSPEndDisplayList() };".into(),
+    ]
 }
 
 fn check_file(input: &[u8]) -> Checked {
     let folder = Folder::new();
-    let kind = |name| Input::open(folder.write(name, input)).map(|input| std::mem::discriminant(&input));
-    let found = kind("input");
-    assert_eq!(kind("INPUT.Z64").ok().as_ref(), found.as_ref().ok(), "the content decides, and not the name");
-    Ok(found.map(drop)?)
+    let open = |name| Input::open(folder.write(name, input));
+    let (found, renamed) = (open("input"), open("INPUT.Z64"));
+    let kind = |opened: &Result<Input, _>| opened.as_ref().ok().map(std::mem::discriminant);
+    assert_eq!(kind(&renamed), kind(&found), "the content decides, and not the name");
+    if let Input::Memory(memory) = found? {
+        memory.frame()?.commands(true).expect("a frame that keeps going has commands");
+    }
+    Ok(())
 }

@@ -12,6 +12,7 @@ mod dump;
 mod files;
 mod formats;
 mod list;
+mod model;
 mod mutate;
 mod pixels;
 mod rdp;
@@ -93,9 +94,11 @@ pub const ROM: Target =
     Target { name: "rom", properties: &[formats::MIO0, formats::PACKED_LISTS, formats::RECORDS, rom::IMAGE] };
 /// Level scripts in both forms, and `course.toml`.
 pub const COURSE: Target = Target { name: "course", properties: &[script::SCRIPT, description::DESCRIPTION] };
-/// C, a checkout's lists of assets, and the disassembler, whose output is C.
-pub const SOURCE: Target =
-    Target { name: "source", properties: &[c_source::C_SOURCE, checkout::CHECKOUT, disassembly::DISASSEMBLY] };
+/// C, models in it, a checkout's lists of assets, and the disassembler, whose output is C.
+pub const SOURCE: Target = Target {
+    name: "source",
+    properties: &[c_source::C_SOURCE, checkout::CHECKOUT, disassembly::DISASSEMBLY, model::MODEL],
+};
 /// The files of golden tests, and the values of options.
 pub const SUITE: Target =
     Target { name: "suite", properties: &[suite::SUITE_FILE, suite::HASH_FILE, suite::MANIFEST, values::VALUES] };

@@ -3,6 +3,7 @@
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
+use gfxlens::model_options::{Binding, Colour, Cull, Cycles, Define, DepthRange, Layer, Switch};
 use gfxlens::{Direction, Microcode, Projection, SegmentedAddr, Size};
 use gfxlens_dump::WordOrder;
 use gfxlens_lint::Allowance;
@@ -14,7 +15,7 @@ pub(crate) const VALUES: Property = Property { name: "option_values", seeds, cas
 
 fn seeds() -> Vec<Vec<u8>> {
     let values = ["07:003508", "0x07003508", "1280x960", "f3dex-0.95", "North", "great-escape", "little", "Causeway"];
-    values.map(Vec::from).into()
+    values.into_iter().chain(["SIDE=8", "8=road", "FF8000", "10,5000"]).map(Vec::from).collect()
 }
 
 fn check(input: &[u8]) -> Checked {
@@ -28,6 +29,14 @@ fn check(input: &[u8]) -> Checked {
         survives_printing::<Direction>(text),
         survives_printing::<Projection>(text),
         survives_printing::<WordOrder>(text),
+        survives_printing::<Binding>(text),
+        survives_printing::<Colour>(text),
+        survives_printing::<Cull>(text),
+        survives_printing::<Cycles>(text),
+        survives_printing::<Define>(text),
+        survives_printing::<DepthRange>(text),
+        survives_printing::<Layer>(text),
+        survives_printing::<Switch>(text),
         text.parse::<Allowance>().is_ok(),
     ];
     if is_a_value.contains(&true) { Ok(()) } else { Ok(track.map(drop)?) }
