@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use gfxlens_memory::{RDRAM_SIZE, SEGMENT_COUNT, Segment, SegmentedAddr};
 use gfxlens_source::texels::Format;
-use gfxlens_source::{Options, Program, Substitute};
+use gfxlens_source::{Options, Program, Substitute, is_in_tree};
 
 use crate::assets::{Assets, Object, SourceLocation, Symbols};
 use crate::description::{Models, Sources, Track, built_in};
@@ -29,7 +29,9 @@ pub enum CustomError {
     Source(#[from] gfxlens_source::Error),
     #[error("cannot read {}: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: std::io::Error },
-    #[error("`{0}` leads out of the course's folder; keep every file of a course in that folder or below it")]
+    #[error(
+        "`{0}` leads out of the course's folder, or into .git; keep every file of a course in that folder or below it"
+    )]
     Outside(String),
     #[error("{} is not a usable PNG: {cause}", path.display())]
     Png { path: PathBuf, cause: image::ImageError },
@@ -67,7 +69,7 @@ impl CustomCourse {
         }
         let folder = path.parent().unwrap_or(path).to_owned();
         // A syntax error quotes its line, which must not be one of a file that a stranger's link has chosen.
-        if path.is_symlink() && !absolute(path)?.starts_with(absolute(&folder)?) {
+        if path.is_symlink() && !is_in_tree(&absolute(path)?, &absolute(&folder)?) {
             return Err(CustomError::Outside(path.display().to_string()).into());
         }
         let mut track = Track::parse(text)?;
@@ -111,7 +113,7 @@ impl CustomCourse {
     /// The path of a file that the course names. Links count as what they lead to.
     fn file(&self, name: &str) -> Result<PathBuf, CustomError> {
         let path = self.folder.join(name.replace('\\', "/"));
-        let is_inside = absolute(&path)?.starts_with(absolute(&self.folder)?);
+        let is_inside = is_in_tree(&absolute(&path)?, &absolute(&self.folder)?);
         if is_inside { Ok(path) } else { Err(CustomError::Outside(name.to_owned())) }
     }
 

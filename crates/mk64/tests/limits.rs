@@ -147,7 +147,8 @@ fn the_sources_of_a_course_share_the_limits_of_the_compiler() {
 fn nothing_outside_a_courses_folder_is_read() {
     let top = tempfile::tempdir().unwrap();
     let (folder, secret) = (top.path().join("course"), top.path().join("secret.c"));
-    fs::create_dir(&folder).unwrap();
+    fs::create_dir_all(folder.join(".git")).unwrap();
+    fs::write(folder.join(".git/config"), "hunter2").unwrap();
     fs::write(&secret, "hunter2").unwrap();
     let link = |target: &std::path::Path, name| std::os::unix::fs::symlink(target, folder.join(name)).unwrap();
     [(&*secret, "link.c"), (&secret, "link.toml"), (top.path(), "up")]
@@ -160,7 +161,7 @@ fn nothing_outside_a_courses_folder_is_read() {
     let is_refused = |result| matches!(result, Err(LoadError::Custom(CustomError::Outside(_))));
 
     assert!(is_refused(load("link.toml", "hunter2")));
-    for path in ["../secret.c", "..\\secret.c", secret.to_str().unwrap(), "link.c", "up/secret.c"] {
+    for path in ["../secret.c", "..\\secret.c", secret.to_str().unwrap(), "link.c", "up/secret.c", ".git/config"] {
         assert!(is_refused(load("course.toml", &format!("sources = ['{path}']\nopaque = []"))), "{path}");
         fs::write(folder.join("track.c"), format!("#include \"{path}\"")).unwrap();
         let message = load("course.toml", "sources = ['track.c']\nopaque = []").err().unwrap().to_string();

@@ -7,7 +7,7 @@ use gfxlens_disasm::{Listing, Style};
 use gfxlens_gbi::{COMMAND_SIZE, Command, Microcode};
 use gfxlens_lint::Linter;
 use gfxlens_memory::{PhysicalAddr, Rdram, SegmentedAddr};
-use gfxlens_rsp::{Observer, Origin, Problem, Task, run, run_observed};
+use gfxlens_rsp::{Observer, Origin, Problem, Run, Task, run, run_observed};
 
 use crate::{Checked, Property, pixels, variant_of};
 
@@ -42,21 +42,26 @@ impl Observer for Translator {
     }
 }
 
+/// Past its end an image is zero, and a list takes millions of steps to get through that. Here it stops at once.
+fn run_to_its_end(rdram: &Rdram, task: &Task) -> Checked<Run> {
+    let run = run(rdram, task);
+    assert_eq!(run.origins.len(), run.stream.len(), "every RDP command has an origin");
+    let is_endless = |problem| matches!(problem, Problem::TooMuchWork | Problem::TooMuchOutput);
+    match run.diagnostics.iter().find(|it| it.word.is_none() || is_endless(it.problem)) {
+        Some(error) => Err(error.into()),
+        None => Ok(run),
+    }
+}
+
 fn check(input: &[u8]) -> Checked {
     let (&[microcode, size, ..], memory) = input.split_first_chunk::<COMMAND_SIZE>().ok_or("no header")?;
     let microcode = Microcode::ALL[usize::from(microcode) % Microcode::ALL.len()];
     let size = SIZES[usize::from(size) % SIZES.len()];
 
-    // Past its end an image is zero, and a list takes millions of steps to leave that. Here it stops at once.
     let mut rdram = Rdram::new();
     rdram.write(PhysicalAddr::new(ENTRY), memory);
     let task = Task { microcode, keep_going: true, ..Task::new(SegmentedAddr(ENTRY)) };
-    let trial = run(&rdram, &task);
-    assert_eq!(trial.origins.len(), trial.stream.len(), "every RDP command has an origin");
-    let is_endless = |problem| matches!(problem, Problem::TooMuchWork | Problem::TooMuchOutput);
-    if let Some(error) = trial.diagnostics.iter().find(|it| it.word.is_none() || is_endless(it.problem)) {
-        Err(error)?;
-    }
+    let trial = run_to_its_end(&rdram, &task)?;
 
     let mut scene = MemoryImage::new(rdram.to_image())?.list(task.entry, microcode)?;
     let (own_width, own_height) = layers::rdp::native_size(&trial.stream).ok_or("no picture")?;
@@ -77,7 +82,9 @@ fn check(input: &[u8]) -> Checked {
     // The tools follow the same commands with states of their own.
     match variant % 4 {
         0 => drop(Linter::new(Vec::new()).scene(&scene)),
-        1 => drop(Listing::of_scene(&scene).map(|listing| listing.to_c(Style::default()))),
+        1 if run_to_its_end(&rdram, &Task { cull_lists: false, ..task }).is_ok() => {
+            drop(Listing::of_scene(&scene).map(|listing| listing.to_c(Style::default())))
+        }
         _ => {}
     }
     Ok(())

@@ -79,7 +79,7 @@ pub enum Problem {
     NotText(PathBuf),
     #[error("cannot find `{0}` beside this file or in an include folder")]
     IncludeNotFound(String),
-    #[error("`{0}` lies outside the input's folder and the include folders, so it is not read")]
+    #[error("`{0}` lies outside the input's folder and the include folders, or in .git, so it is not read")]
     IncludeOutsideTree(String),
     #[error("{0}")]
     TooMuch(Limit),

@@ -17,6 +17,7 @@ mod parse;
 mod preprocess;
 pub mod texels;
 mod text;
+mod tree;
 mod unit;
 
 use std::path::Path;
@@ -26,6 +27,7 @@ pub use limits::Limit;
 pub use link::{Program, Reference, Symbol, link, link_at};
 pub use options::{IncludeHook, Options, Scope, Substitute};
 pub use text::Location;
+pub use tree::is_in_tree;
 pub use unit::{Contents, Unit};
 
 /// Compiles one C file, with the files that it includes.

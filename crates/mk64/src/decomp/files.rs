@@ -3,6 +3,8 @@
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
+use gfxlens_source::is_in_tree;
+
 use super::DecompError;
 
 /// Bytes in a list of assets. The largest has about a hundredth of this.
@@ -25,7 +27,7 @@ impl Files {
         let path = self.root.join(name);
         let is_plain =
             Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        if !is_plain || path.canonicalize().is_ok_and(|target| !target.starts_with(&self.canonical)) {
+        if !is_plain || path.canonicalize().is_ok_and(|target| !is_in_tree(&target, &self.canonical)) {
             return Err(DecompError::Outside(path));
         }
         Ok(path)

@@ -11,7 +11,7 @@ use crate::limits::{
     EXPANSION_TOKENS_PER_BYTE, INCLUDE_DEPTH, INCLUDES, MOST_EXPANSION_TOKENS, NAMES, SOURCE_BYTES, greatest_share,
 };
 use crate::text::Position;
-use crate::{Limit, Options, Problem, Scope, Substitute, builtin};
+use crate::{Limit, Options, Problem, Scope, Substitute, builtin, is_in_tree};
 
 pub(super) struct Includes {
     /// The canonical folders below which includes may read. The compiled file's own is last.
@@ -140,7 +140,7 @@ impl Preprocessor<'_> {
     fn find(&self, name: &str, beside: Option<&Path>) -> Result<(PathBuf, PathBuf), Problem> {
         let readable = |path: PathBuf| {
             let canonical = path.canonicalize().ok()?;
-            self.includes.readable.iter().any(|folder| canonical.starts_with(folder)).then_some((path, canonical))
+            self.includes.readable.iter().any(|folder| is_in_tree(&canonical, folder)).then_some((path, canonical))
         };
         let folders = beside.into_iter().chain(self.options.include_folders.iter().map(PathBuf::as_path));
         if let Some(path) = folders.map(|folder| folder.join(name)).find(|path| path.is_file()) {

@@ -29,8 +29,9 @@ fn includes_are_found_beside_the_file_and_then_in_the_folders() {
 
 #[test]
 fn an_include_cannot_leave_the_tree() {
-    let files = Files::new(&[("private.h", "u8 x = 1;"), ("src/main.c", "")]);
-    let mut names = vec!["../private.h".to_owned(), files.path("private.h").display().to_string()];
+    let files = Files::new(&[("private.h", "u8 x = 1;"), ("src/.git/config", ""), ("src/main.c", "")]);
+    let mut names = vec!["../private.h".to_owned(), ".git/config".to_owned()];
+    names.push(files.path("private.h").display().to_string());
     #[cfg(unix)]
     {
         std::os::unix::fs::symlink(files.path("private.h"), files.path("src/link.h")).unwrap();
