@@ -8,6 +8,7 @@ mod combiner;
 mod drawn;
 mod edges;
 mod fault;
+mod load;
 mod memory;
 mod mode;
 mod pass;
@@ -25,8 +26,8 @@ mod work;
 
 pub use drawn::{Drawn, Picture};
 pub use fault::{Fault, FaultKind};
+pub use load::{Load, LoadKind};
 pub use pass::Pass;
 pub use processor::{Options, native_size, run};
 pub use reciprocals::RECIPROCALS;
 pub use target::Target;
-pub use texture_memory::{Load, LoadKind};

@@ -49,6 +49,11 @@ impl Memory {
         }
     }
 
+    /// RDRAM, which may lack what has been drawn.
+    pub(crate) fn rdram(&self) -> &Rdram {
+        &self.backing.rdram
+    }
+
     /// RDRAM, up to date at these addresses.
     pub(crate) fn rdram_at(&mut self, bytes: &Range<u32>) -> &Rdram {
         for surface in self.surfaces.iter_mut().filter(|surface| overlap(&surface.bytes(), bytes)) {

@@ -10,7 +10,6 @@ use crate::memory::overlap;
 use crate::registers::{PixelRegisters, Registers, TILE_COUNT};
 use crate::scaling::Scaling;
 use crate::surface::Layout;
-use crate::texture_memory::TextureMemory;
 use crate::words::Words;
 use crate::{edges, mode, tile};
 
@@ -123,12 +122,12 @@ impl Pass {
         self.last_texture_memory = None;
     }
 
-    pub(crate) fn push(
+    pub(crate) fn push<'a>(
         &mut self,
         mut edges: Edges,
         mut primitive: Primitive,
         registers: &Registers,
-        memory: &TextureMemory,
+        texture_memory: impl FnOnce() -> &'a [u32],
     ) {
         let pixel = &registers.pixel;
         if self.last_mode.as_ref() != Some(pixel) {
@@ -154,7 +153,7 @@ impl Pass {
             };
             primitive.tile_ranges = self.tile_ranges(choice, registers);
             primitive.texture_memory = *self.last_texture_memory.get_or_insert_with(|| {
-                self.texture_memories.append(&memory.words);
+                self.texture_memories.append(texture_memory());
                 self.texture_memories.len() as u32 - shader::TEXTURE_MEMORY_WORDS
             });
         }

@@ -9,12 +9,13 @@ use gfxlens_shaders::rdp::{self as shader, Band};
 
 use crate::bits::flags_that_hold;
 use crate::fault::MAX_SIDE;
+use crate::load::{Load, LoadKind};
 use crate::memory::Memory;
 use crate::pass::Images;
 use crate::registers::Registers;
 use crate::scaling::{SUBPIXELS, Scaling};
 use crate::surface::Layout;
-use crate::texture_memory::{Load, LoadKind, TextureMemory};
+use crate::texture_memory::TextureMemory;
 use crate::work::Budget;
 use crate::{Drawn, Fault, FaultKind, Pass, Target, edges, primitive};
 
@@ -132,7 +133,8 @@ impl Processor<'_> {
         if self.pass.as_ref().is_some_and(|pass| pass.draws_to(&load.source())) {
             self.end_pass()?;
         }
-        self.texture_memory.load(&load, self.memory.rdram_at(&load.source())).map_err(FaultKind::TextureUnsupplied)
+        let rdram = self.memory.rdram_at(&load.source());
+        self.texture_memory.load(load, rdram).map_err(FaultKind::TextureUnsupplied)
     }
 
     fn images(&self) -> Result<Images, FaultKind> {
@@ -179,12 +181,14 @@ impl Processor<'_> {
         // Zero stands for no author.
         primitive.author = index as u32 + 1;
         let pass = self.pass.get_or_insert_with(|| Pass::new(images, self.scaling));
-        pass.push(edges, primitive, &self.registers, &self.texture_memory);
+        pass.push(edges, primitive, &self.registers, || self.texture_memory.words(self.memory.rdram()));
         Ok(())
     }
 
     fn end_pass(&mut self) -> Result<(), FaultKind> {
         let Some(pass) = self.pass.take() else { return Ok(()) };
+        // The pass may draw over what a waiting load is to read.
+        self.texture_memory.words(self.memory.rdram());
         let (images, rows) = (pass.images, pass.screen_rows());
         let depth_is_color = pass.uses_depth && images.depth == images.color;
         let mut depth = (pass.uses_depth && !depth_is_color).then(|| self.memory.take(images.depth, rows));

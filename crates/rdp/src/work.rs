@@ -42,8 +42,7 @@ impl Budget {
     }
 
     pub(crate) fn load(&mut self, load: &Load) -> Result<(), FaultKind> {
-        let (rows, reads_per_row) = load.extent();
-        self.spend(u64::from(rows) * (u64::from(reads_per_row) + PIXELS_PER_ROW) * self.magnification)
+        self.spend(u64::from(load.rows) * (load.reads_per_row() as u64 + PIXELS_PER_ROW) * self.magnification)
     }
 
     pub(crate) fn pass(&mut self, image_pixels: usize) -> Result<(), FaultKind> {
