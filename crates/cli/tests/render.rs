@@ -87,9 +87,8 @@ fn a_free_camera_says_which_section_it_picked() {
 #[test]
 fn a_faulty_command_names_its_address_calls_and_cause_and_leaves_no_picture() {
     let load_from_4_bit_image = [0xFD80_0000_0000_0000, 0xF300_0000_0000_0000];
-    let faults: [(&[u64], &str); 3] = [
+    let faults: [(&[u64], &str); 2] = [
         (&[0x4200_0000_0000_0000], "0x00000200: opcode 0x42"),
-        (&[0x0601_0000_0000_0200], "0x00000200"),
         (&load_from_4_bit_image, "0x00000208: a load from a 4-bit texture image"),
     ];
     for (inner, cause) in faults {
@@ -101,6 +100,19 @@ fn a_faulty_command_names_its_address_calls_and_cause_and_leaves_no_picture() {
 
         sandbox.run("render bad.bin --entry 0 -o out.png --keep-going", 2).says(&[cause]);
         assert!(sandbox.picture("out.png").pixels().all(|pixel| pixel.0 == [255, 0, 0, 255]));
+    }
+}
+
+/// To draw all the commands that it made before it reached the limit could take minutes.
+#[test]
+fn a_list_that_never_ends_is_refused_even_with_keep_going() {
+    let sandbox = Sandbox::new();
+    let branch_to_itself = 0x0601_0000_0000_0200;
+    sandbox.write("loop.bin", image_calling(&[branch_to_itself]));
+    for option in ["", "--keep-going"] {
+        let outcome = sandbox.run(&format!("render loop.bin --entry 0 -o out.png {option}"), 2);
+        outcome.says(&["error: 0x00000200", "called from 0x00000100", "called from 0x00000028"]);
+        assert_eq!(sandbox.files("."), ["loop.bin"]);
     }
 }
 
