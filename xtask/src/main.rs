@@ -3,6 +3,7 @@
 mod bench;
 mod demo;
 mod goldens;
+mod package;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -12,12 +13,14 @@ use clap::Parser;
 /// Upkeep of the gfxlens repository
 #[derive(Parser)]
 enum Task {
-    /// Regenerates the demo course from crates/demo, and the README's picture of it
+    /// Regenerates the demo course from crates/demo, and the README's pictures of it
     Demo,
     /// Accepts the demo's pictures as goldens; see first what changed, with `gfxlens test testdata/golden/gfxlens.toml`
     Goldens,
     /// Measures the product, on the demo and on the checkout in MK64_DECOMP
     Bench(bench::Bench),
+    /// Checks that an install from Git and the packaged crates each give a command that draws the demo
+    Package,
     /// Writes a course of about this many triangles, as C source with a course.toml
     Course { triangles: usize, folder: PathBuf },
     /// The benchmark starts each command through this
@@ -36,6 +39,7 @@ fn main() -> anyhow::Result<()> {
         Task::Demo => demo::regenerate(),
         Task::Goldens => goldens::update(),
         Task::Bench(bench) => bench.run(),
+        Task::Package => package::check(),
         Task::Course { triangles, folder } => Ok(gfxlens_testkit::write_ring_road(&folder, triangles)?),
         Task::Watch { program, arguments } => bench::watch(&program, &arguments),
     }
