@@ -7,6 +7,7 @@ mod package;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use clap::Parser;
 
@@ -32,6 +33,13 @@ enum Task {
 fn in_repository(path: &str) -> PathBuf {
     let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
     xtask.parent().unwrap_or(xtask).join(path)
+}
+
+/// Cargo, in the repository's root. It is the one on the `PATH`, so that rustup keeps to one toolchain below it.
+fn cargo() -> Command {
+    let mut command = Command::new("cargo");
+    command.current_dir(in_repository(""));
+    command
 }
 
 fn main() -> anyhow::Result<()> {

@@ -12,7 +12,7 @@ use anyhow::{Context, ensure};
 use flate2::read::GzDecoder;
 use serde::Deserialize;
 
-use crate::in_repository;
+use crate::{cargo, in_repository};
 
 const COMMAND_CRATE: &str = "gfxlens-cli";
 const EXPECTED_PICTURE: &str = "testdata/golden/demo/start.png";
@@ -155,12 +155,6 @@ fn binary_in(folder: &Path) -> PathBuf {
 
 fn forward_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-}
-
-fn cargo() -> Command {
-    let mut command = Command::new(env!("CARGO"));
-    command.current_dir(in_repository(""));
-    command
 }
 
 /// Gives the standard output of a command that must succeed.

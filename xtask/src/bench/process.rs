@@ -9,7 +9,7 @@ use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 use wait4::Wait4;
 
-use crate::in_repository;
+use crate::cargo;
 
 pub(super) struct Binary {
     path: PathBuf,
@@ -64,9 +64,9 @@ impl Binary {
 }
 
 fn build() -> anyhow::Result<PathBuf> {
-    let mut cargo = Command::new(env!("CARGO"));
+    let mut cargo = cargo();
     cargo.args(["build", "--release", "--package", "gfxlens-cli", "--message-format", "json-render-diagnostics"]);
-    let output = cargo.current_dir(in_repository("")).stderr(Stdio::inherit()).output()?;
+    let output = cargo.stderr(Stdio::inherit()).output()?;
     ensure!(output.status.success(), "the command does not build");
     let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
     let executables = messages.flatten().filter_map(|message| message["executable"].as_str().map(PathBuf::from));
