@@ -10,16 +10,22 @@ use clap::Parser;
 
 /// Renders N64 display lists with the console's pixels, without a window, emulator or driver.
 #[derive(Parser)]
-#[command(name = "gfxlens", version, after_help = EXIT_STATUS)]
+#[command(name = "gfxlens", version, after_help = AFTER_HELP)]
 struct Arguments {
     #[command(subcommand)]
     command: commands::Command,
 }
 
-const EXIT_STATUS: &str = "Exit status: 0 success, 1 differences or findings, 2 bad usage or bad input.";
+const AFTER_HELP: &str = "\
+Examples:
+  gfxlens render demo --section 3
+  gfxlens tree demo --section 3
+  gfxlens help render
 
-/// How a command ended, once it has said all that it has to say.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+Exit status: 0 success, 1 differences or findings, 2 bad usage or bad input.";
+
+/// How a command ended, once it has said all that it has to say. The worst is the greatest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Success = 0,
     Findings = 1,
@@ -30,10 +36,7 @@ fn main() -> ExitCode {
     // A file past `ulimit -f` would kill the process, and leave half a file. With a handler, the write merely fails.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
-    let status = Arguments::parse().command.run().unwrap_or_else(|error| {
-        // Each message is complete, so its chain of sources would only repeat it.
-        print::remark("error", error);
-        Status::BadInput
-    });
+    // Each message is complete, so its chain of sources would only repeat it.
+    let status = Arguments::parse().command.run().unwrap_or_else(|error| print::errors(&[error]));
     ExitCode::from(status as u8)
 }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
 use std::path::Path;
 
+use clap::builder::styling::AnsiColor;
 pub(crate) use gfxlens::layers::counted;
 use gfxlens::{Course, Diagnostic, Severity};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -49,9 +50,35 @@ pub(crate) fn table<const N: usize>(header: [&str; N], rows: &[[String; N]], lef
     line(lines.collect::<Vec<_>>().join("\n"))
 }
 
-/// Writes to standard error. If that fails, there is nowhere left to say so.
-pub(crate) fn remark(label: impl Display, text: impl Display) {
-    let _ = writeln!(io::stderr().lock(), "{label}: {text}");
+/// Writes to standard error, in colour if that is a terminal and `NO_COLOR` is not set. If writing fails, there is
+/// nowhere left to say so.
+fn remark(colour: AnsiColor, label: impl Display, text: impl Display) {
+    let style = colour.on_default().bold();
+    let _ = writeln!(anstream::stderr().lock(), "{style}{label}:{style:#} {text}");
+}
+
+/// Tells what the user could not know.
+pub(crate) fn note(text: impl Display) {
+    aside("note", text);
+}
+
+/// A remark that is no fault, under a label of its own.
+pub(crate) fn aside(label: &str, text: impl Display) {
+    remark(AnsiColor::Cyan, label, text);
+}
+
+pub(crate) fn warning(text: impl Display) {
+    remark(AnsiColor::Yellow, Severity::Warning, text);
+}
+
+fn error(text: impl Display) {
+    remark(AnsiColor::Red, Severity::Error, text);
+}
+
+/// Reports errors, and tells whether there are any.
+pub(crate) fn errors(errors: &[impl Display]) -> Status {
+    errors.iter().for_each(error);
+    if errors.is_empty() { Status::Success } else { Status::BadInput }
 }
 
 /// Names a file that was written. The work is done by now, so a failure to say so changes nothing.
@@ -66,14 +93,19 @@ pub(crate) fn written_many(written: usize, wanted: usize, folder: &Path) {
 }
 
 pub(crate) fn notices(courses: &[Course]) {
-    gfxlens::notices(courses).iter().for_each(|notice| remark("note", notice));
+    gfxlens::notices(courses).iter().for_each(note);
 }
 
 /// Reports diagnostics, and tells whether they make the input bad.
 pub(crate) fn diagnostics(diagnostics: &[Diagnostic]) -> Status {
-    diagnostics.iter().for_each(|diagnostic| remark(diagnostic.severity, diagnostic));
-    let has_errors = diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
-    if has_errors { Status::BadInput } else { Status::Success }
+    let mut status = Status::Success;
+    for diagnostic in diagnostics {
+        match diagnostic.severity {
+            Severity::Warning => warning(diagnostic),
+            Severity::Error => status = errors(&[diagnostic]),
+        }
+    }
+    status
 }
 
 /// A bar that shows only on a terminal.

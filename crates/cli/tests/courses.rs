@@ -2,17 +2,12 @@
 
 mod common;
 
-use std::path::Path;
-
 use common::Sandbox;
 
 /// A sandbox with the example in `causeway/`.
 fn with_example() -> Sandbox {
     let sandbox = Sandbox::new();
-    for file in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/causeway")).unwrap() {
-        let file = file.unwrap();
-        sandbox.write(&format!("causeway/{}", file.file_name().display()), std::fs::read(file.path()).unwrap());
-    }
+    sandbox.copy_example("causeway", "causeway");
     sandbox
 }
 

@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::Sandbox;
+use common::{Sandbox, add_task, put};
 use gfxlens::WordOrder;
 use gfxlens::layers::mk64::rom::ByteOrder;
 use serde_json::Value;
@@ -14,17 +14,6 @@ fn demo_memory(sandbox: &Sandbox) -> Vec<u8> {
     let mut memory = sandbox.read("frame.rdram");
     memory.resize(4 << 20, 0);
     memory
-}
-
-fn put(memory: &mut [u8], at: usize, bytes: &[u8]) {
-    memory[at..][..bytes.len()].copy_from_slice(bytes);
-}
-
-fn add_task(memory: &mut [u8], at: usize, list: u32, version: &str) {
-    put(memory, 0xC_0100, version.as_bytes());
-    for (offset, word) in [(0, 1), (0x18, 0x800C_0000), (0x30, 0x8000_0000 | list)] {
-        put(memory, at + offset, &u32::to_be_bytes(word));
-    }
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn init_covers_every_view_and_filters_choose_among_them() {
     let sandbox = Sandbox::new();
     sandbox.run("test --init demo --hashes --update -f /01", 0);
     let views: Value = serde_json::from_str(&sandbox.run("views demo --json", 0).stdout).unwrap();
-    assert_eq!(sandbox.run("test --list", 0).stdout.lines().count(), views.as_array().unwrap().len());
+    assert_eq!(sandbox.run("test --list-views", 0).stdout.lines().count(), views.as_array().unwrap().len());
     assert_eq!(sandbox.files("goldens"), ["gfxlens.hashes", "gfxlens.lists"]);
     assert_eq!(sandbox.run("test . -f 01-n -f 01-e", 0).stdout, "2 views: 2 passed\n");
     sandbox.run("test -f 02-n", 1);

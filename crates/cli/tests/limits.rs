@@ -55,7 +55,7 @@ fn lint_refuses_options_that_would_do_nothing() {
         ("demo --allow state-leak@lane_0_0", "`lane_0_0`"),
         ("demo --allow section-without-row@0x07000000", "has no place"),
         ("demo --allow runaway-list", "cannot be allowed"),
-        ("demo --all --json", "cannot be used with"),
+        ("demo --verbose --json", "cannot be used with"),
         ("demo --camera chase --rotate 30", "--rotate turns a map"),
         ("--list-lints --rom mk64.z64", "cannot be used with"),
         ("--list-lints --skip-unknown", "cannot be used with"),

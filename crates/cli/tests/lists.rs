@@ -47,8 +47,8 @@ fn findings_give_status_1_until_they_are_allowed() {
     write_words(&sandbox, "frame.rdram", &[pop, pop, pop, pop, pop, 0xB800_0000_0000_0000]);
     let text = sandbox.run("lint frame.rdram --entry 0", 1).stdout;
     assert_eq!(text.matches("| gsSPPopMatrix(G_MTX_MODELVIEW)").count(), 3);
-    assert!(text.contains("2 more; --all") && text.ends_with("0 errors, 5 warnings, 0 cases of waste\n"), "{text}");
-    assert_eq!(sandbox.run("lint frame.rdram --entry 0 --all", 1).stdout.matches("gsSPPopMatrix").count(), 5);
+    assert!(text.contains("2 more; --verbose") && text.ends_with("0 errors, 5 warnings, 0 cases of waste\n"), "{text}");
+    assert_eq!(sandbox.run("lint frame.rdram --entry 0 --verbose", 1).stdout.matches("gsSPPopMatrix").count(), 5);
 
     let findings = json(&sandbox, "lint frame.rdram --entry 0 --allow matrix-stack@8 --json", 1);
     assert_eq!((findings.len(), &findings[1]["lint"]), (4, &Value::from("matrix-stack")));

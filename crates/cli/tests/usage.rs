@@ -57,3 +57,41 @@ fn an_output_has_the_format_that_its_name_says() {
     sandbox.run("explore demo -o demo.png", 2).says(&["should end in .html"]);
     assert!(sandbox.files(".").is_empty());
 }
+
+#[test]
+fn a_folder_as_the_output_gets_the_default_name() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_example("causeway", "causeway");
+    sandbox.run("render causeway -o out/", 0);
+    sandbox.run("explore causeway -o out", 0);
+    assert_eq!(sandbox.files("out"), ["causeway.html", "causeway.png"]);
+}
+
+#[test]
+fn a_choice_may_be_written_in_any_case() {
+    let sandbox = Sandbox::new();
+    sandbox.run("render demo --camera TOP --overlay Line --show Depth --vi OFF --device CPU --size 8x8", 0);
+    sandbox.run("diff demo demo --section 1 --facing N --vi OFF --size 8x8", 0);
+}
+
+#[test]
+fn a_pipe_gets_no_colour_and_no_progress_bar_unless_colour_is_forced() {
+    let mut sandbox = Sandbox::new();
+    assert_eq!(sandbox.run("render demo --all --size 8x8 -o out", 0).stderr, "");
+    let has_colour = |sandbox: &Sandbox| {
+        ["render missing", "render --wrong"].map(|arguments| sandbox.run(arguments, 2).stderr.contains('\x1B'))
+    };
+    assert_eq!(has_colour(&sandbox), [false; 2]);
+    sandbox.environment.push(("CLICOLOR_FORCE", "1"));
+    assert_eq!(has_colour(&sandbox), [true; 2]);
+    sandbox.environment.push(("NO_COLOR", "1"));
+    assert_eq!(has_colour(&sandbox), [false; 2]);
+}
+
+#[test]
+fn each_shell_completes_commands_and_options() {
+    for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
+        let script = Sandbox::new().run(&format!("completions {shell}"), 0).stdout;
+        assert!(script.contains("visibility") && script.contains("keep-going"), "{shell}");
+    }
+}

@@ -28,7 +28,7 @@ pub enum Error {
     InView(String),
     #[error("{} has format version {found}, and this gfxlens reads up to {FORMAT_VERSION}; install a newer one", path.display())]
     NewerFormat { path: PathBuf, found: u64 },
-    #[error("no view's name contains `{0}`; `gfxlens test --list` shows the names")]
+    #[error("no view's name contains `{0}`; `gfxlens test --list-views` shows the names")]
     NoMatch(String),
     #[error("a filtered run cannot tell which goldens are orphans, so it cannot prune them")]
     FilteredPrune,

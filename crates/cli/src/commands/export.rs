@@ -7,7 +7,7 @@ use clap::Args;
 use gfxlens::{Input, Renderer, Scene, Segment, Size, View, write_atomically};
 use gfxlens_export::Model;
 
-use super::lists::textures;
+use super::textures;
 use crate::options::{CAMERA_OPTIONS, InputOptions, ViewOptions};
 use crate::{Status, print};
 
@@ -18,9 +18,9 @@ const EXAMPLES: &str = "\
 Examples:
   gfxlens export demo --section 3 -o frame.rdram
   gfxlens export demo --section 3 -o frame.rdp
-  gfxlens export mk64.z64 --track 0 --segment 7 -o lists.bin
   gfxlens export demo --whole -o track.glb
-  gfxlens export demo --textures textures/";
+  gfxlens export demo --section 3 --textures textures/
+  gfxlens export mk64.z64 --track 0 --segment 7 -o lists.bin";
 
 /// Writes a frame for other tools to replay, a glTF model, one segment of a track, or the textures
 #[derive(Args)]
@@ -91,13 +91,13 @@ impl Export {
         } else if has_extension("glb") {
             let model = Model::of(&self.scene_for_model(&input)?, &Renderer::cpu(), self.keep_going)?;
             write_atomically(output, &model.glb)?;
-            model.notes.iter().for_each(|note| print::remark("note", note));
+            model.notes.iter().for_each(print::note);
             status = print::diagnostics(&model.diagnostics);
         } else if has_extension("rdram") {
             let scene = self.view.choose(&input, OWN_SIZE)?.scene;
             write_atomically(output, &scene.memory_image())?;
             if let Some((entry, microcode)) = scene.entry() {
-                print::remark("note", format_args!("the frame's list is at {entry}, for {microcode}"));
+                print::note(format_args!("the frame's list is at {entry}, for {microcode}"));
             }
         } else {
             bail!(

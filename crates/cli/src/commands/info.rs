@@ -3,20 +3,24 @@
 use clap::Args;
 use gfxlens::{DumpInfo, ModelInfo, PartInfo, TaskInfo, Trace, TrackInfo};
 
-use crate::options::InputOptions;
+use crate::options::{AllTracks, InputOptions};
 use crate::{Status, print};
+
+const EXAMPLES: &str = "\
+Examples:
+  gfxlens info demo --trace
+  gfxlens info model.c
+  gfxlens info game.st0
+  gfxlens info mk64.z64";
 
 /// Says what an input is, and lists its tracks, a dump's graphics tasks or a model's lists
 #[derive(Args)]
-#[command(
-    after_help = "Examples:\n  gfxlens info mk64.z64\n  gfxlens info mk64.z64 --track 0 --trace\n  gfxlens info game.st0"
-)]
+#[command(after_help = EXAMPLES)]
 pub(crate) struct Info {
     #[command(flatten)]
     input: InputOptions,
-    /// Only this track, by id or name
-    #[arg(long)]
-    track: Option<String>,
+    #[command(flatten)]
+    tracks: AllTracks,
     /// Shows each step of the level script, and where the segments come to lie
     #[arg(long)]
     trace: bool,
@@ -27,10 +31,9 @@ pub(crate) struct Info {
 
 impl Info {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
-        let (input, track) = (self.input.open()?, self.track.as_deref());
+        let (input, track) = (self.input.open()?, self.tracks.only());
         let info = if self.trace { input.info_with_trace(track) } else { input.info(track) }?;
-        info.errors.iter().for_each(|error| print::remark("error", error));
-        let status = if info.errors.is_empty() { Status::Success } else { Status::BadInput };
+        let status = print::errors(&info.errors);
         if self.json {
             print::json(&info)?;
             return Ok(status);
@@ -61,7 +64,7 @@ impl Info {
         for track in &info.tracks {
             track.trace.iter().try_for_each(|trace| print_trace(&track.name, trace))?;
         }
-        info.notices.iter().for_each(|notice| print::remark("note", notice));
+        info.notices.iter().for_each(print::note);
         Ok(status)
     }
 }

@@ -9,16 +9,14 @@ use clap::{Args, value_parser};
 use gfxlens::{Content, Size};
 use gfxlens_export::{Frame, LapOptions, Pace};
 
-use super::render::Layer;
-use crate::options::{DeviceOptions, InputOptions};
+use crate::options::{DeviceOptions, InputOptions, OneTrack, ShowOptions, names_a_folder};
 use crate::{Status, print};
 
 const EXAMPLES: &str = "\
 Examples:
-  gfxlens lap demo
-  gfxlens lap demo --frames 120 --fps 15 --colors 64 -o small.png
-  gfxlens lap mk64.z64 --track royal-raceway --size 1280x720 -o frames/
-  gfxlens lap path/to/mk64 --track 8 --show sections --json";
+  gfxlens lap demo --frames 12 --fps 2 --colors 64 -o small.png
+  gfxlens lap course.toml --frames 8 --size 640x360 -o frames/
+  gfxlens lap path/to/mk64 --track royal-raceway --frames 30 --show sections --json";
 
 /// Drives the chase camera along the driving line, and writes an animated PNG or numbered frames
 #[derive(Args)]
@@ -29,9 +27,8 @@ pub(crate) struct Lap {
     /// FILE.png for an animated PNG, or a folder for 00000.png and so on [default: TRACK-lap.png]
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
-    /// By id or name: 10, 0x0A, toads-turnpike [default: the first]
-    #[arg(long)]
-    track: Option<String>,
+    #[command(flatten)]
+    track: OneTrack,
     /// The driving line, where a track has several
     #[arg(long, value_name = "N", default_value_t = 0)]
     line: usize,
@@ -50,18 +47,14 @@ pub(crate) struct Lap {
     /// Up to 4096x4096
     #[arg(long, value_name = "WxH", default_value_t = Size::CONSOLE)]
     size: Size,
-    /// What the pixels show; all but `color` get a legend to the right of the picture
-    #[arg(long, value_enum, default_value_t = Layer::Color)]
-    show: Layer,
+    #[command(flatten)]
+    show: ShowOptions,
     /// Reduces the film to a palette of 16 to 256 colours, for a much smaller file
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(16..=256))]
     colors: Option<u16>,
     /// Draws all that any section and direction draws, so that nothing pops in
     #[arg(long)]
     whole: bool,
-    /// Mirror mode
-    #[arg(long)]
-    mirror: bool,
     /// Prints an array with each frame's camera, section and triangle count
     #[arg(long)]
     json: bool,
@@ -89,15 +82,13 @@ impl Lap {
     }
 
     pub(crate) fn run(self) -> anyhow::Result<Status> {
-        let course = self.input.open()?.game()?.course(self.track.as_deref(), self.mirror)?;
+        let course = self.track.load(&self.input.open()?)?;
         let lap = gfxlens_export::Lap::new(&course, self.options())?;
         let path = self.output.clone().unwrap_or_else(|| format!("{}-lap.png", course.file_name()).into());
-        let names_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
-        let extension = path.extension().filter(|_| !names_folder);
+        let extension = path.extension().filter(|_| !names_a_folder(&path));
         let is_png = extension.is_none_or(|it| it.eq_ignore_ascii_case("png") || it.eq_ignore_ascii_case("apng"));
         ensure!(is_png, "{} should end in .png for an animation, or in / for a folder of frames", path.display());
         self.input.ensure_spared_with(None, &path)?;
-        print::notices(std::slice::from_ref(&course));
 
         let frames = lap.frames();
         let renderer = self.device.renderer(u64::from(frames) * self.size.pixels())?;
@@ -121,7 +112,7 @@ impl Lap {
 
         let stale = gfxlens_export::Lap::file_of(&path, frames);
         if stale.exists() {
-            print::remark("warning", format_args!("{} and any after it are not of this lap", stale.display()));
+            print::warning(format_args!("{} and any after it are not of this lap", stale.display()));
         }
         match extension {
             _ if self.json => {}

@@ -1,5 +1,6 @@
 //! The commands, one to a file.
 
+mod completions;
 mod courses;
 mod export;
 mod golden;
@@ -7,9 +8,9 @@ mod info;
 mod inspect;
 mod lap;
 mod lists;
-mod map_options;
 mod project;
 mod render;
+mod textures;
 mod views;
 
 use clap::Subcommand;
@@ -32,6 +33,7 @@ pub(crate) enum Command {
     Lists(lists::Command),
     #[command(flatten)]
     Courses(courses::Command),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -47,6 +49,7 @@ impl Command {
             Self::Project(command) => command.run(),
             Self::Lists(command) => command.run(),
             Self::Courses(command) => command.run(),
+            Self::Completions(command) => command.run(),
         }
     }
 }

@@ -5,13 +5,12 @@ use std::path::Path;
 use gfxlens::{Renderer, write_png};
 use gfxlens_textures::Textures;
 
-use super::picks_a_frame;
 use crate::options::{InputOptions, ViewOptions};
 use crate::{Status, print};
 
-pub(crate) fn export(options: &InputOptions, view: &ViewOptions, folder: &Path, json: bool) -> anyhow::Result<Status> {
+pub(super) fn export(options: &InputOptions, view: &ViewOptions, folder: &Path, json: bool) -> anyhow::Result<Status> {
     let (input, renderer) = (options.open()?, Renderer::cpu());
-    let textures = if picks_a_frame(view, &input)? {
+    let textures = if view.picks_a_frame(&input)? {
         Textures::of_scene(&view.choose(&input, None)?.scene, &renderer)?
     } else {
         let course = view.course(&input)?;
@@ -23,14 +22,13 @@ pub(crate) fn export(options: &InputOptions, view: &ViewOptions, folder: &Path, 
         options.ensure_spared(view, &path)?;
         write_png(&path, &texture.image)?;
     }
-    let status = print::diagnostics(&textures.errors);
-    for address in &textures.unreadable {
-        print::remark("error", format_args!("the input does not supply the texture at {address}, or its palette"));
-    }
+    let lacks = |address| format!("the input does not supply the texture at {address}, or its palette");
+    let unreadable: Vec<_> = textures.unreadable.iter().map(lacks).collect();
+    let status = print::diagnostics(&textures.errors).max(print::errors(&unreadable));
     if json {
         print::json(&textures.found)?;
     } else {
         print::written_many(textures.found.len(), textures.found.len() + textures.unreadable.len(), folder);
     }
-    Ok(if textures.unreadable.is_empty() { status } else { Status::BadInput })
+    Ok(status)
 }

@@ -3,7 +3,7 @@
 use clap::Args;
 use gfxlens::MasterListCosts;
 
-use crate::options::InputOptions;
+use crate::options::{AllTracks, InputOptions, load_tracks};
 use crate::{Status, print};
 
 /// Lists each section's master lists, with what they cost
@@ -12,9 +12,11 @@ use crate::{Status, print};
 pub(crate) struct Views {
     #[command(flatten)]
     input: InputOptions,
-    /// Only this track, by id or name
+    #[command(flatten)]
+    tracks: AllTracks,
+    /// Skips tracks that do not load or have a faulty list, and lists the rest; the exit status is still 2
     #[arg(long)]
-    track: Option<String>,
+    keep_going: bool,
     /// Prints JSON
     #[arg(long)]
     json: bool,
@@ -22,10 +24,19 @@ pub(crate) struct Views {
 
 impl Views {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
-        let courses = self.input.open()?.game()?.courses(self.track.as_deref(), false)?;
-        let lists = courses.iter().map(|course| course.master_lists()).collect::<Result<Vec<_>, _>>()?.concat();
-        if let ([arena], []) = (&courses[..], &lists[..]) {
-            print::remark("note", format_args!("{} has no sections, and so no master lists", arena.name()));
+        let (courses, mut status) = load_tracks(&self.input.open()?, self.tracks.only(), false, self.keep_going)?;
+        let mut lists = Vec::new();
+        for course in &courses {
+            match course.master_lists() {
+                Ok(own) => lists.extend(own),
+                Err(error) if self.keep_going => status = print::errors(&[format!("in {}: {error}", course.name())]),
+                Err(error) => return Err(error.into()),
+            }
+        }
+        if let [arena] = &courses[..]
+            && arena.sections() == 0
+        {
+            print::note(format_args!("{} has no sections, and so no master lists", arena.name()));
         }
         if self.json {
             print::json(&lists)?;
@@ -44,7 +55,7 @@ impl Views {
             ];
             print::table(header, &lists.iter().map(row).collect::<Vec<_>>(), &[1, 3, 4])?;
         }
-        Ok(Status::Success)
+        Ok(status)
     }
 }
 

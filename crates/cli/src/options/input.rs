@@ -10,6 +10,7 @@ use gfxlens_golden::Source;
 
 use super::{ViewOptions, ensure_spared};
 
+pub(crate) const OPENING: &str = "Opening the input";
 const DUMP: &str = "Memory image or save state";
 const MODEL: &str = "Model in C";
 
@@ -25,7 +26,7 @@ pub(crate) struct InputOptions {
     #[arg(value_name = "MORE.c", index = 2)]
     pub(crate) more: Vec<PathBuf>,
     /// Takes the textures and shared models that source lacks from this ROM
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = OPENING)]
     pub(crate) rom: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) loading: LoadOptions,
@@ -34,19 +35,19 @@ pub(crate) struct InputOptions {
 #[derive(Args, Default, PartialEq)]
 pub(crate) struct LoadOptions {
     /// Loads the track by this level script, in text or binary
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = OPENING)]
     script: Option<PathBuf>,
     /// Loads the courses of the script table at this ROM offset
-    #[arg(long, value_name = "OFFSET", value_parser = rom_offset, conflicts_with = "script")]
+    #[arg(long, value_name = "OFFSET", value_parser = rom_offset, conflicts_with = "script", help_heading = OPENING)]
     script_table: Option<u32>,
     /// Takes the scripts' item ids from the table at this ROM offset
-    #[arg(long, value_name = "OFFSET", value_parser = rom_offset)]
+    #[arg(long, value_name = "OFFSET", value_parser = rom_offset, help_heading = OPENING)]
     item_table: Option<u32>,
     /// Skips a script's unknown routines and item ids, with a note
-    #[arg(long)]
+    #[arg(long, help_heading = OPENING)]
     skip_unknown: bool,
     /// The microcode of a memory image or a model [default: what its content shows, or else f3dex-0.95 for memory]
-    #[arg(long, value_name = "NAME", value_parser = microcodes(), ignore_case = true)]
+    #[arg(long, value_name = "NAME", value_parser = microcodes(), ignore_case = true, help_heading = OPENING)]
     pub(crate) ucode: Option<Microcode>,
 
     /// The graphics task to draw, by the address of its header or its list [default: the complete one]

@@ -1,46 +1,16 @@
-//! Options that several commands share, so that they mean the same everywhere.
+//! What to draw of an input, and from where.
 
-mod input;
-
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::ensure;
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
 use gfxlens::{
-    Camera, Content, Course, Direction, Input, MapCamera, ModelCamera, ModelView, Parallel, Projection, Renderer,
-    Scene, SegmentedAddr, Size, View,
+    Camera, Content, Course, Direction, Input, MapCamera, ModelCamera, ModelView, Parallel, Projection, Scene,
+    SegmentedAddr, Size, View, layers,
 };
 
-pub(crate) use self::input::{InputOptions, LoadOptions};
 use crate::print;
-
-/// Refuses a name that promises another format than the one written. The first extension is the usual one.
-pub(crate) fn ensure_extension(output: &Path, extensions: &[&str]) -> anyhow::Result<()> {
-    let fits = output.extension().is_none_or(|found| extensions.iter().any(|it| found.eq_ignore_ascii_case(it)));
-    let usual = extensions[0];
-    ensure!(fits, "the output is {}, so {} should end in .{usual}", usual.to_uppercase(), output.display());
-    Ok(())
-}
-
-/// No command writes these, and a course may read any of them without the options naming it.
-const SOURCE_EXTENSIONS: [&str; 3] = ["c", "h", "toml"];
-/// The same goes for a texture, whose name has its format before the extension: `road.rgba16.png`.
-const TEXTURE_FORMATS: [&str; 9] = ["rgba32", "rgba16", "ia16", "ia8", "ia4", "i8", "i4", "ci8", "ci4"];
-
-/// Refuses an output that would replace one of these files, or any source file.
-pub(crate) fn ensure_spared<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>, output: &Path) -> anyhow::Result<()> {
-    ensure!(output != Path::new("-"), "`-` does not stand for standard output; give a file's name");
-    let is_output = |input: &PathBuf| output.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
-    ensure!(!inputs.into_iter().any(is_output), "{} is an input; write to another file", output.display());
-    let ends_in = |name: &Path, endings: &[&str]| {
-        name.extension().is_some_and(|found| endings.iter().any(|ending| found.eq_ignore_ascii_case(ending)))
-    };
-    let is_texture = ends_in(output, &["png"]) && ends_in(&output.with_extension(""), &TEXTURE_FORMATS);
-    let replaces_source = output.is_file() && (ends_in(output, &SOURCE_EXTENSIONS) || is_texture);
-    ensure!(!replaces_source, "{} is a source file; write to another file", output.display());
-    Ok(())
-}
 
 /// The options that place a camera.
 pub(crate) const CAMERA_OPTIONS: [&str; 7] = ["camera", "rotate", "section", "facing", "orbit", "eye", "look_at"];
@@ -50,7 +20,7 @@ const COURSE_OPTIONS: [&str; 12] =
 #[derive(Args)]
 #[command(next_help_heading = "View")]
 pub(crate) struct ViewOptions {
-    /// By id or name: 10, 0x0A, toads-turnpike [default: the first]
+    /// By id or name: 10, 0x0A, toads-turnpike [default: the first; where whole tracks are taken, all]
     #[arg(long)]
     pub(crate) track: Option<String>,
     /// The game's camera, or a map of the whole track in a parallel projection [default: chase]
@@ -62,7 +32,7 @@ pub(crate) struct ViewOptions {
     /// The chase camera in the middle of this section, or a map fitted to it [default: at the start]
     #[arg(long, value_name = "N")]
     section: Option<u32>,
-    /// [default: along the driving line; for a model, its front]
+    /// The direction in which the chase camera looks [default: along the driving line; for a model, its front]
     #[arg(long, value_name = "n|e|s|w", conflicts_with = "eye")]
     facing: Option<Direction>,
     /// For a model: frames it from this many degrees round from +z towards +x, and above the level
@@ -125,11 +95,6 @@ fn point(text: &str) -> Result<[f32; 3], &'static str> {
         .ok_or("a point is three numbers with commas between: 120,35.5,-800")
 }
 
-/// Reads a symbol of the course, or else an address.
-pub(crate) fn address(course: Option<&Course>, text: &str) -> anyhow::Result<SegmentedAddr> {
-    gfxlens::layers::address(course, text).map_err(anyhow::Error::msg)
-}
-
 /// The scene that the options chose.
 pub(crate) struct Chosen {
     pub(crate) scene: Scene,
@@ -167,7 +132,7 @@ impl ViewOptions {
     pub(crate) fn view(&self, course: &Course, size: Option<Size>) -> anyhow::Result<View> {
         ensure!(self.orbit.is_none(), gfxlens::Error::NotAModel);
         let content = match self.one_list()? {
-            Some(list) => Content::List(address(Some(course), list)?),
+            Some(list) => Content::List(layers::address(Some(course), list).map_err(anyhow::Error::msg)?),
             None if self.whole => Content::Whole,
             None => Content::AsTheGame,
         };
@@ -193,8 +158,14 @@ impl ViewOptions {
         })
     }
 
+    /// Whether the options pick one frame. Where they pick none, some commands take whole tracks.
+    pub(crate) fn picks_a_frame(&self, input: &Input) -> anyhow::Result<bool> {
+        self.checked_camera()?;
+        Ok(!matches!(input, Input::Game(_)) || !self.names_only_a_track())
+    }
+
     /// Whether nothing is given but the track and mirror mode.
-    pub(crate) fn names_only_a_track(&self) -> bool {
+    fn names_only_a_track(&self) -> bool {
         let picks_lists = self.whole || !self.list.is_empty() || self.entry.is_some() || self.rdp.is_some();
         !picks_lists && self.orbit.is_none() && self.tick == 0 && self.camera() == View::default().camera
     }
@@ -245,40 +216,12 @@ impl ViewOptions {
                 let scene = course.scene(&self.view(&course, size)?)?;
                 print::notices(std::slice::from_ref(&course));
                 if let (Some(_), Some(viewpoint)) = (self.eye, scene.viewpoint()) {
-                    print::remark("note", format_args!("the view is {viewpoint}"));
+                    print::note(format_args!("the view is {viewpoint}"));
                 }
                 return Ok(Chosen { scene, course: Some(course) });
             }
         };
-        scene.notes().iter().for_each(|note| print::remark("note", note));
+        scene.notes().iter().for_each(print::note);
         Ok(Chosen { scene: size.into_iter().fold(scene, Scene::with_size), course: None })
-    }
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Device {
-    /// Whichever is faster for the job
-    Auto,
-    /// wgpu, on a graphics card or a software driver
-    Gpu,
-    /// SIMD lanes; needs no driver
-    Cpu,
-}
-
-#[derive(Args)]
-pub(crate) struct DeviceOptions {
-    /// What draws the pixels; all give the same bytes
-    #[arg(long, value_enum, default_value_t = Device::Auto)]
-    device: Device,
-}
-
-impl DeviceOptions {
-    /// Starts the device for a job of this many pixels in all.
-    pub(crate) fn renderer(&self, pixels: u64) -> Result<Renderer, gfxlens::Error> {
-        match self.device {
-            Device::Auto => Ok(Renderer::for_job(pixels)),
-            Device::Gpu => Renderer::gpu(),
-            Device::Cpu => Ok(Renderer::cpu()),
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 #![allow(dead_code, reason = "each test file uses a part")]
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub(crate) struct Sandbox {
@@ -30,6 +30,14 @@ impl Sandbox {
         gfxlens::write_atomically(&self.path(name), bytes.as_ref()).unwrap();
     }
 
+    /// Copies the files of a folder in the repository's `examples`.
+    pub(crate) fn copy_example(&self, example: &str, folder: &str) {
+        for file in std::fs::read_dir(in_repository("examples").join(example)).unwrap() {
+            let file = file.unwrap();
+            self.write(&format!("{folder}/{}", file.file_name().display()), std::fs::read(file.path()).unwrap());
+        }
+    }
+
     pub(crate) fn read(&self, name: &str) -> Vec<u8> {
         std::fs::read(self.path(name)).unwrap()
     }
@@ -49,23 +57,29 @@ impl Sandbox {
     /// `gfxlens` with arguments that are split at spaces.
     pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gfxlens"));
-        command.args(arguments.split_whitespace()).current_dir(&self.folder).envs(self.environment.iter().copied());
+        command.args(arguments.split_whitespace()).current_dir(&self.folder);
+        command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR").envs(self.environment.iter().copied());
         command
     }
 
     /// Runs a [command](Self::command), and checks its exit status.
     #[track_caller]
     pub(crate) fn run(&self, arguments: &str, status: i32) -> Outcome {
-        let output = self.command(arguments).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        let outcome =
-            Outcome { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) };
-        assert_eq!(outcome.status, Some(status), "gfxlens {arguments}: {outcome:#?}");
-        outcome
+        Outcome::of(&mut self.command(arguments), status)
     }
 }
 
 impl Outcome {
+    /// Runs a command, and checks its exit status.
+    #[track_caller]
+    pub(crate) fn of(command: &mut Command, status: i32) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let outcome = Self { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) };
+        assert_eq!(outcome.status, Some(status), "{:?}: {outcome:#?}", command.get_args().collect::<Vec<_>>());
+        outcome
+    }
+
     /// Checks that standard error has each of these.
     #[track_caller]
     pub(crate) fn says(&self, parts: &[&str]) {
@@ -73,4 +87,21 @@ impl Outcome {
             assert!(self.stderr.contains(part), "no `{part}` in:\n{}", self.stderr);
         }
     }
+}
+
+pub(crate) fn put(memory: &mut [u8], at: usize, bytes: &[u8]) {
+    memory[at..][..bytes.len()].copy_from_slice(bytes);
+}
+
+/// Writes a graphics task for a list into 4 MiB of RDRAM, with a microcode of this version string.
+pub(crate) fn add_task(memory: &mut [u8], at: usize, list: u32, version: &str) {
+    put(memory, 0xC_0100, version.as_bytes());
+    for (offset, word) in [(0, 1), (0x18, 0x800C_0000), (0x30, 0x8000_0000 | list)] {
+        put(memory, at + offset, &u32::to_be_bytes(word));
+    }
+}
+
+/// A path from the repository's root.
+pub(crate) fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }

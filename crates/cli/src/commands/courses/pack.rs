@@ -5,18 +5,17 @@ use std::path::PathBuf;
 use clap::Args;
 use gfxlens::{script, write_atomically};
 
-use crate::options::InputOptions;
+use crate::options::{AllTracks, InputOptions};
 use crate::{Status, print};
 
 /// Writes courses into one image in the game's formats, with level scripts; it is data, not a bootable game
 #[derive(Args)]
-#[command(after_help = "Example:\n  gfxlens pack course.toml -o course.z64\n  gfxlens render course.z64")]
+#[command(after_help = "Examples:\n  gfxlens pack course.toml -o course.z64\n  gfxlens render course.z64")]
 pub(crate) struct Pack {
     #[command(flatten)]
     input: InputOptions,
-    /// Only this track, by id or name
-    #[arg(long)]
-    track: Option<String>,
+    #[command(flatten)]
+    tracks: AllTracks,
     /// The image to write
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -28,7 +27,7 @@ pub(crate) struct Pack {
 impl Pack {
     pub(super) fn run(self) -> anyhow::Result<Status> {
         self.input.ensure_spared_with(None, &self.output)?;
-        let courses = self.input.open()?.game()?.courses(self.track.as_deref(), false)?;
+        let courses = self.input.open()?.game()?.courses(self.tracks.only(), false)?;
         let packed = script::pack(&courses)?;
         write_atomically(&self.output, &packed.bytes)?;
         print::notices(&courses);
@@ -36,7 +35,7 @@ impl Pack {
             if let Some(reason) = &it.reason {
                 let remark =
                     format_args!("{}: segment {} is stored unchanged, as {}: {reason}.", it.track, it.segment, it.form);
-                print::remark("note", remark);
+                print::note(remark);
             }
         }
         if self.json {

@@ -9,6 +9,16 @@ use gfxlens::{Input, script, write_atomically};
 use crate::options::{InputOptions, ensure_spared};
 use crate::{Status, print};
 
+const ASM_EXAMPLES: &str = "\
+Examples:
+  gfxlens script disasm demo -o demo.txt
+  gfxlens script asm demo.txt -o demo.bin
+  gfxlens script disasm demo.bin";
+const DISASM_EXAMPLES: &str = "\
+Examples:
+  gfxlens script disasm course.toml
+  gfxlens script disasm mk64.z64 --track mario-raceway -o raceway.txt";
+
 #[derive(Subcommand)]
 pub(crate) enum Script {
     Asm(Asm),
@@ -27,13 +37,13 @@ impl Script {
 
 /// Turns a script's text into its binary form
 #[derive(Args)]
-#[command(after_help = "Example:\n  gfxlens script asm raceway.txt -o raceway.bin")]
+#[command(after_help = ASM_EXAMPLES)]
 pub(crate) struct Asm {
     /// The text
-    #[arg(value_name = "IN")]
+    #[arg(value_name = "SCRIPT")]
     input: PathBuf,
     /// The file to write
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 }
 
@@ -48,18 +58,15 @@ impl Asm {
 
 /// Prints a binary script as text, or the script that loads a track
 #[derive(Args)]
-#[command(
-    after_help = "Examples:\n  gfxlens script disasm raceway.bin\n  gfxlens script disasm mk64.z64 --track mario-raceway",
-    mut_arg("input", |input| input.help("A script, or any input that has tracks"))
-)]
+#[command(after_help = DISASM_EXAMPLES, mut_arg("input", |input| input.help("A script, or any input that has tracks")))]
 pub(crate) struct Disasm {
     #[command(flatten)]
     input: InputOptions,
-    /// By id or name [default: the first]
+    /// By id or name: 10, 0x0A, toads-turnpike [default: the first]
     #[arg(long)]
     track: Option<String>,
     /// Writes the text to this file
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Prints JSON: each command's offset, bytes and text
     #[arg(long, conflicts_with = "output")]

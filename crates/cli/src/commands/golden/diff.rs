@@ -4,22 +4,23 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 use clap::Args;
-use gfxlens::{Size, Video, View, layers};
+use gfxlens::{Size, View, layers};
 use gfxlens_golden::{Comparison, Lists, Selection, Source, compare_pngs, is_png};
 
 use super::{OutputOptions, program};
 use crate::Status;
-use crate::options::{DeviceOptions, LoadOptions, ViewOptions};
+use crate::options::{DeviceOptions, LoadOptions, OPENING, VideoOptions, ViewOptions};
 
 const EXAMPLES: &str = "\
 With no --track, it compares every track; with no camera, every section and direction. The options for scripts, dumps
 and models apply to both inputs.
 
 Examples:
-  gfxlens diff mk64 mk64-edited --report report
-  gfxlens diff original.z64 hack.z64 --track royal-raceway
-  gfxlens diff mk64.z64 path/to/mk64 --rom mk64.z64
-  gfxlens diff before.png after.png";
+  gfxlens diff course.toml edited/course.toml --report report   # exits with 1
+  gfxlens render demo --tick 0 -o before.png
+  gfxlens render demo --tick 30 -o after.png
+  gfxlens diff before.png after.png                             # exits with 1
+  gfxlens diff mk64.z64 path/to/mk64 --rom mk64.z64 --track royal-raceway";
 
 /// Compares two inputs view by view and names the edits, or compares two PNGs
 #[derive(Args)]
@@ -32,16 +33,15 @@ pub(crate) struct Diff {
     #[arg(value_name = "B")]
     actual: PathBuf,
     /// Takes the textures and shared models of either checkout or course.toml from this ROM
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = OPENING)]
     rom: Option<PathBuf>,
     #[command(flatten)]
     loading: LoadOptions,
     /// Up to 4096x4096 [default: the frame's own size]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
-    /// The video interface's filters [default: on for a track, off for a memory image]
-    #[arg(long, value_parser = ["on", "off"])]
-    vi: Option<String>,
+    #[command(flatten)]
+    video: VideoOptions,
     #[command(flatten)]
     device: DeviceOptions,
     #[command(flatten)]
@@ -79,7 +79,7 @@ impl Diff {
 
     fn chooses_a_picture(&self) -> bool {
         let loads = self.rom.is_some() || self.loading != LoadOptions::default();
-        loads || self.size.is_some() || self.vi.is_some() || !self.view.is_empty()
+        loads || self.size.is_some() || self.video.video().is_some() || !self.view.is_empty()
     }
 
     fn source(&self, path: &Path) -> Result<Source, gfxlens::Error> {
@@ -100,7 +100,7 @@ impl Diff {
             mirror: self.view.mirror,
             tick: self.view.tick,
             size: self.size,
-            video: self.vi.as_deref().map(|switch| if switch == "on" { Video::On } else { Video::Off }),
+            video: self.video.video(),
             program: program(self.view.entry, self.loading.ucode, self.view.rdp.as_ref()),
         }
     }

@@ -58,7 +58,7 @@ impl OutputOptions {
             gfxlens_golden::ensure_no_link_leads_out(path)?;
             gfxlens::write_atomically(path, outcome.junit().as_bytes())?;
         }
-        outcome.notes.iter().for_each(|note| print::remark("note", note));
+        outcome.notes.iter().for_each(print::note);
         let text = match (self.json, self.verbose) {
             (true, _) => serde_json::to_string_pretty(outcome)?,
             (_, true) => format!("{outcome:#}"),
@@ -66,7 +66,7 @@ impl OutputOptions {
         };
         print::line(text)?;
         if let Some(folder) = &self.report {
-            print::remark("report", folder.join("index.html").display());
+            print::aside("report", folder.join("index.html").display());
         }
         Ok(match (outcome.count(gfxlens_golden::Status::Error), outcome.is_success()) {
             (1.., _) => Status::BadInput,

@@ -13,10 +13,10 @@ use crate::{Status, print};
 
 const EXAMPLES: &str = "\
 Examples:
-  gfxlens test --init path/to/mk64       writes gfxlens.toml, which covers every view
-  gfxlens test --update                  accepts the pictures as they are now
-  gfxlens test --report report           checks them, and writes report/index.html
-  gfxlens test -f royal_raceway/07       checks four views";
+  gfxlens test --init course.toml   # writes gfxlens.toml, which covers every view
+  gfxlens test --update             # accepts the pictures as they are now
+  gfxlens test --report report      # checks them, and writes report/index.html
+  gfxlens test -f causeway/02       # checks the four views of section 2";
 
 /// Checks a suite's views against their goldens, and says what changed and why
 #[derive(Args)]
@@ -36,7 +36,7 @@ pub(crate) struct Test {
     prune: bool,
     /// Prints the views' names, and draws nothing
     #[arg(long, conflicts_with_all = ["update", "prune", "report", "junit"])]
-    list: bool,
+    list_views: bool,
     /// Lets the suite use this file or folder outside its repository; ROMs, checkouts and courses need no leave
     #[arg(long, value_name = "PATH")]
     allow_path: Vec<PathBuf>,
@@ -63,10 +63,10 @@ struct InitOptions {
     #[command(flatten)]
     loading: LoadOptions,
     /// For a memory image: the complete display list to run
-    #[arg(long, value_name = "ADDR", requires = "init")]
+    #[arg(long, value_name = "ADDR", requires = "init", conflicts_with = "task")]
     entry: Option<SegmentedAddr>,
     /// For a memory image: the file of RDP commands to run
-    #[arg(long, value_name = "FILE", requires = "init", conflicts_with = "entry")]
+    #[arg(long, value_name = "FILE", requires = "init", conflicts_with_all = ["entry", "task", "ucode"])]
     rdp: Option<PathBuf>,
 }
 
@@ -83,12 +83,12 @@ impl Test {
                 let store = if *hashes { Store::Hashes } else { Store::Png };
                 let suite =
                     Suite::init(&self.suite, &source, program(*entry, loading.ucode, rdp.as_ref()).as_ref(), store)?;
-                print::remark("wrote", suite.title());
+                print::aside("wrote", suite.title());
                 if let Err(refusal) = suite.check_inputs() {
-                    print::remark("note", format_args!("in later runs, {refusal}"));
+                    print::note(format_args!("in later runs, {refusal}"));
                 }
-                if !self.update && !self.list {
-                    print::remark("help", "run `gfxlens test --update` on it to store the goldens");
+                if !self.update && !self.list_views {
+                    print::aside("help", "run `gfxlens test --update` on it to store the goldens");
                     return Ok(Status::Success);
                 }
                 // What the command line names is the user's own choice.
@@ -96,7 +96,7 @@ impl Test {
             }
         };
         let plan = suite.plan(&self.filter)?;
-        if self.list {
+        if self.list_views {
             let names: Vec<_> = plan.names().collect();
             if self.output.json {
                 print::json(&names)?
@@ -112,9 +112,9 @@ impl Test {
         let outcome = self.output.watch(plan.names().len(), run)?;
         let status = self.output.tell(&outcome)?;
         if status == Status::Findings {
-            print::remark("help", "--report DIR shows the pictures, and --update accepts them");
+            print::aside("help", "--report DIR shows the pictures, and --update accepts them");
         } else if !self.prune && !outcome.orphans.is_empty() {
-            print::remark("help", "--prune removes the orphans");
+            print::aside("help", "--prune removes the orphans");
         }
         Ok(status)
     }

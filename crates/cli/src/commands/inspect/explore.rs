@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use gfxlens::Size;
 
-use super::TrackOptions;
-use crate::options::{InputOptions, ensure_extension};
+use crate::options::{DeviceOptions, InputOptions, OneTrack, ensure_extension, file_or_default};
 use crate::{Status, print};
 
 const EXAMPLES: &str = "\
 Examples:
-  gfxlens explore demo
+  gfxlens explore course.toml
   gfxlens explore path/to/mk64 --track royal-raceway -o royal.html";
 
 /// Writes one web page for a track: its map, every view, and the lists behind the pixels
@@ -19,17 +19,20 @@ Examples:
 pub(crate) struct Explore {
     #[command(flatten)]
     input: InputOptions,
-    /// The page to write [default: TRACK.html]
-    #[arg(short, long, value_name = "FILE")]
+    /// The page to write, or a folder for it [default: TRACK.html]
+    #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    track: TrackOptions,
+    track: OneTrack,
+    #[command(flatten)]
+    device: DeviceOptions,
 }
 
 impl Explore {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
-        let (course, renderer) = self.track.load(&self.input.open()?)?;
-        let path = self.output.unwrap_or_else(|| format!("{}.html", course.file_name()).into());
+        let course = self.track.load(&self.input.open()?)?;
+        let renderer = self.device.renderer(Size::CONSOLE.pixels())?;
+        let path = file_or_default(self.output.as_deref(), &format!("{}.html", course.file_name()));
         ensure_extension(&path, &["html", "htm"])?;
         self.input.ensure_spared_with(None, &path)?;
         let (page, diagnostics) = gfxlens_inspect::explore(&renderer, &course)?;

@@ -6,7 +6,7 @@ mod tree;
 mod visibility;
 
 use clap::{Args, Subcommand};
-use gfxlens::{Input, RenderOptions, Size};
+use gfxlens::{Input, RenderOptions, Size, Video};
 use gfxlens_inspect::Inspection;
 
 use crate::options::{DeviceOptions, ViewOptions};
@@ -47,33 +47,12 @@ struct FrameOptions {
 }
 
 impl FrameOptions {
-    fn inspect(&self, input: &Input) -> anyhow::Result<(Inspection, Status)> {
+    fn inspect(&self, input: &Input, video: Option<Video>) -> anyhow::Result<(Inspection, Status)> {
         let scene = self.view.choose(input, self.size)?.scene;
         let renderer = self.device.renderer(self.size.unwrap_or(Size::CONSOLE).pixels())?;
-        let options = RenderOptions { keep_going: self.keep_going, ..RenderOptions::default() };
+        let options = RenderOptions { video, keep_going: self.keep_going, ..RenderOptions::default() };
         let inspection = Inspection::new(&renderer, &scene, options)?;
         let status = print::diagnostics(&inspection.rendering().diagnostics);
         Ok((inspection, status))
-    }
-}
-
-/// What chooses a track, for a command that looks at all of it.
-#[derive(Args)]
-struct TrackOptions {
-    /// By id or name: 10, 0x0A, toads-turnpike [default: the first]
-    #[arg(long)]
-    track: Option<String>,
-    /// Mirror mode
-    #[arg(long)]
-    mirror: bool,
-    #[command(flatten)]
-    device: DeviceOptions,
-}
-
-impl TrackOptions {
-    fn load(&self, input: &Input) -> anyhow::Result<(gfxlens::Course, gfxlens::Renderer)> {
-        let course = input.game()?.course(self.track.as_deref(), self.mirror)?;
-        print::notices(std::slice::from_ref(&course));
-        Ok((course, self.device.renderer(Size::CONSOLE.pixels())?))
     }
 }

@@ -7,7 +7,7 @@ use gfxlens::Site;
 use gfxlens_inspect::{Corner, Depths, ListName, Setting, Texture, Touch};
 
 use super::FrameOptions;
-use crate::options::InputOptions;
+use crate::options::{InputOptions, VideoOptions};
 use crate::{Status, print};
 
 const EXAMPLES: &str = "\
@@ -29,6 +29,8 @@ pub(crate) struct Pick {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    video: VideoOptions,
+    #[command(flatten)]
     frame: FrameOptions,
 }
 
@@ -40,7 +42,7 @@ fn pixel(text: &str) -> Result<(u32, u32), &'static str> {
 impl Pick {
     pub(crate) fn run(mut self) -> anyhow::Result<Status> {
         let (x, y) = pixel(&self.input.more.pop().unwrap_or_default().to_string_lossy()).map_err(anyhow::Error::msg)?;
-        let (inspection, status) = self.frame.inspect(&self.input.open()?)?;
+        let (inspection, status) = self.frame.inspect(&self.input.open()?, self.video.video())?;
         let pick = inspection.pick(x, y)?;
         if self.json {
             return print::json(&pick).map(|()| status);

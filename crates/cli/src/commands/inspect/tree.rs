@@ -1,17 +1,17 @@
 //! `gfxlens tree`
 
 use clap::{Args, ValueEnum};
-use gfxlens::Input;
+use gfxlens::{Input, layers};
 use gfxlens_inspect::{Callers, Node, Totals};
 
 use super::FrameOptions;
-use crate::options::{CAMERA_OPTIONS, InputOptions, address};
+use crate::options::{CAMERA_OPTIONS, InputOptions};
 use crate::{Status, print};
 
 const EXAMPLES: &str = "\
 Examples:
   gfxlens tree demo --section 7 --facing n --depth 2
-  gfxlens tree demo --format dot | dot -Tsvg -o calls.svg
+  gfxlens tree demo --format dot > calls.dot
   gfxlens tree path/to/mk64 --track mario-raceway --callers 07003508";
 
 /// Prints a view's calls, with what each list costs and shows
@@ -23,7 +23,8 @@ pub(crate) struct Tree {
     /// Shows this many levels of calls; deeper ones still count in the totals
     #[arg(long, value_name = "N")]
     depth: Option<usize>,
-    #[arg(long, value_enum, default_value_t = Format::Text, conflicts_with = "json")]
+    /// How to print the tree
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Text, conflicts_with = "json")]
     format: Format,
     /// Prints the views and the calls that reach this list or command, in place of a tree
     #[arg(long, value_name = "ADDR|SYMBOL", conflicts_with_all = ["depth", "format", "whole", "list"])]
@@ -50,7 +51,7 @@ impl Tree {
         if let Some(target) = &self.callers {
             return self.callers(&input, target);
         }
-        let (inspection, status) = self.frame.inspect(&input)?;
+        let (inspection, status) = self.frame.inspect(&input, None)?;
         let mut tree = inspection.tree()?;
         self.depth.into_iter().for_each(|depth| tree.prune(depth));
         match self.format {
@@ -67,8 +68,10 @@ impl Tree {
 
     fn callers(&self, input: &Input, target: &str) -> anyhow::Result<Status> {
         let chosen = self.frame.view.choose(input, None)?;
-        let symbol = gfxlens::layers::symbols(&chosen.scene).and_then(|symbols| symbols.find(target));
-        let target = symbol.map_or_else(|| address(chosen.course.as_ref(), target), |symbol| Ok(symbol.address))?;
+        let target = match layers::symbols(&chosen.scene).and_then(|symbols| symbols.find(target)) {
+            Some(symbol) => symbol.address,
+            None => layers::address(chosen.course.as_ref(), target).map_err(anyhow::Error::msg)?,
+        };
         let callers = match &chosen.course {
             Some(course) => gfxlens_inspect::callers_in_course(course, target)?,
             None => gfxlens_inspect::callers_in_scene(&chosen.scene, target)?,

@@ -4,18 +4,18 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
+use gfxlens::Size;
 use gfxlens_inspect::{PopIn, Stop, Unseen, VisibilityOptions};
 
-use super::TrackOptions;
-use crate::options::{InputOptions, ensure_extension};
+use crate::options::{DeviceOptions, InputOptions, OneTrack, ensure_extension};
 use crate::{Status, print};
 
 const EXAMPLES: &str = "\
-Examples:
-  gfxlens visibility demo -o worst.png
-  gfxlens visibility path/to/mk64 --track royal-raceway --step 1 --min-pixels 500 --json
+The exit status is 1 if a list pops in.
 
-The exit status is 1 if a list pops in.";
+Examples:
+  gfxlens visibility course.toml --min-pixels 500 --json
+  gfxlens visibility path/to/mk64 --track royal-raceway --step 20 -o worst.png   # exits with 1";
 
 /// Drives the track, and finds lists that pop in and lists that are never seen
 #[derive(Args)]
@@ -39,7 +39,9 @@ pub(crate) struct Visibility {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    track: TrackOptions,
+    track: OneTrack,
+    #[command(flatten)]
+    device: DeviceOptions,
 }
 
 impl Visibility {
@@ -48,17 +50,16 @@ impl Visibility {
             ensure_extension(path, &["png"])?;
             self.input.ensure_spared_with(None, path)?;
         }
-        let (course, renderer) = self.track.load(&self.input.open()?)?;
+        let course = self.track.load(&self.input.open()?)?;
+        let renderer = self.device.renderer(Size::CONSOLE.pixels())?;
         let mut found = gfxlens_inspect::visibility(&renderer, &course, VisibilityOptions { step: self.step })?;
         found.pop_in.retain(|it| it.pixels >= self.min_pixels);
         match (&self.output, found.pop_in.first()) {
             (Some(path), Some(worst)) => {
                 gfxlens::write_png(path, &worst.picture(&renderer, &course)?)?;
-                print::remark("note", format_args!("{} shows the worst", path.display()));
+                print::note(format_args!("{} shows the worst", path.display()));
             }
-            (Some(path), None) => {
-                print::remark("note", format_args!("nothing pops in, so {} is not written", path.display()))
-            }
+            (Some(path), None) => print::note(format_args!("nothing pops in, so {} is not written", path.display())),
             (None, _) => {}
         }
         if self.json {

@@ -4,8 +4,7 @@ use clap::Args;
 use gfxlens::{Input, layers};
 use gfxlens_disasm::{Listing, Style};
 
-use super::picks_a_frame;
-use crate::options::{CAMERA_OPTIONS, InputOptions, ViewOptions, address};
+use crate::options::{CAMERA_OPTIONS, InputOptions, ViewOptions};
 use crate::{Status, print};
 
 const EXAMPLES: &str = "\
@@ -14,9 +13,10 @@ unless --entry says where a frame starts in it.
 
 Examples:
   gfxlens disasm demo --section 3 --facing n
-  gfxlens disasm mk64/ --track luigi-raceway --list d_course_luigi_raceway_dl_0
-  gfxlens disasm mk64.z64 --track 10 > turnpike.c
-  gfxlens disasm list.bin --ucode f3dex2";
+  gfxlens export demo --segment 7 -o lists.bin
+  gfxlens disasm lists.bin --ucode f3dex-0.95
+  gfxlens disasm path/to/mk64 --track luigi-raceway --list d_course_luigi_raceway_dl_0
+  gfxlens disasm mk64.z64 --track 10 > turnpike.c";
 
 /// Prints display lists as gbi.h macros that compile to the same bytes
 #[derive(Args)]
@@ -67,9 +67,9 @@ impl Disasm {
             Input::Model(_) => Listing::of_scene(&view.choose(&input, None)?.scene)?.without_frame(),
             _ if let Some(list) = view.one_list()? => {
                 let course = view.course(&input)?;
-                Listing::of_list(&course, address(Some(&course), list)?)?
+                Listing::of_list(&course, layers::address(Some(&course), list).map_err(anyhow::Error::msg)?)?
             }
-            _ if picks_a_frame(view, &input)? => Listing::of_scene(&view.choose(&input, None)?.scene)?,
+            _ if view.picks_a_frame(&input)? => Listing::of_scene(&view.choose(&input, None)?.scene)?,
             _ => Listing::of_course(&view.course(&input)?)?,
         })
     }

@@ -5,8 +5,7 @@ use gfxlens::{Course, Input};
 use gfxlens_lint::{self as lint, Allowance, Finding, Linter, Severity};
 use serde_json::json;
 
-use super::picks_a_frame;
-use crate::options::{InputOptions, ViewOptions};
+use crate::options::{InputOptions, ViewOptions, load_tracks};
 use crate::{Status, print};
 
 const EXAMPLES: &str = "\
@@ -14,12 +13,12 @@ With no view, it checks every section and direction of --track, or of every trac
 `// gfxlens: allow(NAME)` on a command's line or above it allows that one finding.
 
 Examples:
-  gfxlens lint demo
-  gfxlens lint mk64/ --track luigi-raceway --allow redundant-load
-  gfxlens lint frame.rdram --entry 0x1000 --ucode f3dex2 --json
-  gfxlens lint --list-lints";
+  gfxlens lint course.toml
+  gfxlens lint game.st0 --json
+  gfxlens lint --list-lints
+  gfxlens lint path/to/mk64 --track luigi-raceway --allow redundant-load   # exits with 1";
 
-/// How many findings of one lint in one track are shown without --all.
+/// How many findings of one lint in one track are shown without --verbose.
 const SHOWN_OF_A_KIND: usize = 3;
 
 /// Finds what hangs, garbles or slows a console; the exit status is 1 if there is any
@@ -33,10 +32,13 @@ pub(crate) struct Lint {
     #[arg(long, value_name = "NAME[@PLACE]", value_delimiter = ',')]
     allow: Vec<Allowance>,
     /// Shows every finding, and not just the first three of each lint in each track
-    #[arg(long, conflicts_with = "json")]
-    all: bool,
+    #[arg(short, long, conflicts_with = "json")]
+    verbose: bool,
+    /// Skips tracks that do not load, and checks the rest; the exit status is then 2
+    #[arg(long)]
+    keep_going: bool,
     /// Lists the lints in place of running them
-    #[arg(long, conflicts_with_all = ["allow", "all", "rom", "LoadOptions", "ViewOptions"])]
+    #[arg(long, conflicts_with_all = ["allow", "verbose", "keep_going", "rom", "LoadOptions", "ViewOptions"])]
     list_lints: bool,
     /// Prints an array of all findings
     #[arg(long)]
@@ -48,30 +50,31 @@ pub(crate) struct Lint {
 impl Lint {
     pub(crate) fn run(self) -> anyhow::Result<Status> {
         let Some(input) = &self.input else { return self.list().map(|()| Status::Success) };
-        let findings = self.check(&input.open()?)?;
+        let (findings, loading) = self.check(&input.open()?)?;
         if self.json {
             print::json(&findings)?;
         } else {
             self.print(&findings)?;
         }
         if findings.iter().any(|finding| finding.lint == lint::Lint::RunawayList) {
-            print::remark("note", "the check of a track stops at the first view with a list that does not end");
+            print::note("the check of a track stops at the first view with a list that does not end");
         }
-        Ok(if findings.is_empty() { Status::Success } else { Status::Findings })
+        Ok(loading.max(if findings.is_empty() { Status::Success } else { Status::Findings }))
     }
 
-    fn check(&self, input: &Input) -> anyhow::Result<Vec<Finding>> {
+    fn check(&self, input: &Input) -> anyhow::Result<(Vec<Finding>, Status)> {
         let linter = Linter::new(self.allow.clone());
         let check_places = |courses: &[Course]| self.allow.iter().try_for_each(|it| it.check_place(courses));
-        if picks_a_frame(&self.view, input)? {
+        if self.view.picks_a_frame(input)? {
             let chosen = self.view.choose(input, None)?;
             check_places(chosen.course.as_slice())?;
-            return Ok(match chosen.course {
+            let findings = match chosen.course {
                 Some(course) => linter.views(&course, &[self.view.view(&course, None)?])?,
                 None => linter.scene(&chosen.scene)?,
-            });
+            };
+            return Ok((findings, Status::Success));
         }
-        let courses = input.game()?.courses(self.view.track.as_deref(), self.view.mirror)?;
+        let (courses, status) = load_tracks(input, self.view.track.as_deref(), self.view.mirror, self.keep_going)?;
         check_places(&courses)?;
         print::notices(&courses);
         let (progress, mut findings) = (print::progress_bar(courses.len()), Vec::new());
@@ -79,15 +82,15 @@ impl Lint {
             findings.extend(linter.course(course)?);
         }
         progress.finish_and_clear();
-        Ok(findings)
+        Ok((findings, status))
     }
 
     fn print(&self, findings: &[Finding]) -> anyhow::Result<()> {
         for kind in findings.chunk_by(|one, other| (one.lint, &one.track) == (other.lint, &other.track)) {
-            let shown = if self.all { kind.len() } else { kind.len().min(SHOWN_OF_A_KIND) };
+            let shown = if self.verbose { kind.len() } else { kind.len().min(SHOWN_OF_A_KIND) };
             kind[..shown].iter().try_for_each(|finding| print::line(format_args!("{finding}\n")))?;
             if let [Finding { severity, lint, .. }, ..] = kind[shown..] {
-                print::line(format_args!("{severity}[{lint}]: {} more; --all shows them\n", kind.len() - shown))?;
+                print::line(format_args!("{severity}[{lint}]: {} more; --verbose shows them\n", kind.len() - shown))?;
             }
         }
         let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();

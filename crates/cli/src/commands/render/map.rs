@@ -2,6 +2,7 @@
 
 use anyhow::ensure;
 use clap::{Args, ValueEnum};
+use gfxlens::model_options::Colour;
 use gfxlens::{Camera, Course, View};
 use gfxlens_map::{Map, Overlay};
 
@@ -9,10 +10,10 @@ use gfxlens_map::{Map, Overlay};
 #[command(next_help_heading = "Maps")]
 pub(super) struct MapOptions {
     /// What lies behind a map [default: 485060]
-    #[arg(long, value_name = "transparent|RRGGBB", value_parser = background, requires = "camera")]
+    #[arg(long, value_name = "transparent|RRGGBB", value_parser = background)]
     background: Option<Background>,
     /// Marks on top of a map; give several with commas between
-    #[arg(long, value_enum, value_delimiter = ',', requires = "camera")]
+    #[arg(long, value_enum, ignore_case = true, value_delimiter = ',')]
     overlay: Vec<Mark>,
 }
 
@@ -23,10 +24,8 @@ enum Background {
 }
 
 fn background(text: &str) -> Result<Background, &'static str> {
-    let digits = text.trim_start_matches('#');
-    let is_colour = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-    match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
-        Ok([_, colour @ ..]) if is_colour => Ok(Background::Colour(colour)),
+    match text.parse() {
+        Ok(Colour(colour)) => Ok(Background::Colour(colour)),
         _ if text.eq_ignore_ascii_case("transparent") => Ok(Background::Transparent),
         _ => Err("write `transparent`, or a colour in six hexadecimal digits such as FFFFFF"),
     }
@@ -47,7 +46,10 @@ impl MapOptions {
     pub(super) fn apply_to(&self, camera: Camera) -> anyhow::Result<bool> {
         let is_map = matches!(camera, Camera::Map(_));
         let is_unused = self.background.is_none() && self.overlay.is_empty();
-        ensure!(is_map || is_unused, "--background and --overlay are for maps, and not for the chase camera");
+        ensure!(
+            is_map || is_unused,
+            "--background and --overlay are for maps, such as --camera top; a model takes --backdrop"
+        );
         Ok(is_map)
     }
 
