@@ -43,7 +43,7 @@ struct Edges {
     middle: i32,
     // The sub-rows inside both the primitive and the scissor.
     sub_rows: vec2i,
-    // The scissor's left and right, in eighths of a pixel.
+    // The scissor's left and right, in eighths of a pixel. Neither lies past pixel 8192.
     scissor: vec2i,
     // The major edge's x on the outermost sub-row of row 0.
     outermost_x: i32,
@@ -122,6 +122,7 @@ fn extent_of(row: i32) -> Extent {
     let is_in_field = !edges_are(EDGES_INTERLACED) | ((row & 1) == i32(edges_are(EDGES_ODD_ROWS)));
     let counts = (sub_rows >= vec4i(edges.sub_rows.x)) & (sub_rows < vec4i(edges.sub_rows.y))
         & ((left >> vec4u(1u)) <= (right >> vec4u(1u)));
+    // A sub-row that does not count starts as far right as a threshold can say, and ends left of the image.
     left = select(vec4i(0xffff), clamp(left, vec4i(edges.scissor.x), vec4i(edges.scissor.y)), counts);
     right = select(vec4i(-1), clamp(right, vec4i(edges.scissor.x), vec4i(edges.scissor.y)), counts);
     let first_x = least_of(left) >> 3u;
@@ -156,19 +157,21 @@ fn attributes_of(gradients: Gradients, row: i32, edge_pixel: i32) -> vec4i {
     if edges_are(EDGES_NATIVE) {
         return at_edge_pixel(gradients, row) - gradients.step * select(edge_pixel, 0, copies);
     }
-    return gradients.start + gradients.along_edge * row - fixed_product(gradients.step, select(edge_x_of(row), 0, copies));
+    let from_origin = fixed_product(gradients.step, select(edge_x_of(row), 0, copies));
+    return gradients.start + gradients.along_edge * row - from_origin;
 }
 
 // The image's width takes a span apart, and each part lands a row further down.
 fn cut(extent: Extent) -> Cut {
+    let piece_log = block.piece_log & 31u;
     let shift = block.wraps * block.width;
     let first_x = max(extent.first_x, shift);
-    let round_up = (1 << block.piece_log) - 1;
+    let round_up = (1 << piece_log) - 1;
     let length = min(extent.last_x + 1, shift + block.width) - first_x;
-    let pieces = select(0, max(length + round_up, 0) >> block.piece_log, extent.is_drawn);
+    let pieces = select(0, max(length + round_up, 0) >> piece_log, extent.is_drawn);
     let whole = vec2i((most_of(extent.starts) + 1) >> 1u, least_of(extent.ends) >> 1u) - first_x;
-    let whole_end = clamp(whole.y >> block.piece_log, 0, pieces);
-    return Cut(first_x - shift, clamp((whole.x + round_up) >> block.piece_log, 0, whole_end), whole_end, pieces);
+    let whole_end = clamp(whole.y >> piece_log, 0, pieces);
+    return Cut(first_x - shift, clamp((whole.x + round_up) >> piece_log, 0, whole_end), whole_end, pieces);
 }
 
 @compute @workgroup_size(WALK_GROUP)

@@ -53,7 +53,8 @@ fn blender_factors(mode: Mode, cycle: BlenderCycle, inputs: BlenderInputs) -> ve
     switch cycle.b {
         case BLEND_ONE_MINUS_A: { return vec2i(a, 31 - a); }
         case BLEND_MEMORY_COVERAGE: {
-            // Of two faces that meet in a pixel, the one seen more nearly edge-on weighs less.
+            // Of two faces that meet in a pixel, the one seen more nearly edge-on weighs less. Both weights are
+            // multiples of four here, with b counting as one more.
             let shifts = vec2u(clamp(vec2i(inputs.steepness, -inputs.steepness), vec2i(0), vec2i(4)));
             return vec2i((a >> shifts.x) & 0x1c, ((inputs.memory.coverage << 2u) >> shifts.y) | 3);
         }
@@ -84,7 +85,7 @@ fn divide_in_steps(sum: vec3i, divisor: u32) -> vec3i {
     for (var bit = 7; bit >= 0; bit--) {
         let subtracts = (carries << 8u) - carries;
         let addends = ((negated * EACH_COLOR) & subtracts) | ((divisor * EACH_COLOR) & ~subtracts);
-        let totals = (remainders << 1u) + ((low_bits >> u32(bit)) & EACH_COLOR) + addends;
+        let totals = (remainders << 1u) + ((low_bits >> u32(bit & 7)) & EACH_COLOR) + addends;
         remainders = totals & (7u * EACH_COLOR);
         carries = (totals >> 4u) & EACH_COLOR;
         quotients = (quotients << 1u) | carries;

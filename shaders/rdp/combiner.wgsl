@@ -86,6 +86,7 @@ fn combiner_result(sum: vec4i) -> vec4i {
 // The chroma key: the further the sum is from zero in any channel, the lower the alpha.
 fn key_alpha(mode: Mode, sum: vec3i) -> i32 {
     let distance = (sum << vec3u(15u)) >> vec3u(15u);
+    // Quirk: a positive sum that lies halfway between two sixteenths counts as the nearer to zero.
     let rounds_up = (distance > vec3i(0)) & ((distance & vec3i(0xf)) == vec3i(8));
     let margin = (mode.key_width << vec3u(4u)) - abs(distance) + select(vec3i(0), vec3i(0x10), rounds_up);
     return clamp(min(margin.r, min(margin.g, margin.b)), 0, 255);

@@ -57,7 +57,7 @@ fn relate_depth(primitive: Primitive, depth: i32, depth_pixel: u32) -> DepthRela
         stored_log = select(stored_log, min(max(stored_log + 1, 4 - exponent), STEEPEST_SLOPE_LOG), exponent < 3);
     }
     let tolerance_log = max(stored_log, firstLeadingBit(primitive.depth_slope));
-    let tolerance = 8 << u32(tolerance_log);
+    let tolerance = 8 << shift_count(tolerance_log);
     return DepthRelation(
         stored,
         stored_slope_log,
@@ -95,7 +95,7 @@ fn test_depth(mode: Mode, relation: DepthRelation, depth: i32, coverage: i32, ov
         case DEPTH_INTERPENETRATING: {
             // Where two surfaces cross, the one in front covers less the nearer it is to the other.
             let crosses = relation.in_front & relation.not_ahead & overflows;
-            let steps = vec2i(relation.stored, depth) >> vec2u(u32(relation.tolerance_log));
+            let steps = vec2i(relation.stored, depth) >> vec2u(shift_count(relation.tolerance_log));
             let share = ((((steps.x - steps.y) & 0xf) * coverage) >> 3u) & 0xf;
             return DepthVerdict(as_opaque, select(coverage, share, crosses));
         }

@@ -7,10 +7,10 @@ fn fill_pixel(mode: Mode, address: i32) -> u32 {
             return mode.fill_color;
         }
         case PIXEL_I8: {
-            return (mode.fill_color << (u32(address) << 3u)) >> 24u;
+            return (mode.fill_color << (u32(address & 3) << 3u)) >> 24u;
         }
         default: {
-            return with_hidden_bits((mode.fill_color << (u32(address) << 4u)) >> 16u);
+            return with_hidden_bits((mode.fill_color << (u32(address & 1) << 4u)) >> 16u);
         }
     }
 }

@@ -16,7 +16,7 @@ fn whole_parts(stw: vec3i) -> vec3i {
     var raised = stw;
     if band_is(BAND_SCALED) {
         let magnitudes = stw ^ (stw >> vec3u(31u));
-        raised <<= vec3u(u32(countLeadingZeros(magnitudes.x | magnitudes.y | magnitudes.z) - 1));
+        raised <<= vec3u(shift_count(countLeadingZeros(magnitudes.x | magnitudes.y | magnitudes.z) - 1));
     }
     return raised >> vec3u(16u);
 }
@@ -28,11 +28,11 @@ fn project(mode: Mode, stw: vec3i) -> Projected {
     let whole = whole_parts(stw);
     let w = whole.z;
     // With its highest bit moved to bit 14, w's next six bits pick an entry, and the last eight lie between two.
-    let highest_bit = u32(firstLeadingBit(u32(w)));
-    let mantissa = w << (14u - highest_bit);
+    let highest_bit = i32(firstLeadingBit(u32(w)));
+    let mantissa = w << shift_count(14 - highest_bit);
     let entry = reciprocals[u32(mantissa >> 8u) & (RECIPROCAL_COUNT - 1u)];
     let reciprocal = (entry >> 16u) + ((-(entry & 0xffff) * (mantissa & 0xff)) >> 8u);
-    let quotient = (whole.xy * (reciprocal << 1u)) >> vec2u(highest_bit);
+    let quotient = (whole.xy * (reciprocal << 1u)) >> vec2u(shift_count(highest_bit));
     let st = select(quotient, vec2i(0x7fff), w <= 0);
     return Projected(st, (w <= 0) | any(vec2u(quotient + 0x10000) > vec2u(0x1ffffu)));
 }

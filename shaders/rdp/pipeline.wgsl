@@ -58,7 +58,8 @@ fn draw_shaded(touch: ptr<function, Touch>, mode: Mode, span: Span, primitive: P
 
     let is_inside = select(coverage.has_corner, coverage.count != 0, antialias);
     if watches() {
-        let unshaded = select(select(VERDICT_MISSED, VERDICT_CORNER_UNCOVERED, coverage.count != 0), VERDICT_BEHIND, is_inside);
+        let outside = select(VERDICT_MISSED, VERDICT_CORNER_UNCOVERED, coverage.count != 0);
+        let unshaded = select(outside, VERDICT_BEHIND, is_inside);
         *touch = Touch(unshaded, coverage.count, depth, relation.stored, 0u);
     }
 
@@ -77,7 +78,8 @@ fn draw_shaded(touch: ptr<function, Touch>, mode: Mode, span: Span, primitive: P
         if watches() {
             let is_off_surface = mode.depth_mode == DEPTH_DECAL;
             let by_depth = select(VERDICT_BEHIND, VERDICT_OFF_SURFACE, is_off_surface);
-            (*touch).verdict = select(by_depth, select(VERDICT_NO_COVERAGE, VERDICT_ALPHA_TOO_LOW, is_covered), verdict.passes);
+            let by_alpha = select(VERDICT_NO_COVERAGE, VERDICT_ALPHA_TOO_LOW, is_covered);
+            (*touch).verdict = select(by_depth, by_alpha, verdict.passes);
             (*touch).color = pack_rgba(fragment.color, fragment.alpha);
         }
 

@@ -36,7 +36,7 @@ fn texel_address(tile: Tile, texel: Pair) -> u32 {
 
 // Gives the bits from a nibble on, at the top of a word. The formats below all take their texel in that form.
 fn read_nibbles(memory: u32, nibble: u32) -> u32 {
-    return texture_memories[memory + (nibble >> 3u)] << (nibble << 2u);
+    return texture_memories[memory + (nibble >> 3u)] << ((nibble & 7u) << 2u);
 }
 
 // Each entry is stored four times, once for each texel of a footprint.

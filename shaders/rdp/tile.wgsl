@@ -45,7 +45,7 @@ struct Footprint {
 fn shift_coordinates(tile: Tile, st: vec2i) -> vec2i {
     var shifted = clamp(st, vec2i(-0x8000), vec2i(0x7fff));
     if (tile.flags & TILE_SHIFTS) != 0u {
-        shifted = (shifted << tile.shift_left) >> tile.shift_right;
+        shifted = (shifted << (tile.shift_left & vec2u(31u))) >> (tile.shift_right & vec2u(31u));
     }
     return shifted;
 }

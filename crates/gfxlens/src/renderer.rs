@@ -173,7 +173,7 @@ impl Renderer {
         size: Size,
         work: impl Fn(&Self, &Job) -> Result<T, E> + Sync,
     ) -> Result<Vec<T>, E> {
-        // What fails mostly fails in every job, and a list that never ends takes much memory on each thread that meets it.
+        // What fails mostly fails in every job, and a list that never ends takes much memory on each thread.
         let [first, jobs @ ..] = jobs else { return Ok(Vec::new()) };
         let first = work(self, first)?;
         let first_failure = AtomicUsize::new(usize::MAX);

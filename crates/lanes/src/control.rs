@@ -74,7 +74,9 @@ impl Writer<'_> {
     /// its lanes alone, and so may stay uniform.
     fn claim_variables(&mut self, call: &Call, whole_if: Span) {
         let variables = &call.function.local_variables;
-        for ((handle, _), slots) in variables.iter().zip(&call.scope.variables) {
+        // One with no name is naga's own, for a `&&` or `||`.
+        for ((handle, _), slots) in variables.iter().zip(&call.scope.variables).filter(|((_, it), _)| it.name.is_some())
+        {
             let ranges = variables.get_span(handle).to_range().zip(whole_if.to_range());
             if ranges.is_some_and(|(declared, whole)| whole.start < declared.start && declared.end < whole.end) {
                 for &slot in slots.leaves() {

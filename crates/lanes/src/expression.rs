@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use naga::{Arena, Expression, Handle, Literal, RelationalFunction, TypeInner};
+use naga::{Arena, BinaryOperator, Expression, Handle, Literal, RelationalFunction, TypeInner};
 
 use crate::Translated;
 use crate::code::Name;
@@ -108,9 +108,12 @@ impl Writer<'_> {
                 self.load(&place)
             }
             Expression::Unary { op, expr } => self.per_component(scope, &[expr], |out, of| Ok(out.unary(op, of[0]))),
-            Expression::Binary { op, left, right } => {
-                self.per_component(scope, &[left, right], |out, of| Ok(out.binary(op, of[0], of[1])))
-            }
+            Expression::Binary { op, left, right } => self.per_component(scope, &[left, right], |out, of| match op {
+                BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight if !of[1].facts.lies_in(0..=31) => {
+                    out.refuse("this shift's count may be 32 or more, which drivers leave undefined; mask it")
+                }
+                _ => Ok(out.binary(op, of[0], of[1])),
+            }),
             Expression::Select { condition, accept, reject } => {
                 self.per_component(scope, &[condition, accept, reject], |out, of| Ok(out.select(of[0], of[1], of[2])))
             }

@@ -6,7 +6,8 @@
 //! struct in a buffer must be uniform. A buffer can be written only at x plus a uniform value. Anything else is an
 //! [`Error`].
 //!
-//! It follows the range of each value, and leaves out what that makes needless. A [`Preset`] tells it more.
+//! It follows the range of each value, and leaves out what that makes needless. A [`Preset`] tells it more. The
+//! `pair_` functions of `pairs.wgsl` are not inlined, but replaced by the runtime's of the same name.
 
 mod code;
 mod control;
@@ -128,6 +129,7 @@ mod tests {
             ("out[id.x] = pairs[id.x].a;", "index of a struct"),
             ("out[id.x * 2u] = 1;", "written only at"),
             ("out[id.x] = reverseBits(i32(id.x));", "ReverseBits"),
+            ("out[id.x] = 1 << id.x;", "count"),
             ("out[id.x] = missing;", "missing"),
         ] {
             let error = translate(statement).expect_err(statement);

@@ -21,8 +21,9 @@ struct Stage {
 
 /// A `next_stage` counts if every vector reaches it, or if it opens an `if` that nothing follows.
 fn cut(mut steps: Vec<Step>, stages: &mut Vec<Stage>) {
-    let filtered = steps.pop_if(|step| {
-        matches!(step, Step::If { accept, reject, .. } if reject.is_empty() && matches!(accept[..], [Step::NextStage, ..]))
+    let filtered = steps.pop_if(|step| match step {
+        Step::If { accept, reject, .. } => reject.is_empty() && matches!(accept[..], [Step::NextStage, ..]),
+        _ => false,
     });
     let parts = steps.split(|step| matches!(step, Step::NextStage)).filter(|steps| !steps.is_empty());
     stages.extend(parts.map(|steps| Stage { steps: steps.to_vec(), ..Stage::default() }));

@@ -8,7 +8,7 @@ use gfxlens_shaders::edges::{self as shader, Edges, Gradients};
 use gfxlens_shaders::rdp::CYCLE_COPY;
 
 use crate::bits::{flags_that_hold, sign_extend};
-use crate::scaling::{Bounds, SUBPIXELS};
+use crate::scaling::{Bounds, MAX_SIDE, SUBPIXELS};
 
 /// The RSP writes 16 bits of each y, and the console's RDP reads only these.
 const Y_BITS: u32 = 14;
@@ -87,7 +87,7 @@ pub(crate) fn set_up(triangle: &Triangle, depth: Gradient, clip: Clip) -> Edges 
         slopes: [major, upper, lower].map(|edge| edge.slope),
         middle,
         sub_rows: [y_top.max(clip.scissor.top), y_bottom.min(clip.scissor.bottom)],
-        scissor: [clip.scissor.left << 1, clip.scissor.right << 1],
+        scissor: [clip.scissor.left, clip.scissor.right].map(|quarters| quarters.min(MAX_SIDE as i32 * SUBPIXELS) << 1),
         outermost_x: major_xs[if leans_out { SUBPIXELS as usize - 1 } else { 0 }],
         direction: if triangle.left_major { 1 } else { -1 },
         flags: flags_that_hold(flags),

@@ -2,6 +2,7 @@
 
 use gfxlens_memory::Unsupplied;
 
+use crate::scaling::MAX_SIDE;
 use crate::work::MAX_PIXELS;
 
 /// A command that could not be carried out.
@@ -37,6 +38,3 @@ pub enum FaultKind {
     #[error("the frame draws, loads and moves more than {MAX_PIXELS} pixels, which is the limit of a run")]
     TooMuchWork,
 }
-
-/// The greatest width or height of a scaled image.
-pub(crate) const MAX_SIDE: u32 = 8192;

@@ -7,8 +7,9 @@ use gfxlens_memory::Rdram;
 use crate::scaling::Scaling;
 use crate::surface::{Layout, NineBitMemory, Surface};
 
-/// More surfaces than this go back to RDRAM, oldest first.
+/// Past either of these, surfaces go back to RDRAM, oldest first. The last one's pixels do not count.
 const MAX_SURFACES: usize = 6;
+const MAX_HELD_PIXELS: usize = 40 << 20;
 
 pub(crate) fn overlap(a: &Range<u32>, b: &Range<u32>) -> bool {
     a.start < b.end && b.start < a.end
@@ -24,7 +25,7 @@ pub(crate) struct Memory {
 
 impl Memory {
     pub(crate) fn new(rdram: Rdram, scaling: Scaling) -> Self {
-        Self { backing: NineBitMemory { rdram, hidden: Rdram::new() }, scaling, surfaces: Vec::new() }
+        Self { backing: NineBitMemory { rdram, hidden: Rdram::new(), moved_pixels: 0 }, scaling, surfaces: Vec::new() }
     }
 
     /// Takes an image out to be drawn on, with at least this many rows.
@@ -36,7 +37,7 @@ impl Memory {
         for mut other in self.surfaces.extract_if(.., |other| overlap(&other.bytes(), &bytes)) {
             other.write_back(&mut self.backing);
         }
-        surface.grow(screen_rows, &self.backing);
+        surface.grow(screen_rows, &mut self.backing);
         surface
     }
 
@@ -44,9 +45,16 @@ impl Memory {
     pub(crate) fn put_back(&mut self, mut surface: Surface) {
         surface.is_dirty = true;
         self.surfaces.push(surface);
-        if self.surfaces.len() > MAX_SURFACES {
+        let held_before_last =
+            |surfaces: &[Surface]| surfaces.iter().rev().skip(1).map(|it| it.pixels.len()).sum::<usize>();
+        while self.surfaces.len() > MAX_SURFACES || held_before_last(&self.surfaces) > MAX_HELD_PIXELS {
             self.surfaces.remove(0).write_back(&mut self.backing);
         }
+    }
+
+    /// How many pixels have gone between RDRAM and surfaces since the last call.
+    pub(crate) fn take_moved_pixels(&mut self) -> u64 {
+        std::mem::take(&mut self.backing.moved_pixels)
     }
 
     /// RDRAM, which may lack what has been drawn.

@@ -8,12 +8,11 @@ use gfxlens_memory::Rdram;
 use gfxlens_shaders::rdp::{self as shader, Band};
 
 use crate::bits::flags_that_hold;
-use crate::fault::MAX_SIDE;
 use crate::load::{Load, LoadKind};
 use crate::memory::Memory;
 use crate::pass::Images;
 use crate::registers::Registers;
-use crate::scaling::{SUBPIXELS, Scaling};
+use crate::scaling::{MAX_SIDE, SUBPIXELS, Scaling};
 use crate::surface::Layout;
 use crate::texture_memory::TextureMemory;
 use crate::work::Budget;
@@ -59,7 +58,7 @@ pub fn run(items: &[Item], rdram: &Rdram, options: Options, draw: &mut dyn FnMut
         texture_memory: TextureMemory::default(),
         memory: Memory::new(rdram.clone(), scaling),
         pass: None,
-        budget: Budget::new(scaling),
+        budget: Budget::new(options.scale),
         scaling,
         records_authors: options.authors,
         draw,
@@ -215,8 +214,8 @@ impl Processor<'_> {
         let len = self.scaling.y.side(rows).next_multiple_of(shader::WORKGROUP_ROWS) as usize * color.stride();
         let depth_rows = depth.as_mut().map(|depth| depth.pixels.lend(len)).unwrap_or_default();
         (self.draw)(&pass, Target::of_rows(band, [color.pixels.lend(len), depth_rows, color.authors.lend(len)]));
-        let image_pixels = depth.iter().chain([&color]).map(|surface| surface.pixels.len()).sum();
         depth.into_iter().chain([color]).for_each(|surface| self.memory.put_back(surface));
-        self.budget.pass(image_pixels)
+        self.budget.pass(len)?;
+        self.budget.spend(self.memory.take_moved_pixels())
     }
 }

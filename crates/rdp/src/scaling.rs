@@ -5,6 +5,9 @@ use gfxlens_gbi::rdp::{Rectangle, Scale};
 /// Screen coordinates count quarter pixels.
 pub(crate) const SUBPIXELS: i32 = 4;
 
+/// The greatest width or height of a scaled image. The shaders count samples in 15 bits.
+pub(crate) const MAX_SIDE: u32 = 8192;
+
 /// Bounds in quarter pixels of the picture.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Bounds {

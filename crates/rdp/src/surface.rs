@@ -14,6 +14,8 @@ pub(crate) struct NineBitMemory {
     pub(crate) rdram: Rdram,
     /// A byte for each 16-bit word.
     pub(crate) hidden: Rdram,
+    /// Counts the pixels that surfaces have taken and put back.
+    pub(crate) moved_pixels: u64,
 }
 
 /// Where an image lies in RDRAM.
@@ -96,7 +98,7 @@ impl Surface {
     }
 
     /// Takes more rows from memory, if it has fewer than `screen_rows`.
-    pub(crate) fn grow(&mut self, screen_rows: u32, memory: &NineBitMemory) {
+    pub(crate) fn grow(&mut self, screen_rows: u32, memory: &mut NineBitMemory) {
         if screen_rows <= self.screen_rows {
             return;
         }
@@ -104,6 +106,7 @@ impl Surface {
         self.screen_rows = screen_rows;
         let (width, height, stride) = (self.width(), self.height(), self.stride());
         self.pixels.grow_to(height.next_multiple_of(WORKGROUP_ROWS as usize) * stride);
+        memory.moved_pixels += ((height - old_height) * width) as u64;
         let bytes = self.bytes();
         if !memory.rdram.holds_any(PhysicalAddr::new(bytes.start), bytes.len()) {
             return;
@@ -136,6 +139,7 @@ impl Surface {
         if !std::mem::take(&mut self.is_dirty) {
             return;
         }
+        memory.moved_pixels += u64::from(self.layout.width * self.screen_rows);
         let columns = (0..self.layout.width as usize).map(|x| self.scaling.x.picture_pixel(x).min(self.width() - 1));
         let columns: Vec<usize> = columns.collect();
         let mut pixels = Vec::with_capacity(columns.len() * self.screen_rows as usize);

@@ -7,7 +7,6 @@ use gfxlens_shaders::rdp::{Band, CELL_WIDTH, WORKGROUP_ROWS};
 pub struct Target<'a> {
     /// The `band` buffer.
     pub band: Band,
-    /// The `color_image`, `depth_image` and `authors` buffers. One that is not used is empty.
     images: [Rows<'a>; 3],
 }
 
@@ -29,6 +28,7 @@ impl Rows<'_> {
     }
 }
 
+/// Rows that nobody has asked for must still end up clear.
 impl Drop for Rows<'_> {
     fn drop(&mut self) {
         self.cleared();
@@ -36,7 +36,7 @@ impl Drop for Rows<'_> {
 }
 
 impl<'a> Target<'a> {
-    /// From the `color_image`, `depth_image` and `authors` buffers.
+    /// From what [`images`](Self::images) gives.
     pub fn new(band: Band, images: [&'a mut [u32]; 3]) -> Self {
         Self::of_rows(band, images.map(|words| Rows { words, is_stale: false }))
     }

@@ -77,9 +77,8 @@ impl TextureMemory {
         for (index, &read) in (0u32..).zip(reads) {
             let t = row + load.rows_before(index);
             let line = u32::from(load.tile.address) + u32::from(load.tile.line) * t + index;
-            let data = u64::from_be_bytes(read);
-            let data = if t.is_multiple_of(2) { data.rotate_left(u32::BITS) } else { data };
-            lines[line as usize % (WORDS / 2)] = [data as u32, (data >> 32) as u32];
+            let data = u64::from_be_bytes(read).rotate_left(t % 2 * u32::BITS);
+            lines[line as usize % (WORDS / 2)] = [(data >> 32) as u32, data as u32];
         }
     }
 

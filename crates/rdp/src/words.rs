@@ -42,6 +42,7 @@ impl Words {
     }
 
     pub(crate) fn words_mut(&mut self) -> &mut [u32] {
+        // Dropping lent rows clears them.
         drop(self.lend(self.len()));
         &mut self.buffer
     }

@@ -1,34 +1,35 @@
 //! Bounds the work of one stream. A few hundred bytes of lists can ask for hours of drawing.
 
+use gfxlens_gbi::rdp::Scale;
 use gfxlens_shaders::edges::{EDGES_NATIVE, Edges, X_BITS};
 
-use crate::scaling::Scaling;
 use crate::{FaultKind, Load, edges};
 
-/// The most pixels that a stream may draw, load and move, at the size of its own screen. That is 3,495 full screens,
-/// and more than four seconds of the console's time.
+/// The most pixels that a stream may draw, load and move. That is 3,495 full screens, and more than four seconds of the
+/// console's time. A larger picture may have as many screens of its own size.
 pub(crate) const MAX_PIXELS: u64 = 1 << 28;
 /// However short it is, a span or a row of a load costs as much as this many pixels more.
 const PIXELS_PER_ROW: u64 = 16;
-/// A pass may have to take each image from memory, and put it back.
-const TRIPS_PER_PASS: u64 = 2;
+const USUAL_SCREEN_PIXELS: u64 = 320 * 240;
+/// A pass's images go to a GPU and back, which costs about this many times less than moving them to or from RDRAM.
+const PASS_DISCOUNT: u64 = 4;
 
 /// What a stream may still do, in pixels of the picture.
 pub(crate) struct Budget {
     left: u64,
-    /// Pixels of the picture to one of the screen.
+    /// How many usual screens the picture is.
     magnification: u64,
 }
 
 impl Budget {
-    pub(crate) fn new(scaling: Scaling) -> Self {
-        const SIDE: u32 = 1 << 12;
-        let [across, down] = [scaling.x, scaling.y].map(|ratio| u64::from(ratio.side(SIDE)));
-        let magnification = (across * down).div_ceil(u64::from(SIDE * SIDE));
+    pub(crate) fn new(scale: Option<Scale>) -> Self {
+        let pixels =
+            scale.map_or(0, |Scale { to, .. }| u64::from(to.0.min(Scale::MAX_SIZE) * to.1.min(Scale::MAX_SIZE)));
+        let magnification = (pixels / USUAL_SCREEN_PIXELS).max(1);
         Self { left: MAX_PIXELS * magnification, magnification }
     }
 
-    fn spend(&mut self, pixels: u64) -> Result<(), FaultKind> {
+    pub(crate) fn spend(&mut self, pixels: u64) -> Result<(), FaultKind> {
         self.left = self.left.checked_sub(pixels).ok_or(FaultKind::TooMuchWork)?;
         Ok(())
     }
@@ -46,7 +47,7 @@ impl Budget {
     }
 
     pub(crate) fn pass(&mut self, image_pixels: usize) -> Result<(), FaultKind> {
-        self.spend(TRIPS_PER_PASS * image_pixels as u64)
+        self.spend(image_pixels as u64 / PASS_DISCOUNT)
     }
 }
 

@@ -3,7 +3,9 @@
 //! Both devices run the same WGSL and give the same bytes. This crate knows no display lists.
 
 mod cpu;
+// Public for the tests of operators and of a lost device.
 #[cfg(feature = "gpu")]
+#[doc(hidden)]
 pub mod gpu;
 mod spans;
 mod video;
@@ -18,8 +20,7 @@ pub use gfxlens_simd::Level;
 pub use image::RgbaImage;
 
 pub use cpu::Cpu;
-pub use video::Video;
-use video::{Stage, Strip};
+pub use video::{Stage, Strip, Video};
 pub use watch::{Survey, Touch, Verdict};
 
 /// A device that could not start, or that failed.

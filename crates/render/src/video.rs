@@ -24,6 +24,7 @@ pub enum Video {
 
 /// An entry point of the VI's shader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the shader documents them")]
 pub enum Stage {
     Fetch,
     Widen,

@@ -8,7 +8,7 @@ use common::Devices;
 use gfxlens_gbi::rdp::{Command, Edge, Image, ImageFormat, Item, Rectangle, Scale, TexelSize, Triangle};
 use gfxlens_gbi::{combiner, other_mode};
 use gfxlens_memory::{Rdram, SegmentedAddr};
-use gfxlens_rdp::{Options, Picture};
+use gfxlens_rdp::{FaultKind, Options, Picture};
 use gfxlens_render::{Device, Video};
 use gfxlens_shaders::rdp::{COVERAGE_WRAP, CYCLE_FILL, DITHER_OFF};
 use gfxlens_testkit::Failed;
@@ -17,7 +17,9 @@ fn main() -> ExitCode {
     let devices = Devices::find();
     let crowded = devices.trials("every_one_of_70_003_triangles_on_a_pixel_counts", crowded_pixel);
     let large = devices.trials("the_largest_picture_is_drawn_to_its_corners", largest_picture);
-    gfxlens_testkit::run(crowded.chain(large).collect())
+    let wide = devices.trials("a_scissor_past_the_image_changes_nothing_in_a_wide_picture", wide_scissor);
+    let tiny = devices.trials("a_tiny_screen_does_not_raise_the_limit_of_work", tiny_screen);
+    gfxlens_testkit::run(crowded.chain(large).chain(wide).chain(tiny).collect())
 }
 
 fn word(command: Command) -> Item {
@@ -85,5 +87,29 @@ fn largest_picture(device: &dyn Device) -> Result<(), Failed> {
     // Every row, and columns on both sides of the corner's edge.
     let columns = [0, 1, SIDE / 2, SIDE - SIDE / 16 - 1, SIDE - SIDE / 16, SIDE - 1];
     assert!((0..SIDE).all(|y| columns.iter().all(|&x| is_right((x, y, image.get_pixel(x, y))))));
+    Ok(())
+}
+
+fn wide_scissor(device: &dyn Device) -> Result<(), Failed> {
+    let top_row = |right| -> Result<Vec<u32>, Failed> {
+        let mut items = start(other_mode::ANTIALIAS.mask());
+        let bounds = Rectangle { left: 0, top: 0, right, bottom: 64 };
+        items.push(word(Command::SetScissor { bounds, field: false, odd: false }));
+        items.push(word(Command::FillRectangle { bounds: Rectangle { top: 1, right: 200, ..bounds } }));
+        Ok(draw(device, &items, Some(Scale { from: (16, 16), to: (4096, 16) }))?.row(0).to_vec())
+    };
+    let cut_at_the_edge = top_row(64)?;
+    assert!(cut_at_the_edge.iter().all(|&pixel| pixel != 0));
+    assert!(top_row(200)? == cut_at_the_edge);
+    Ok(())
+}
+
+fn tiny_screen(device: &dyn Device) -> Result<(), Failed> {
+    let mut items = start(other_mode::CYCLE_TYPE.put(CYCLE_FILL));
+    let bounds = Rectangle { left: 0, top: 0, right: 60, bottom: 60 };
+    items.extend(std::iter::repeat_n(word(Command::FillRectangle { bounds }), 5000));
+    let options = Options { scale: Some(Scale { from: (16, 16), to: (640, 480) }), ..Options::default() };
+    let faults = device.draw(&items, &Rdram::new(), options)?.faults;
+    assert_eq!(faults.iter().map(|fault| fault.kind).collect::<Vec<_>>(), [FaultKind::TooMuchWork]);
     Ok(())
 }

@@ -126,8 +126,10 @@ impl<P: Precision, O: Observer> Interpreter<'_, P, O> {
                 let offset = at_most(Matrix::SIZE - size_of_val(&value), "offset", offset)?;
                 geometry.matrices.overwrite_combined(offset, &value.to_be_bytes());
             }
-            Command::Viewport { address } => geometry.view().set_viewport(&Viewport::decode(&memory.array(address)?)),
-            Command::PerspectiveNormalize { scale } => geometry.view().perspective_scale.0 = scale,
+            Command::Viewport { address } => {
+                geometry.view_mut().set_viewport(&Viewport::decode(&memory.array(address)?))
+            }
+            Command::PerspectiveNormalize { scale } => geometry.view_mut().perspective_scale.0 = scale,
             Command::ClipRatio { side, ratio } => geometry.guard_band.set(side, ratio)?,
 
             Command::Light { index, address } => geometry.lights.load(index, memory.light(address)?)?,

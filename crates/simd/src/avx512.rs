@@ -57,7 +57,9 @@ crate::with_avx512! {
     pub fn either(a: Mask, b: Mask) -> Mask { a | b }
     pub fn invert(a: Mask) -> Mask { !a }
     pub fn any(mask: Mask) -> bool { mask != 0 }
-    pub fn select(mask: Mask, accept: Vector, reject: Vector) -> Vector { _mm512_mask_blend_epi32(mask, reject, accept) }
+    pub fn select(mask: Mask, accept: Vector, reject: Vector) -> Vector {
+        _mm512_mask_blend_epi32(mask, reject, accept)
+    }
 
     pub fn gather(words: &[i32], index: Vector) -> Vector {
         if words.is_empty() {

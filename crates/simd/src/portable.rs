@@ -59,7 +59,8 @@ inlined! {
 
     pub fn gather(words: &[i32], index: Vector) -> Vector {
         let [a, b, c, d] = index.to_array();
-        Vector::from_array([scalar::load(words, a), scalar::load(words, b), scalar::load(words, c), scalar::load(words, d)])
+        let word = |index| scalar::load(words, index);
+        Vector::from_array([word(a), word(b), word(c), word(d)])
     }
     pub fn look_up(table: &[i32], index: Vector) -> Vector { gather(table, index) }
 }

@@ -2,13 +2,14 @@
 //!
 //! Arithmetic wraps, a shift uses the low five bits of its count, and a division that has no result gives the dividend.
 
-#![allow(missing_docs, reason = "each function is the WGSL operator of its name")]
+#![allow(missing_docs, reason = "each function is the WGSL operator of its name, or the function in pairs.wgsl")]
 
 macro_rules! inlined {
     ($($function:item)*) => {$(#[inline] $function)*};
 }
 pub(crate) use inlined;
 
+/// Up to here, dividing as floats and rounding down gives the exact quotient.
 pub const SMALL_LIMIT: i32 = 1 << 22;
 
 inlined! {
@@ -17,7 +18,7 @@ inlined! {
     pub fn mul(a: i32, b: i32) -> i32 { a.wrapping_mul(b) }
     pub fn div_signed(a: i32, b: i32) -> i32 { a.checked_div(b).unwrap_or(a) }
     pub fn div_unsigned(a: i32, b: i32) -> i32 { (a as u32).checked_div(b as u32).map_or(a, u32::cast_signed) }
-    /// For a dividend from 0 to [`SMALL_LIMIT`] and a divisor from 1 to there, where floats give the exact quotient.
+    /// For a dividend from 0 to [`SMALL_LIMIT`] and a divisor from 1 to there.
     pub fn div_small(a: i32, b: i32) -> i32 { div_signed(a, b) }
     pub fn and(a: i32, b: i32) -> i32 { a & b }
     pub fn or(a: i32, b: i32) -> i32 { a | b }
@@ -59,6 +60,7 @@ inlined! {
     pub fn invert(a: bool) -> bool { !a }
     pub fn select(condition: bool, accept: i32, reject: i32) -> i32 { if condition { accept } else { reject } }
 
-    /// WGSL leaves open what lies out of range, where the indices of lanes that are switched off often are.
+    /// Lanes that are switched off often have an index out of range. WGSL leaves open what that gives, and so do we:
+    /// it differs between levels.
     pub fn load(words: &[i32], index: i32) -> i32 { words.get(index as u32 as usize).copied().unwrap_or(0) }
 }

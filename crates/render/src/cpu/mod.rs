@@ -22,7 +22,7 @@ use pieces::Pieces;
 const BAND_PIXELS: RangeInclusive<usize> = 5 << 10..=80 << 10;
 /// Some bands take far longer than others.
 const BANDS_PER_THREAD: usize = 4;
-/// Strips overlap by two rows, so they are larger.
+/// A strip of the VI overlaps its neighbours by two rows, and is held twice.
 const STRIP_PIXELS: usize = 20 << 10;
 
 /// The device that needs no driver.

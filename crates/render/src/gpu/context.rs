@@ -1,5 +1,6 @@
 //! A wgpu device, and the few things that a compute shader needs from it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use bytemuck::Pod;
@@ -100,13 +101,19 @@ impl Context {
     }
 
     /// Runs commands and waits for them. Those that other threads bring meanwhile go together in the next submission.
-    pub(super) fn run(&self, commands: CommandBuffer, is_done: impl Fn() -> bool) -> Result<(), DeviceError> {
+    pub(super) fn run(&self, commands: CommandBuffer, is_done: impl FnOnce() -> bool) -> Result<(), DeviceError> {
         lock(&self.waiting).push(commands);
         let _turn = lock(&self.submitting);
         if !is_done() {
             let all = std::mem::take(&mut *lock(&self.waiting));
-            self.queue.submit(all);
-            self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| self.failed(error))?;
+            // wgpu panics if the driver fails during a wait.
+            let waited = catch_unwind(AssertUnwindSafe(|| {
+                self.queue.submit(all);
+                self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| error.to_string())
+            }));
+            if let Err(cause) = waited.unwrap_or_else(|_| Err("the driver stopped answering".to_owned())) {
+                _ = self.failure.set(cause);
+            }
         }
         self.check()
     }

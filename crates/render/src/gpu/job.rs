@@ -1,6 +1,6 @@
 //! One trip to the GPU and back: some dispatches, and then the reading of their results.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::mpsc;
 
 use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePipeline};
 
@@ -45,13 +45,17 @@ impl<'a> Job<'a> {
             encoder.copy_buffer_to_buffer(buffer, 0, &staging, offset, size_of_val(*words) as u64);
             offset += size_of_val(*words) as u64;
         }
-        let mapping = Arc::new(OnceLock::new());
-        let on_mapping = Arc::clone(&mapping);
-        encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., move |outcome| drop(on_mapping.set(outcome)));
-        context.run(encoder.finish(), || mapping.get().is_some())?;
+        let (sender, mapped) = mpsc::channel();
+        encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., move |outcome| drop(sender.send(outcome)));
+        let mut outcome = None;
+        context.run(encoder.finish(), || {
+            outcome = mapped.try_recv().ok();
+            outcome.is_some()
+        })?;
 
         // Any thread's call into wgpu may be the one that runs the callback, so it may be a moment late.
-        mapping.wait().clone().map_err(|error| context.failed(error))?;
+        let outcome = outcome.map_or_else(|| mapped.recv(), Ok).map_err(|error| context.failed(error))?;
+        outcome.map_err(|error| context.failed(error))?;
         let view = staging.get_mapped_range(..).map_err(|error| context.failed(error))?;
         let mut rest = &view[..];
         for (_, words) in transfers {

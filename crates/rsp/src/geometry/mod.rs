@@ -93,7 +93,7 @@ impl<P: Precision> Geometry<P> {
     }
 
     /// The state of projection, to be changed.
-    pub(crate) fn view(&mut self) -> &mut View {
+    pub(crate) fn view_mut(&mut self) -> &mut View {
         self.project_slots(u64::MAX);
         &mut self.view
     }

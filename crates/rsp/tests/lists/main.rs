@@ -3,6 +3,7 @@
 mod diagnostics;
 mod microcodes;
 mod scaled;
+mod vertices;
 mod walking;
 
 use gfxlens_gbi::rdp::{Item, Triangle};

@@ -29,7 +29,7 @@ fn control_flow(a: i32, b: i32, steady: i32) -> i32 {
     var total = 1;
     var carried = 0;
     for (var round = 0; round < (steady & 3) + 1; round++) {
-        if ((a >> u32(round)) & 1) == 1 {
+        if ((a >> u32(round & 3)) & 1) == 1 {
             var inner = 0;
             for (var step = 0; step < 3; step++) {
                 inner += words[step] ^ b;
@@ -75,9 +75,9 @@ fn apply(cursor: ptr<function, u32>, pair: u32, a: i32, b: i32, steady: i32) {
     put(cursor, pair, a ^ b);
     put(cursor, pair, ~a);
     put(cursor, pair, -a);
-    put(cursor, pair, a << ub);
-    put(cursor, pair, a >> ub);
-    put(cursor, pair, i32(ua >> ub));
+    put(cursor, pair, a << (ub & 31u));
+    put(cursor, pair, a >> (ub & 31u));
+    put(cursor, pair, i32(ua >> (ub & 31u)));
     put(cursor, pair, min(a, b));
     put(cursor, pair, max(a, b));
     put(cursor, pair, i32(min(ua, ub)));
