@@ -1,4 +1,4 @@
-//! Choosing among tracks: a mistyped name, and one broken track beside a sound one.
+//! Mistyped tracks, sections and symbols, and one broken track beside a sound one.
 
 mod common;
 
@@ -82,4 +82,36 @@ fn every_command_offers_the_track_or_the_sections_that_may_be_meant() {
             assert!(said.contains("its sections are 1 to 2"), "{said}");
         }
     }
+}
+
+#[test]
+fn every_option_that_takes_a_symbol_offers_the_near_ones() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_example("causeway", ".");
+    sandbox.copy_example("lighthouse", ".");
+    let on_both = [
+        "render IN --list NAME",
+        "export IN --list NAME -o out.glb",
+        "tree IN --list NAME",
+        "tree IN --callers NAME",
+        "pick IN 1,1 --list NAME",
+        "disasm IN --list NAME",
+        "lint IN --list NAME",
+        "lint IN --allow state-leak@NAME",
+        "lint IN --facing n --allow state-leak@NAME",
+        "diff IN IN --list NAME",
+    ];
+    let on_a_model = ["render IN --setup NAME", "render IN --bind 8=NAME"];
+    let inputs = [("course.toml", "Piramid", "pyramid", &[][..]), ("model.c", "sea_mush", "sea_mesh", &on_a_model)];
+    for (input, typed, meant, others) in inputs {
+        for command in on_both.iter().chain(others).map(|command| command.replace("IN", input)) {
+            let outcome = sandbox.run(&command.replace("NAME", typed), 2);
+            let said = outcome.stdout + &outcome.stderr;
+            assert!(said.contains(&format!("did you mean `{meant}`")), "{command}: {said}");
+        }
+        sandbox.run(&format!("lint {input} --allow state-leak@{meant}"), 0);
+    }
+    sandbox.run("render course.toml --list road", 2).says(&["did you mean `road_1` or `road_2` or `"]);
+    sandbox.run("render course.toml --list volcano", 2).says(&["Causeway has no such symbol"]);
+    sandbox.run("render demo --list pyramid", 2).says(&["has no symbols"]);
 }

@@ -172,7 +172,10 @@ impl<'a> Locator<'a> {
     }
 
     pub(crate) fn of_fault(&self, stream: &Stream, Fault { item, kind }: Fault) -> Diagnostic {
-        let sets_image = |item: &Item| matches!(*item, Item::Word(word) if matches!(rdp::Command::decode(word), rdp::Command::SetTextureImage { .. }));
+        let sets_image = |item: &Item| match *item {
+            Item::Word(word) => matches!(rdp::Command::decode(word), rdp::Command::SetTextureImage { .. }),
+            _ => false,
+        };
         if let (FaultKind::TextureUnsupplied(_), Stream::Interpreted(run)) = (kind, stream)
             && let Some(origin) = run.stream[..item].iter().rposition(sets_image).map(|index| run.origins[index])
             && let Some(message) = self.missing(origin)

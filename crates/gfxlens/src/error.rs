@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use gfxlens_gbi::rdp::Truncated;
-use gfxlens_memory::{PhysicalAddr, Segment, SegmentedAddr};
+use gfxlens_memory::{ParseAddressError, PhysicalAddr, Segment, SegmentedAddr};
 use gfxlens_mk64::script::ParseError;
 use gfxlens_mk64::{LoadError, ViewError};
 use gfxlens_render::DeviceError;
@@ -68,6 +68,12 @@ pub enum Error {
     View(#[from] ViewError),
     #[error("{track} has no segment {segment}; it has {loaded}")]
     NoSuchSegment { track: String, segment: Segment, loaded: String },
+    #[error("{owner} has no symbol `{name}`; {hint}")]
+    MistypedSymbol { owner: String, name: String, hint: String },
+    #[error("{owner} has no such symbol, and {not_an_address}")]
+    NoSuchSymbol { owner: String, not_an_address: ParseAddressError },
+    #[error("this input has no symbols, and {0}")]
+    NoSymbols(ParseAddressError),
     #[error(transparent)]
     Truncated(#[from] Truncated),
     /// A command that would hang or crash the console, or that reads what the input does not supply.

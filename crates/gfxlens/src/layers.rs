@@ -5,6 +5,7 @@ pub use {gfxlens_render as render, gfxlens_rsp as rsp};
 
 pub use crate::diagnostic::as_text;
 pub use crate::input::{is_source, read_file};
+pub use crate::place::address_in_courses;
 use crate::scene::Stream;
 use crate::{Course, Diagnostic, Error, Renderer, Rendering, Scene, Site};
 
@@ -46,17 +47,6 @@ pub fn course_from(course: mk64::Course) -> Course {
 /// A scene's course, if it shows one.
 pub fn course_of(scene: &Scene) -> Option<&Course> {
     scene.locator().course
-}
-
-/// Reads a symbol of the course, or else an address. The error is a whole message.
-pub fn address(course: Option<&Course>, text: &str) -> Result<memory::SegmentedAddr, String> {
-    let symbols = course.and_then(|course| Some((course.name(), course.0.symbols()?)));
-    match (symbols.and_then(|(_, symbols)| symbols.find(text)), text.parse(), symbols) {
-        (Some(object), ..) => Ok(object.address),
-        (None, Ok(address), _) => Ok(address),
-        (None, Err(error), Some((track, _))) => Err(format!("{track} has no such symbol, and {error}")),
-        (None, Err(error), None) => Err(format!("this input has no symbols, and {error}")),
-    }
 }
 
 /// The device behind a renderer.

@@ -1,6 +1,12 @@
 //! Renders N64 display lists to images, with the console's pixels and the same bytes on every machine.
 //!
-//! Open an [`Input`], choose what to draw as a [`Scene`], and give that to a [`Renderer`]:
+//! The pixel code is very slow unless it is optimised, so put `opt-level = 3` under `[profile.dev.package."*"]` in your
+//! `Cargo.toml`. The feature `gpu`, which is on by default, brings in wgpu for [`Renderer::gpu`].
+//!
+//! # Render a section
+//!
+//! Open an [`Input`], choose what to draw as a [`Scene`], and give that to a [`Renderer`]. [`Input::open`] takes a ROM or
+//! a checkout of the decompilation in the demo's place.
 //!
 //! ```
 //! use gfxlens::{Camera, Direction, Input, RenderOptions, Renderer, View};
@@ -10,7 +16,10 @@
 //! let view = View { camera: Camera::Section { section: 3, facing: Some(Direction::North) }, ..View::default() };
 //! let rendering = Renderer::cpu().render(&course.scene(&view)?, RenderOptions::default())?;
 //! assert_eq!(rendering.image.dimensions(), (320, 240));
-//! # Ok::<(), gfxlens::Error>(())
+//! # let folder = tempfile::tempdir()?;
+//! # std::env::set_current_dir(&folder)?;
+//! gfxlens::write_png("section-3.png".as_ref(), &rendering.image)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! A model in C and a dump of a running game need no more:
@@ -23,7 +32,9 @@
 //! # Ok::<(), gfxlens::Error>(())
 //! ```
 //!
-//! A list of your own needs only a [`MemoryImage`]:
+//! # Render your own list from memory
+//!
+//! A [`MemoryImage`] is RDRAM from address 0, with the list and all that it reads.
 //!
 //! ```
 //! use gfxlens::{MemoryImage, Microcode, RenderOptions, Renderer, SegmentedAddr};
@@ -42,6 +53,44 @@
 //! assert!(rendering.image.pixels().all(|pixel| pixel.0 == [255, 0, 0, 255]));
 //! # Ok::<(), gfxlens::Error>(())
 //! ```
+//!
+//! # Walk a call tree
+//!
+//! This needs the crate `gfxlens-inspect` as well.
+//!
+//! ```
+//! use gfxlens::{Input, RenderOptions, Renderer, View};
+//! use gfxlens_inspect::Inspection;
+//!
+//! let scene = Input::demo()?.game()?.course(None, false)?.scene(&View::default())?;
+//! let tree = Inspection::new(&Renderer::cpu(), &scene, RenderOptions::default())?.tree()?;
+//! for (depth, node) in tree.walk() {
+//!     println!("{:depth$}{}: {} triangles, {} pixels", "", node.list, node.totals.triangles, node.totals.pixels);
+//! }
+//! assert_eq!(tree.totals.pixels, 320 * 240);
+//! assert!(tree.walk().any(|(depth, node)| depth > 1 && node.totals.triangles > 0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Assert a golden
+//!
+//! This needs the crate `gfxlens-golden` as well. `GFXLENS_UPDATE=1 cargo test` stores the picture, and from then on the
+//! assertion fails, with the list that is responsible, if a pixel changes.
+//!
+//! ```
+//! use gfxlens::{Input, View};
+//! use gfxlens_golden::Suite;
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # std::env::set_current_dir(&folder)?;
+//! let scene = Input::demo()?.game()?.course(None, false)?.scene(&View::default())?;
+//! let suite = Suite::new("course", "tests/goldens").with_scene("start", scene);
+//! # let update = gfxlens_golden::Options { update: true, ..Default::default() };
+//! # suite.plan(&[])?.run(&gfxlens::Renderer::cpu(), update)?;
+//! suite.assert();
+//! # assert!(std::fs::exists("tests/goldens/start.png")?);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod course;
 mod diagnostic;
@@ -53,6 +102,7 @@ pub mod layers;
 mod memory_image;
 mod model;
 mod output;
+mod place;
 mod recognise;
 mod renderer;
 mod scene;

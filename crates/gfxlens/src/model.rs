@@ -62,7 +62,7 @@ impl Model {
     /// Builds a frame that sets a camera and a starting state, and calls the view's lists.
     pub fn scene(&self, view: &ModelView) -> Result<Scene, Error> {
         let frame = self.frame(view)?;
-        let names: Vec<_> = frame.parts.iter().flat_map(|part| self.names(part)).collect();
+        let names: Vec<_> = frame.parts.iter().flat_map(|part| self.lists_of(part)).collect();
         let fogged = frame.parts.iter().find_map(|part| SourceLine::of(self, part.lost_in_fog?));
         let mut scene = Scene::of_model(self.clone(), frame).with_size(view.size);
         if view.lists.is_empty() && names.len() > 1 {
@@ -80,7 +80,7 @@ impl Model {
         Ok(self.0.frame(&model::View { lists: lists.clone(), camera: *camera, aspect: size.aspect() })?)
     }
 
-    pub(crate) fn names(&self, part: &model::Part) -> Vec<String> {
+    pub(crate) fn lists_of(&self, part: &model::Part) -> Vec<String> {
         part.lists.iter().filter_map(|&list| Some(self.0.locate(list)?.symbol.to_owned())).collect()
     }
 }
@@ -88,6 +88,10 @@ impl Model {
 impl Symbols for Model {
     fn find(&self, name: &str) -> Option<Object> {
         self.0.find(name).map(|(address, size)| Object { address, size })
+    }
+
+    fn names(&self) -> Box<dyn Iterator<Item = &str> + '_> {
+        Box::new(self.0.symbols())
     }
 
     fn locate(&self, address: SegmentedAddr) -> Option<SourceLocation> {

@@ -10,6 +10,22 @@
 //! short_sighted.game()?.course(None, false)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! A script can call routines of your own, which may read and change memory, and run commands:
+//!
+//! ```
+//! use gfxlens::script::{Command, Script, ScriptOptions};
+//! use gfxlens::{Input, OpenOptions, SegmentedAddr};
+//!
+//! let text = Input::demo()?.game()?.script(None)?.to_string() + "call 0x80400000\n";
+//! let mut scripts = ScriptOptions { script: Some(Script::from_text(&text)?), ..ScriptOptions::default() };
+//! scripts.routines.register(SegmentedAddr(0x8040_0000), |machine, _array| {
+//!     machine.execute(&Command::Clip { near: 9.0, far: 800.0 })
+//! });
+//! let input = Input::open_with("demo".as_ref(), OpenOptions { scripts, ..OpenOptions::default() })?;
+//! input.game()?.course(None, false)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use std::path::Path;
 

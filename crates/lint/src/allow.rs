@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use gfxlens::{Course, SegmentedAddr, layers};
+use gfxlens::SegmentedAddr;
 
 use crate::Lint;
 
@@ -33,14 +33,6 @@ pub enum ParseAllowanceError {
     Fatal(Lint),
 }
 
-/// An [`Allowance`] for a place that the input does not have.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{place}`, after `{lint}@`, is neither an address nor a symbol of what is checked")]
-pub struct UnknownPlace {
-    lint: Lint,
-    place: String,
-}
-
 impl FromStr for Allowance {
     type Err = ParseAllowanceError;
 
@@ -57,13 +49,9 @@ impl FromStr for Allowance {
 }
 
 impl Allowance {
-    /// Checks that its place, if it has one, is an address or a symbol in one of these courses.
-    pub fn check_place(&self, courses: &[Course]) -> Result<(), UnknownPlace> {
-        let is_known = |place: &&String| {
-            courses.iter().map(Some).chain([None]).any(|course| layers::address(course, place).is_ok())
-        };
-        let unknown = self.place.as_ref().filter(|place| !is_known(place));
-        unknown.map_or(Ok(()), |place| Err(UnknownPlace { lint: self.lint, place: place.clone() }))
+    /// The address or symbol after the `@`. One that the input does not have allows nothing.
+    pub fn place(&self) -> Option<&str> {
+        self.place.as_deref()
     }
 
     pub(crate) fn covers_all(&self, lint: Lint) -> bool {

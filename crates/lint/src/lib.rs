@@ -19,7 +19,7 @@ mod linter;
 mod sections;
 mod source_text;
 
-pub use allow::{Allowance, ParseAllowanceError, UnknownPlace};
+pub use allow::{Allowance, ParseAllowanceError};
 pub use catalogue::{Lint, Severity};
 pub use finding::{CommandSite, Finding, Related};
 pub use linter::Linter;

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use gfxlens_memory::{Segment, SegmentedAddr};
+pub use gfxlens_source::did_you_mean;
 
 /// One track, linked from source. Nothing in it is mirrored or patched: the loader does that.
 #[derive(Clone)]
@@ -34,6 +35,8 @@ pub struct Assets {
 pub trait Symbols: Send + Sync {
     /// The object with this name.
     fn find(&self, name: &str) -> Option<Object>;
+    /// Every name that [`find`](Self::find) knows, in any order.
+    fn names(&self) -> Box<dyn Iterator<Item = &str> + '_>;
     /// Where the byte at `address` was written.
     fn locate(&self, address: SegmentedAddr) -> Option<SourceLocation>;
     /// The texture or palette that holds the byte at `address`, if it comes from outside the C source.

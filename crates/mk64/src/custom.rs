@@ -205,6 +205,10 @@ impl Symbols for LinkedSymbols {
         self.objects.get(name).copied()
     }
 
+    fn names(&self) -> Box<dyn Iterator<Item = &str> + '_> {
+        Box::new(self.objects.keys().map(String::as_str))
+    }
+
     fn locate(&self, address: SegmentedAddr) -> Option<SourceLocation> {
         let (symbol, location) = (self.program.symbol_at(address)?, self.program.location_of(address)?);
         Some(SourceLocation {

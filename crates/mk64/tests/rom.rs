@@ -20,6 +20,10 @@ impl Symbols for NoSymbols {
         None
     }
 
+    fn names(&self) -> Box<dyn Iterator<Item = &str> + '_> {
+        Box::new(std::iter::empty())
+    }
+
     fn locate(&self, _: SegmentedAddr) -> Option<SourceLocation> {
         None
     }

@@ -163,6 +163,11 @@ impl Model {
         self.objects.get(symbol).copied()
     }
 
+    /// The name of every object.
+    pub fn symbols(&self) -> impl Iterator<Item = &str> {
+        self.program.symbols().map(|symbol| symbol.name)
+    }
+
     /// Where the byte at an address was written.
     pub fn locate(&self, address: SegmentedAddr) -> Option<Place<'_>> {
         let (symbol, location) = (self.program.symbol_at(address)?, self.program.location_of(address)?);
@@ -172,19 +177,9 @@ impl Model {
 
     /// The error for a name that is none of the symbols that hold `contents`, or of any symbols.
     pub(crate) fn no_such(&self, name: &str, contents: Option<Contents>) -> Error {
-        const NEAR_MATCH: f64 = 0.6;
-        const LONGEST_COMPARED: usize = 200;
         let symbols = self.program.symbols().filter(|symbol| contents.is_none_or(|it| it == symbol.contents));
-        let likeness = |symbol: &str| match symbol.contains(name) {
-            true => NEAR_MATCH + name.len() as f64 / symbol.len() as f64,
-            false if symbol.len().max(name.len()) > LONGEST_COMPARED => 0.0,
-            false => strsim::normalized_levenshtein(symbol, name),
-        };
-        let nearest = symbols.map(|symbol| (likeness(symbol.name), symbol.name)).max_by(|a, b| a.0.total_cmp(&b.0));
-        let hint = match nearest {
-            Some((likeness, symbol)) if likeness >= NEAR_MATCH => format!("did you mean `{symbol}`?"),
-            _ => "`gfxlens info` shows the lists that are drawn".to_owned(),
-        };
+        let hint = gfxlens_source::did_you_mean(name, symbols.map(|symbol| symbol.name));
+        let hint = hint.unwrap_or_else(|| "`gfxlens info` shows the lists that are drawn".to_owned());
         let kind = if contents.is_some() { "display list" } else { "symbol" };
         Error::NoSuchSymbol { kind, name: name.to_owned(), hint }
     }

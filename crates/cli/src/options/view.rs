@@ -7,7 +7,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gfxlens::{
     Camera, Content, Course, Direction, Input, MapCamera, ModelCamera, ModelView, Parallel, Projection, Scene,
-    SegmentedAddr, Size, View, layers,
+    SegmentedAddr, Size, View,
 };
 
 use crate::print;
@@ -132,7 +132,7 @@ impl ViewOptions {
     pub(crate) fn view(&self, course: &Course, size: Option<Size>) -> anyhow::Result<View> {
         ensure!(self.orbit.is_none(), gfxlens::Error::NotAModel);
         let content = match self.one_list()? {
-            Some(list) => Content::List(layers::address(Some(course), list).map_err(anyhow::Error::msg)?),
+            Some(list) => Content::List(course.address_of(list)?),
             None if self.whole => Content::Whole,
             None => Content::AsTheGame,
         };

@@ -324,7 +324,7 @@ impl Tracks {
         let content = match &self.lists {
             Lists::AsTheGame => gfxlens::Content::AsTheGame,
             Lists::Whole => gfxlens::Content::Whole,
-            Lists::One(list) => gfxlens::Content::List(layers::address(Some(course), list)?),
+            Lists::One(list) => gfxlens::Content::List(course.address_of(list).map_err(|error| error.to_string())?),
         };
         let common = View { content, tick: self.tick, ..View::default() };
         let view = |camera| View { camera, size: size.unwrap_or(common.size), ..common };

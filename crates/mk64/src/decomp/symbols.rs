@@ -51,6 +51,10 @@ impl Symbols for SourceMap {
         self.textures.iter().find(|texture| address.0.wrapping_sub(texture.place.address.0) < texture.place.size)
     }
 
+    fn names(&self) -> Box<dyn Iterator<Item = &str> + '_> {
+        Box::new(self.objects.keys().map(String::as_str))
+    }
+
     fn locate(&self, address: SegmentedAddr) -> Option<SourceLocation> {
         let stored = as_stored(address);
         let (symbol, location) = (self.program.symbol_at(stored)?, self.program.location_of(stored)?);

@@ -1,7 +1,7 @@
 //! `gfxlens tree`
 
 use clap::{Args, ValueEnum};
-use gfxlens::{Input, layers};
+use gfxlens::Input;
 use gfxlens_inspect::{Callers, Node, Totals};
 
 use super::FrameOptions;
@@ -68,10 +68,7 @@ impl Tree {
 
     fn callers(&self, input: &Input, target: &str) -> anyhow::Result<Status> {
         let chosen = self.frame.view.choose(input, None)?;
-        let target = match layers::symbols(&chosen.scene).and_then(|symbols| symbols.find(target)) {
-            Some(symbol) => symbol.address,
-            None => layers::address(chosen.course.as_ref(), target).map_err(anyhow::Error::msg)?,
-        };
+        let target = chosen.scene.address_of(target)?;
         let callers = match &chosen.course {
             Some(course) => gfxlens_inspect::callers_in_course(course, target)?,
             None => gfxlens_inspect::callers_in_scene(&chosen.scene, target)?,

@@ -67,7 +67,7 @@ impl Disasm {
             Input::Model(_) => Listing::of_scene(&view.choose(&input, None)?.scene)?.without_frame(),
             _ if let Some(list) = view.one_list()? => {
                 let course = view.course(&input)?;
-                Listing::of_list(&course, layers::address(Some(&course), list).map_err(anyhow::Error::msg)?)?
+                Listing::of_list(&course, course.address_of(list)?)?
             }
             _ if view.picks_a_frame(&input)? => Listing::of_scene(&view.choose(&input, None)?.scene)?,
             _ => Listing::of_course(&view.course(&input)?)?,

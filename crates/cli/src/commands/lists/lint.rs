@@ -1,7 +1,7 @@
 //! `gfxlens lint`
 
 use clap::{ArgGroup, Args};
-use gfxlens::{Course, Input};
+use gfxlens::{Input, layers};
 use gfxlens_lint::{self as lint, Allowance, Finding, Linter, Severity};
 use serde_json::json;
 
@@ -64,10 +64,10 @@ impl Lint {
 
     fn check(&self, input: &Input) -> anyhow::Result<(Vec<Finding>, Status)> {
         let linter = Linter::new(self.allow.clone());
-        let check_places = |courses: &[Course]| self.allow.iter().try_for_each(|it| it.check_place(courses));
+        let mut places = self.allow.iter().filter_map(Allowance::place);
         if self.view.picks_a_frame(input)? {
             let chosen = self.view.choose(input, None)?;
-            check_places(chosen.course.as_slice())?;
+            places.try_for_each(|place| chosen.scene.address_of(place).map(drop))?;
             let findings = match chosen.course {
                 Some(course) => linter.views(&course, &[self.view.view(&course, None)?])?,
                 None => linter.scene(&chosen.scene)?,
@@ -75,7 +75,7 @@ impl Lint {
             return Ok((findings, Status::Success));
         }
         let (courses, status) = load_tracks(input, self.view.track.as_deref(), self.view.mirror, self.keep_going)?;
-        check_places(&courses)?;
+        places.try_for_each(|place| layers::address_in_courses(&courses, place).map(drop))?;
         print::notices(&courses);
         let (progress, mut findings) = (print::progress_bar(courses.len()), Vec::new());
         for course in progress.wrap_iter(courses.iter()) {
