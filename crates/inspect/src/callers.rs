@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use gfxlens::layers::gbi::Command;
-use gfxlens::layers::mk64::{Reason, ViewError};
+use gfxlens::layers::mk64::Reason;
 use gfxlens::layers::rsp::{self, Observer, Origin, Task};
-use gfxlens::{Camera, Course, Diagnostic, Direction, Scene, SegmentedAddr, View, layers};
+use gfxlens::{Course, Diagnostic, Scene, SegmentedAddr, View, layers};
+use gfxlens_trace::scene_of;
 use serde::Serialize;
 
 use crate::{Error, ListName, TableEntries};
@@ -113,21 +114,7 @@ pub fn callers_in_scene(scene: &Scene, target: SegmentedAddr) -> Result<Callers,
 pub fn callers_in_course(course: &Course, target: SegmentedAddr) -> Result<Callers, Error> {
     let mut callers = Callers::new(ListName::in_course(course, target));
     for camera in course.every_camera() {
-        callers.search(&scene_of_entry(course, &View { camera, ..View::default() })?)?;
+        callers.search(&scene_of(course, &View { camera, ..View::default() })?)?;
     }
     Ok(callers)
-}
-
-/// A section with nowhere to stand still has its master lists, so it is seen from the start.
-pub(crate) fn scene_of_entry(course: &Course, view: &View) -> Result<Scene, gfxlens::Error> {
-    match (course.scene(view), view.camera) {
-        (Err(gfxlens::Error::View(ViewError::EmptySection { .. })), Camera::Section { section, facing }) => {
-            let facing = facing.or(Some(Direction::North));
-            let start = course.scene(&View { camera: Camera::Start { facing }, ..*view })?;
-            let start = start.viewpoint().expect("a course's scene has a viewpoint");
-            let camera = Camera::Free { eye: start.eye, look_at: start.look_at, section: Some(section) };
-            course.scene(&View { camera, ..*view })
-        }
-        (scene, _) => scene,
-    }
 }

@@ -56,11 +56,6 @@ impl Follower for Finder<'_> {
     }
 }
 
-/// The address as the list has it, before the RSP resolves its segment.
-fn address_of(load: &Loaded) -> SegmentedAddr {
-    SegmentedAddr(load.image.by.word as u32)
-}
-
 impl Recipe {
     pub(crate) fn identity(&self) -> Identity {
         (self.loads.iter().map(Command::encode).collect(), self.tile, self.size, self.palette_mode)
@@ -104,8 +99,8 @@ impl Recipe {
             size,
             palette_mode: if state.has(PALETTE) { state.mode(TEXTURE_LUT) } else { 0 },
             convert: state.register(Register::Convert).map(|set| set.value),
-            address: address_of(texels),
-            palette: palette.take(1).find_map(|word| memory.owner(word)).map(address_of),
+            address: texels.address(),
+            palette: palette.take(1).find_map(|word| memory.owner(word)).map(Loaded::address),
         })
     }
 }

@@ -122,9 +122,7 @@ impl Textures {
         if let Some(index) = self.found.iter().position(is_same) {
             return index;
         }
-        let asset = layers::course_of(scene).and_then(|course| layers::course(course).texture_at(recipe.address));
-        let symbol = asset.map(|asset| asset.name.clone()).filter(|name| !name.is_empty());
-        let symbol = symbol.or_else(|| Some(layers::source_line(scene, recipe.address)?.symbol));
+        let symbol = gfxlens_trace::texture_symbol(scene, recipe.address);
         let is_safe = |character: &char| character.is_ascii_alphanumeric() || *character == '_';
         let name = symbol.iter().flat_map(|symbol| symbol.chars().filter(is_safe).take(LONGEST_STEM).chain(['_']));
         let (width, height) = image.dimensions();

@@ -3,16 +3,22 @@
 //! It observes the interpreter and the commands that go to the RDP. A [`Follower`] hears of every triangle that the
 //! lists ask for, whether or not the camera sees it.
 
+mod blender;
+mod scenes;
 mod state;
 mod texture_memory;
+mod tile;
 
 use gfxlens::layers::gbi::rdp::{self, Item, TextureRectangle};
 use gfxlens::layers::gbi::{Command, GeometryMode, ModeHalf};
 use gfxlens::layers::rsp::{self, Observer, Origin, Run, Task, Visit, VisitId};
-use gfxlens::{Camera, Course, Error, Scene, View, layers};
+use gfxlens::{Error, Scene, layers};
 
+pub use blender::{BlendFactor, BlendInput, Blender};
+pub use scenes::{scene_of, texture_symbol};
 pub use state::{CycleType, Register, Set, Source, State};
-pub use texture_memory::{Loaded, PALETTE_START, Sampled, TEXTURE_MEMORY_WORDS, TextureUnit};
+pub use texture_memory::{Loaded, PALETTE_START, TEXTURE_MEMORY_WORDS, TextureUnit};
+pub use tile::{Axis, Sampled};
 
 /// One execution of one command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +30,7 @@ pub struct Cause {
 }
 
 /// Where a command is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Place {
     /// In a display list.
     List(Origin),
@@ -110,23 +116,16 @@ fn first_word(item: &Item) -> u64 {
     words[0]
 }
 
-/// The frame of a view, for its lists. A section that has nowhere to stand, as when its floor's list is broken, is
-/// looked at from the origin.
-pub fn scene_of(course: &Course, view: &View) -> Result<Scene, Error> {
-    course.scene(view).or_else(|error| {
-        let Camera::Section { section, facing: Some(facing) } = view.camera else { return Err(error) };
-        let sights = [[1.0, 0.0, 0.0], [-1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.0, 0.0, -1.0]];
-        let cameras = sights.map(|look_at| Camera::Free { eye: [0.0; 3], look_at, section: Some(section) });
-        let mut scenes = cameras.into_iter().filter_map(|camera| course.scene(&View { camera, ..*view }).ok());
-        scenes.find(|scene| scene.viewpoint().is_some_and(|viewpoint| viewpoint.direction == facing)).ok_or(error)
-    })
-}
-
 /// Runs a scene at its own size, past any errors and with `G_CULLDL` never culling.
 pub fn follow(scene: &Scene, follower: &mut impl Follower) -> Result<Stream, Error> {
+    let task = layers::task(scene)?.map(|task| Task { scale: None, keep_going: true, cull_lists: false, ..task });
+    follow_task(scene, task, follower)
+}
+
+/// Runs a scene's lists as `task` says, or without one its ready RDP commands.
+pub fn follow_task(scene: &Scene, task: Option<Task>, follower: &mut impl Follower) -> Result<Stream, Error> {
     let mut tracer = Tracer { follower, state: State::default(), current: None, is_branching: false, sent: 0 };
-    if let Some(task) = layers::task(scene)? {
-        let task = Task { scale: None, keep_going: true, cull_lists: false, ..task };
+    if let Some(task) = task {
         return Ok(Stream::Interpreted(rsp::run_observed(layers::rdram(scene), &task, &mut tracer)));
     }
     let items = rdp::decode_stream(&scene.commands(true)?.bytes)?;

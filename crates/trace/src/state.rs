@@ -3,7 +3,7 @@
 use gfxlens::layers::gbi::{Command, Field, GeometryMode, other_mode, rdp};
 use gfxlens_macros::combiner;
 
-use crate::{Cause, Loaded, Primitive, TextureUnit};
+use crate::{BlendFactor, Blender, Cause, Loaded, Primitive, TextureUnit};
 
 /// A value, and the command that set it.
 #[derive(Clone, Copy, Debug)]
@@ -227,19 +227,19 @@ impl State {
     }
 
     /// The blender's settings that are in use. 1-cycle mode uses the first.
-    pub fn blender_cycles(&self) -> std::ops::Range<usize> {
-        0..match self.cycle_type() {
+    pub fn blender_cycles(&self) -> impl Iterator<Item = Blender> {
+        let cycles = match self.cycle_type() {
             CycleType::One => 1,
             CycleType::Two => 2,
             CycleType::Copy | CycleType::Fill => 0,
-        }
+        };
+        (0..cycles).map(|cycle| Blender::of(self.other_mode, cycle))
     }
 
     /// Whether the combiner's alpha can change a pixel.
     fn uses_alpha(&self) -> bool {
-        use other_mode::{ALPHA_COMPARE, ALPHA_FROM_COVERAGE, BLEND_A, BLEND_M, BLEND_P, COVERAGE_TIMES_ALPHA};
-        let blends_by_it =
-            |cycle: usize| !self.has(BLEND_A[cycle]) && self.mode(BLEND_P[cycle]) != self.mode(BLEND_M[cycle]);
+        use other_mode::{ALPHA_COMPARE, ALPHA_FROM_COVERAGE, COVERAGE_TIMES_ALPHA};
+        let blends_by_it = |cycle: Blender| cycle.a == BlendFactor::PixelAlpha && cycle.p != cycle.m;
         self.has(ALPHA_COMPARE)
             || self.has(COVERAGE_TIMES_ALPHA)
             || !self.has(ALPHA_FROM_COVERAGE) && self.blender_cycles().any(blends_by_it)

@@ -1,12 +1,12 @@
 //! The tiles, and which load each word of texture memory comes from.
 
-use std::ops::Range;
 use std::rc::Rc;
 
+use gfxlens::SegmentedAddr;
 use gfxlens::layers::gbi::rdp::{Command, Image, ImageFormat, TexelSize, Tile, TileAxis, TileRegion};
 use gfxlens::layers::rdp::{Load, LoadKind};
 
-use crate::{Cause, Set};
+use crate::{Axis, Cause, Sampled, Set};
 
 /// The 64-bit words of texture memory.
 pub const TEXTURE_MEMORY_WORDS: u32 = 512;
@@ -38,6 +38,11 @@ fn is_split(tile: &Tile) -> bool {
 }
 
 impl Loaded {
+    /// Its image's address as the list has it, before the RSP resolves the segment.
+    pub fn address(&self) -> SegmentedAddr {
+        SegmentedAddr(self.image.by.word as u32)
+    }
+
     /// The word at which its [destination](Load::destination) wraps round.
     pub fn room(&self) -> u32 {
         if is_split(&self.tile.value) { PALETTE_START } else { TEXTURE_MEMORY_WORDS }
@@ -49,30 +54,6 @@ impl Loaded {
         halves.flat_map(move |half| {
             destination.clone().take(room as usize).map(move |word| (half + word % room) as usize)
         })
-    }
-}
-
-/// A tile, as far as sampling reaches into it.
-#[derive(Clone, Copy, Debug)]
-pub struct Sampled {
-    /// Its descriptor.
-    pub tile: Set<Tile>,
-    /// Its width and height in texels, before any repeat. `None` if that takes a tile size, and none was set.
-    pub size: Option<[u32; 2]>,
-}
-
-impl Sampled {
-    /// The words of texture memory that hold its palette, if the other modes turn that on.
-    pub fn palette(&self) -> Range<u32> {
-        let Tile { size, palette, .. } = self.tile.value;
-        let (first, count) = if size == TexelSize::Bits4 { (16 * u32::from(palette), 16) } else { (0, 256) };
-        PALETTE_START + first..PALETTE_START + first + count
-    }
-
-    /// Texels in a word of its rows.
-    pub fn texels_per_word(&self) -> u32 {
-        let Tile { format, size, .. } = self.tile.value;
-        if format == ImageFormat::Yuv { 8 } else { 16 >> (size as u32).min(TexelSize::Bits16 as u32) }
     }
 }
 
@@ -97,7 +78,7 @@ impl Default for TextureUnit {
 
 impl TextureUnit {
     /// How many tile descriptors there are.
-    pub const TILES: usize = 8;
+    pub(crate) const TILES: usize = 8;
 
     /// What a command would load. `None` if it is no load, lacks its image or its tile, or hangs the RDP.
     pub(crate) fn load_by(&self, by: Cause, command: Command, order: u32) -> Option<Loaded> {
@@ -136,17 +117,17 @@ impl TextureUnit {
 
     /// A tile, if it has been set.
     pub fn sampled(&self, index: u8) -> Option<Sampled> {
-        let (tile, region) = (self.tiles[usize::from(index)]?, self.sizes[usize::from(index)].map(|set| set.value));
-        let reach = |axis: TileAxis, bounds: Option<(u16, u16)>| {
-            let period = (axis.mask != 0).then(|| 1 << axis.mask.min(10));
-            if period.is_some() && !axis.clamp {
-                return period;
-            }
-            let clamped = bounds.map(|(low, high)| u32::from((high >> 2).wrapping_sub(low >> 2) & 0x3FF) + 1)?;
-            Some(period.map_or(clamped, |period| clamped.min(period)))
-        };
-        let width = reach(tile.value.s, region.map(|region| (region.s_low, region.s_high)));
-        let height = reach(tile.value.t, region.map(|region| (region.t_low, region.t_high)));
-        Some(Sampled { tile, size: width.zip(height).map(Into::into) })
+        let [width, height] = self.axes(index).map(Axis::reach);
+        Some(Sampled { tile: self.tiles[usize::from(index)]?, size: width.zip(height).map(Into::into) })
+    }
+
+    /// A tile along s and along t. One that has not been set is all zeroes.
+    pub fn axes(&self, index: u8) -> [Axis; 2] {
+        let tile = self.tiles[usize::from(index)].map(|set| set.value).unwrap_or_default();
+        let region = self.sizes[usize::from(index)].map(|set| set.value);
+        [
+            Axis { wrapping: tile.s, bounds: region.map(|region| [region.s_low, region.s_high]) },
+            Axis { wrapping: tile.t, bounds: region.map(|region| [region.t_low, region.t_high]) },
+        ]
     }
 }

@@ -11,7 +11,8 @@ use glam::{DMat4, DVec3, Vec3};
 
 use super::camera::Camera;
 use super::combiner::from_bytes;
-use super::material::{Material, Materials, Paint, Table};
+use super::material::{Material, Paint, Painter};
+use super::table::Table;
 use super::{Loss, at_most};
 use crate::Error;
 
@@ -42,7 +43,7 @@ pub(super) struct Content {
     /// With the index of each one's material.
     pub(super) parts: BTreeMap<(VisitId, usize), Part>,
     pub(super) materials: Table<Material>,
-    pub(super) painter: Materials,
+    pub(super) painter: Painter,
     /// That of the first vertices with a perspective.
     pub(super) camera: Option<Camera>,
     pub(super) triangles: usize,

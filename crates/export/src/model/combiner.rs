@@ -3,15 +3,12 @@
 //! The texture takes the formula with a white shade, and the vertex takes what its shade does to a white texel. That is
 //! exact whenever the formula is a product of the two, whatever constant colours it has.
 
-use gfxlens::layers::gbi::other_mode::{BLEND_A, FORCE_BLEND};
+use gfxlens::layers::gbi::other_mode::FORCE_BLEND;
 use gfxlens::layers::gbi::rdp::Command;
 use gfxlens_macros::combiner::{Input, inputs};
-use gfxlens_trace::{CycleType, Register, State};
+use gfxlens_trace::{BlendFactor, CycleType, Register, State};
 use glam::Vec4;
 
-/// The blender's factors, apart from the pixel's alpha.
-const BY_FOG_ALPHA: u32 = 1;
-const BY_SHADE_ALPHA: u32 = 2;
 /// Below what shows in five bits.
 const NEGLIGIBLE: f32 = 1.0 / 64.0;
 
@@ -42,8 +39,8 @@ pub(super) fn from_bytes(color: [u8; 4]) -> Vec4 {
 impl Combiner {
     pub(super) fn of(state: &State) -> Self {
         let mut combiner = Self { has_two_cycles: state.cycle_type() == CycleType::Two, ..Self::default() };
-        let factor = state.has(FORCE_BLEND).then(|| state.mode(BLEND_A[usize::from(combiner.has_two_cycles)]));
-        if factor == Some(BY_SHADE_ALPHA) {
+        let factor = state.blender_cycles().last().filter(|_| state.has(FORCE_BLEND)).map(|cycle| cycle.a);
+        if factor == Some(BlendFactor::ShadeAlpha) {
             combiner.opacity = Opacity::Shade;
         }
         let registers = [Register::Combiner, Register::PrimitiveColor, Register::EnvironmentColor, Register::FogColor];
@@ -54,7 +51,7 @@ impl Combiner {
                     (combiner.lod_fraction, combiner.primitive) = (lod_fraction, color);
                 }
                 Command::SetEnvironmentColor { color } => combiner.environment = color,
-                Command::SetFogColor { color: [.., alpha] } if factor == Some(BY_FOG_ALPHA) => {
+                Command::SetFogColor { color: [.., alpha] } if factor == Some(BlendFactor::FogAlpha) => {
                     combiner.opacity = Opacity::Constant(alpha);
                 }
                 _ => {}

@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 
 use super::camera::Camera;
 use super::collector::{Content, Part};
-use super::material::{Alpha, Material, Sampler, Table};
+use super::material::{Alpha, Material, Sampler};
+use super::table::Table;
 
 const UNLIT: &str = "KHR_materials_unlit";
 const UNSIGNED_INT: u32 = 5125;

@@ -1,49 +1,24 @@
 //! Turns the RDP's state into materials and their images.
 
 use std::collections::HashMap;
-use std::hash::Hash;
 
 use gfxlens::layers::gbi::other_mode::*;
 use gfxlens::layers::gbi::{GeometryMode, rdp};
 use gfxlens::{Renderer, RgbaImage, Scene};
 use gfxlens_textures::Textures;
-use gfxlens_trace::{Primitive, Register, State};
+use gfxlens_trace::{BlendFactor, BlendInput, Primitive, Register, State};
 use image::Rgba;
 
 use super::combiner::{Combiner, from_bytes};
+use super::table::Table;
 use super::wrapping::{Mapping, Side, Wrap};
 use super::{Loss, at_most};
 use crate::Error;
 
 const MOST_TEXTURES: usize = 4096;
 const MOST_TEXELS: usize = 1 << 24;
-/// The blender's selector for the colour in memory.
-const MEMORY: u32 = 1;
-/// And for a factor of zero.
-const BY_ZERO: u32 = 3;
 /// Coverage has eight steps, so a smaller alpha leaves a pixel none.
 const LEAST_COVERING_ALPHA: u8 = 32;
-
-/// Values in the order of their first use, each once.
-pub(super) struct Table<T> {
-    pub(super) values: Vec<T>,
-    indices: HashMap<T, usize>,
-}
-
-impl<T> Default for Table<T> {
-    fn default() -> Self {
-        Self { values: Vec::new(), indices: HashMap::new() }
-    }
-}
-
-impl<T: Clone + Eq + Hash> Table<T> {
-    pub(super) fn index_of(&mut self, value: T) -> usize {
-        *self.indices.entry(value).or_insert_with_key(|value| {
-            self.values.push(value.clone());
-            self.values.len() - 1
-        })
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Alpha {
@@ -58,8 +33,8 @@ impl Alpha {
         let cuts_coverage = state.has(COVERAGE_TIMES_ALPHA);
         // Without `FORCE_BL` the blender only softens edges.
         let blends = state.blender_cycles().last().is_some_and(|cycle| {
-            let mixes = state.mode(BLEND_M[cycle]) == MEMORY && state.mode(BLEND_A[cycle]) != BY_ZERO;
-            let is_by_coverage = state.has(ALPHA_FROM_COVERAGE) && !cuts_coverage && !state.has(BLEND_A[cycle]);
+            let mixes = cycle.m == BlendInput::Memory && cycle.a != BlendFactor::Zero;
+            let is_by_coverage = state.has(ALPHA_FROM_COVERAGE) && !cuts_coverage && cycle.a == BlendFactor::PixelAlpha;
             state.has(FORCE_BLEND) && mixes && !is_by_coverage
         });
         if blends || state.has(ALPHA_COMPARE) && state.has(DITHER_ALPHA) {
@@ -84,7 +59,7 @@ pub(super) struct Sampler {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Material {
-    /// An index into [`Materials::images`].
+    /// An index into [`Painter::images`].
     pub(super) texture: Option<(usize, Sampler)>,
     pub(super) alpha: Alpha,
     pub(super) is_double_sided: bool,
@@ -99,8 +74,9 @@ pub(super) struct Paint {
     pub(super) loss: Option<Loss>,
 }
 
+/// Works out the [`Paint`] of each state, and bakes its texture through the combiner.
 #[derive(Default)]
-pub(super) struct Materials {
+pub(super) struct Painter {
     /// Each with its name.
     pub(super) images: Table<(String, RgbaImage)>,
     textures: Textures,
@@ -108,7 +84,7 @@ pub(super) struct Materials {
     baked_texels: usize,
 }
 
-impl Materials {
+impl Painter {
     pub(super) fn paint(
         &mut self,
         primitive: Primitive,
@@ -125,19 +101,14 @@ impl Materials {
         let sampled = state.textures.sampled(index);
         let texture = sampled.map(|tile| self.textures.of_tile(scene, &tile, state, renderer)).transpose()?.flatten();
         at_most(MOST_TEXTURES, "textures", self.textures.found.len() + self.textures.unreadable.len())?;
-        let Some((sampled, texture)) = sampled.zip(texture) else {
+        let Some(texture) = texture else {
             return Ok(Paint { loss: Some(Loss::NoTexture), ..plain });
         };
 
-        let region = state.textures.sizes[usize::from(index)].map(|set| set.value).unwrap_or_default();
-        let tile = sampled.tile.value;
-        let axes = [(tile.s, [region.s_low, region.s_high]), (tile.t, [region.t_low, region.t_high])];
-        let sides = axes.map(|(axis, bounds)| Side::new(axis, bounds));
+        let axes = state.textures.axes(index);
+        let sides = axes.map(Side::new);
         let sampler = Sampler { wraps: sides.map(|side| side.wrap), is_filtered: state.has(SAMPLE_QUAD) };
-        let mappings = [0, 1].map(|it| {
-            let (axis, [low, _]) = axes[it];
-            Mapping::new(axis, low, sides[it], sampler.is_filtered, state.has(TEXTURE_PERSPECTIVE))
-        });
+        let mappings = axes.map(|axis| Mapping::new(axis, sampler.is_filtered, state.has(TEXTURE_PERSPECTIVE)));
         // Further mip levels are no loss: they show the first one again.
         let has_second_texture = tiles.next().is_some() && !state.has(TEXTURE_LOD);
         Ok(Paint {

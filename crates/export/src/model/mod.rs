@@ -5,6 +5,7 @@ mod collector;
 mod combiner;
 mod glb;
 mod material;
+mod table;
 mod wrapping;
 
 use gfxlens::{Camera, Diagnostic, Parallel, Projection, Renderer, Scene, Severity, layers};

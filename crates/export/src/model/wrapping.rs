@@ -1,9 +1,7 @@
 //! Turns a tile's shift, origin, clamp, mask and mirror into a glTF sampler and its coordinates.
 
-use gfxlens::layers::gbi::rdp::TileAxis;
+use gfxlens_trace::Axis;
 
-/// Larger masks act like this one.
-const LARGEST_MASK: u8 = 10;
 /// Larger shifts go to the left, by 16 less the shift.
 const LARGEST_RIGHT_SHIFT: u8 = 10;
 
@@ -23,26 +21,26 @@ pub(super) enum Wrap {
 pub(super) struct Side {
     pub(super) wrap: Wrap,
     pub(super) texels: u32,
+    /// Out of reach if the tile does not repeat.
     period: u32,
     mirrors: bool,
 }
 
 impl Side {
-    /// `bounds` are the tile's, in quarter texels.
-    pub(super) fn new(axis: TileAxis, [low, high]: [u16; 2]) -> Self {
-        let period = 1 << if axis.mask == 0 { LARGEST_MASK } else { axis.mask.min(LARGEST_MASK) };
-        // Quirk: a tile that does not wrap always clamps.
-        let (wrap, texels) = match axis.clamp || axis.mask == 0 {
-            true => (Wrap::Clamp, u32::from((high >> 2).wrapping_sub(low >> 2)) % (1 << LARGEST_MASK) + 1),
-            false => (if axis.mirror { Wrap::Mirror } else { Wrap::Repeat }, period),
+    pub(super) fn new(axis: Axis) -> Self {
+        let (period, mirrors) = (axis.period().unwrap_or(u32::MAX), axis.wrapping.mirror);
+        let (wrap, texels) = match (axis.clamps(), mirrors) {
+            (true, _) => (Wrap::Clamp, axis.texels()),
+            (false, true) => (Wrap::Mirror, period),
+            (false, false) => (Wrap::Repeat, period),
         };
-        Self { wrap, texels, period, mirrors: axis.mirror }
+        Self { wrap, texels, period, mirrors }
     }
 
     /// The tile's texel that belongs at a place in the image.
     pub(super) fn source(self, place: u32) -> u32 {
-        let within = place % self.period;
-        if self.mirrors && place & self.period != 0 { self.period - 1 - within } else { within }
+        let (repeat, within) = (place / self.period, place % self.period);
+        if self.mirrors && repeat % 2 == 1 { self.period - 1 - within } else { within }
     }
 }
 
@@ -54,8 +52,8 @@ pub(super) struct Mapping {
 }
 
 impl Mapping {
-    pub(super) fn new(axis: TileAxis, low: u16, side: Side, is_filtered: bool, has_perspective: bool) -> Self {
-        let shifted = match axis.shift {
+    pub(super) fn new(axis: Axis, is_filtered: bool, has_perspective: bool) -> Self {
+        let shifted = match axis.wrapping.shift {
             shift @ ..=LARGEST_RIGHT_SHIFT => 1.0 / f32::from(1_u16 << shift),
             shift => f32::from(1_u16 << (16 - shift)),
         };
@@ -63,7 +61,7 @@ impl Mapping {
         let per_texel = if has_perspective { 32.0 } else { 64.0 };
         // The RDP's filter gives a pure texel at whole coordinates, and glTF's at the halves between them.
         let centre = if is_filtered { 0.5 } else { 0.0 };
-        let texels = side.texels as f32;
+        let ([low, _], texels) = (axis.bounds.unwrap_or_default(), Side::new(axis).texels as f32);
         Self { scale: shifted / per_texel / texels, offset: (centre - f32::from(low) / 4.0) / texels }
     }
 

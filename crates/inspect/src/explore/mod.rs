@@ -12,7 +12,6 @@ use jpeg_encoder::{ColorType, Encoder};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::callers::scene_of_entry;
 use crate::inspection::positions;
 use crate::{Error, Inspection, Totals, palette};
 
@@ -123,7 +122,7 @@ pub fn explore(renderer: &Renderer, course: &Course) -> Result<(String, Vec<Diag
 }
 
 fn page(renderer: &Renderer, course: &Course, view: &View) -> Result<Page, Error> {
-    let scene = scene_of_entry(course, view)?;
+    let scene = gfxlens_trace::scene_of(course, view)?;
     let inspect =
         |keep_going| Inspection::new(renderer, &scene, RenderOptions { keep_going, ..RenderOptions::default() });
     let inspection = inspect(false).or_else(|_| scene.ensure_it_ends(true).and_then(|()| inspect(true)))?;

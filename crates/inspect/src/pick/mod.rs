@@ -2,21 +2,24 @@
 
 mod settings;
 
-use gfxlens::layers::gbi::other_mode::{CYCLE_TYPE, DEPTH_COMPARE, DEPTH_UPDATE};
 use gfxlens::layers::gbi::rdp::{self, Item};
 use gfxlens::layers::render::{self, Verdict};
 use gfxlens::layers::rsp::Origin;
 use gfxlens::layers::{self, as_text};
-use gfxlens::{SegmentedAddr, Site};
+use gfxlens::{Microcode, SegmentedAddr, Site};
+use gfxlens_macros::command_text;
+use gfxlens_trace::Place;
 use serde::Serialize;
 
-use self::settings::{Registers, RspLog};
+use self::settings::Conditions;
 pub use self::settings::{Setting, Texture, TextureImage};
 use crate::geometry::{self, Geometry};
 use crate::{Error, Inspection};
 
 /// Of more than this many touches, only the last and the author are described.
 const MAX_TOUCHES: usize = 1000;
+/// A vertex has its texture coordinates in s10.5.
+const STEPS_PER_TEXEL: f32 = 32.0;
 
 /// All that happened to a pixel.
 #[derive(Clone, Debug, Serialize)]
@@ -119,19 +122,19 @@ impl Inspection {
             layers::device(&self.renderer).trace(self.items(), layers::rdram(&self.scene), self.options, pixel)?;
         let author = traced.iter().rposition(|touch| matches!(touch.verdict, Verdict::Drawn | Verdict::Blended));
 
-        let (geometry, log) = (self.observe(Geometry::default()), self.observe(RspLog::default()));
-        let mut registers = Registers::new(self, &log);
         let kept = traced.iter().enumerate().filter(|&(it, _)| it + MAX_TOUCHES >= traced.len() || Some(it) == author);
-        let touches: Vec<_> = kept
-            .map(|(index, touch)| {
-                registers.advance_to(touch.item);
-                Touch { is_author: Some(index) == author, ..self.touch(touch, [x, y], &geometry, &registers) }
-            })
-            .collect();
+        let place_of = |touch: &render::Touch| self.origin(touch.item).map_or(Place::Stream(touch.item), Place::List);
+        let conditions = settings::conditions_at(self, kept.clone().map(|(_, touch)| place_of(touch)).collect())?;
+        let geometry = self.observe(Geometry::default());
+        let describe_touch = |(index, touch)| {
+            let conditions = conditions.get(&place_of(touch)).cloned().unwrap_or_default();
+            Touch { is_author: Some(index) == author, ..self.touch(touch, [x, y], &geometry, conditions) }
+        };
+        let touches: Vec<_> = kept.map(describe_touch).collect();
         Ok(Pick { x, y, color, omitted: traced.len() - touches.len(), touches })
     }
 
-    fn touch(&self, touch: &render::Touch, pixel: [u32; 2], geometry: &Geometry, registers: &Registers) -> Touch {
+    fn touch(&self, touch: &render::Touch, pixel: [u32; 2], geometry: &Geometry, conditions: Conditions) -> Touch {
         let triangle = geometry.triangle_of(touch.item).map(|index| &geometry.triangles[index]);
         let placed = triangle.and_then(|triangle| geometry.place(triangle, layers::rdram(&self.scene)));
         let position = placed.as_ref().and_then(|corners| geometry::point_at(corners, pixel, self.options.scale));
@@ -148,17 +151,16 @@ impl Inspection {
                     slot: triangle.slots[index],
                     address: loaded.at.segmented,
                     position: vertex.position,
-                    st: vertex.st.map(|coordinate| f32::from(coordinate) / 32.0),
+                    st: vertex.st.map(|coordinate| f32::from(coordinate) / STEPS_PER_TEXEL),
                     color: vertex.color,
                     loaded_by: self.site(loaded.by)?,
                 })
             })
         });
 
-        let mode = registers.other_mode;
-        let is_shaded = CYCLE_TYPE.get(mode) < settings::COPY_CYCLE;
-        let depth = Depths { own: touch.depth, stored: DEPTH_COMPARE.is_set(mode).then_some(touch.stored_depth) };
-        let was_combined = is_shaded && !matches!(touch.verdict, Verdict::CornerUncovered | Verdict::Behind);
+        let Conditions { combines, compares_depth, updates_depth, texture, settings } = conditions;
+        let depth = Depths { own: touch.depth, stored: compares_depth.then_some(touch.stored_depth) };
+        let was_combined = combines && !matches!(touch.verdict, Verdict::CornerUncovered | Verdict::Behind);
         let (verdict, explanation) = describe(touch.verdict);
         let calls = self.run().map(|run| layers::calls(&self.scene, run, run.origins[touch.item]));
         Touch {
@@ -166,17 +168,18 @@ impl Inspection {
             explanation,
             is_author: false,
             coverage: touch.coverage,
-            depth: (is_shaded && (DEPTH_COMPARE.is_set(mode) || DEPTH_UPDATE.is_set(mode))).then_some(depth),
+            depth: (combines && (compares_depth || updates_depth)).then_some(depth),
             combined: was_combined.then_some(touch.color),
             result: touch.result,
+            // Adding zero turns -0 into 0.
             position: position.map(|point| ((point * 100.0).round() / 100.0 + 0.0).into()),
             section: ground.and_then(|ground| ground.section),
             surface: ground.map(|ground| ground.surface.to_string()),
-            command: self.command_text(touch.item),
+            command: self.item_text(touch.item),
             calls: calls.unwrap_or_default(),
             vertices: corners.collect(),
-            texture: registers.texture(touch.item),
-            settings: registers.settings(touch.item),
+            texture,
+            settings,
         }
     }
 
@@ -188,17 +191,20 @@ impl Inspection {
         Some(self.run().ok()?.origins[item])
     }
 
-    /// The word of the list that made an item.
-    fn source_word(&self, item: usize) -> Option<u64> {
-        layers::rdram(&self.scene).read_array(self.origin(item)?.at.physical).ok().map(u64::from_be_bytes)
+    fn microcode(&self) -> Microcode {
+        self.task.map(|task| task.microcode).unwrap_or_default()
     }
 
-    fn command_text(&self, item: usize) -> String {
-        let microcode = self.task.map(|task| task.microcode).unwrap_or_default();
-        let stream_word = |word| rdp::Command::decode(word).encode();
-        match (self.source_word(item), self.items()[item]) {
-            (Some(word), _) => gfxlens_macros::command_text(microcode, word),
-            (None, Item::Word(word)) => gfxlens_macros::command_text(microcode, stream_word(word)),
+    /// The RDP ignores an opcode's top two bits, and the macros have them set.
+    fn ready_command_text(&self, word: u64) -> String {
+        command_text(self.microcode(), rdp::Command::decode(word).encode())
+    }
+
+    fn item_text(&self, item: usize) -> String {
+        let in_list = self.origin(item).and_then(|it| layers::rdram(&self.scene).read_array(it.at.physical).ok());
+        match (in_list, self.items()[item]) {
+            (Some(word), _) => command_text(self.microcode(), u64::from_be_bytes(word)),
+            (None, Item::Word(word)) => self.ready_command_text(word),
             (None, Item::TextureRectangle(_)) => format!("RDP texture rectangle, command {item} of the stream"),
             (None, Item::Triangle(_)) => format!("RDP triangle, command {item} of the stream"),
         }

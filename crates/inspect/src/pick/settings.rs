@@ -1,23 +1,18 @@
 //! The state in which a primitive is drawn, and the commands that set it.
 
-use std::collections::BTreeMap;
+use std::collections::{HashMap, HashSet};
 
-use gfxlens::layers::as_text;
-use gfxlens::layers::gbi::rdp::{self, Item, TextureRectangle, Tile, TileAxis, TileRegion};
-use gfxlens::layers::gbi::{Command, Field, GeometryMode, ModeHalf, other_mode};
-use gfxlens::layers::rdp::{Load, LoadKind};
-use gfxlens::layers::rsp::{Observer, Origin, State};
-use gfxlens::{SegmentedAddr, Site, layers};
-use gfxlens_macros::{combiner_text, geometry_mode_text, other_mode_text, render_mode_text, texel_format_text};
+use gfxlens::layers::gbi::rdp;
+use gfxlens::layers::gbi::{Command, Field, GeometryMode, other_mode};
+use gfxlens::layers::{as_text, rsp};
+use gfxlens::{SegmentedAddr, Site};
+use gfxlens_macros::{
+    combiner_text, command_text, geometry_mode_text, other_mode_text, render_mode_text, texel_format_text,
+};
+use gfxlens_trace::{Axis, Cause, CycleType, Follower, Place, Primitive, Register, Shape, State, texture_symbol};
 use serde::Serialize;
 
-use crate::Inspection;
-
-pub(super) const COPY_CYCLE: u32 = 2;
-const TWO_CYCLE: u32 = 1;
-const TEXTURE_MEMORY_WORDS: usize = 512;
-/// Palettes start here, and each of the sixteen small ones has 16 words.
-const PALETTE_WORD: usize = 256;
+use crate::{Error, Inspection};
 
 /// The other modes to report, and whether each matters only to textures.
 const OTHER_MODES: [(&str, Field, bool); 8] = [
@@ -29,6 +24,14 @@ const OTHER_MODES: [(&str, Field, bool); 8] = [
     ("perspective", other_mode::TEXTURE_PERSPECTIVE, true),
     ("palette mode", other_mode::TEXTURE_LUT, true),
     ("level of detail", other_mode::TEXTURE_LOD, true),
+];
+
+const COLORS: [(&str, Register); 5] = [
+    ("blend colour", Register::BlendColor),
+    ("environment colour", Register::EnvironmentColor),
+    ("fill colour", Register::FillColor),
+    ("fog colour", Register::FogColor),
+    ("primitive colour", Register::PrimitiveColor),
 ];
 
 /// A piece of state.
@@ -67,249 +70,162 @@ pub struct TextureImage {
     pub symbol: Option<String>,
 }
 
-/// A command that changes what the RSP keeps to itself.
-struct RspChange {
-    /// The length of the stream at the time.
-    item: usize,
-    origin: Origin,
-    word: u64,
-    command: Command,
-    mode: GeometryMode,
+/// The state in which one command draws.
+#[derive(Clone, Default)]
+pub(super) struct Conditions {
+    /// Whether the combiner and the blender are at work.
+    pub(super) combines: bool,
+    pub(super) compares_depth: bool,
+    pub(super) updates_depth: bool,
+    pub(super) texture: Option<Texture>,
+    pub(super) settings: Vec<Setting>,
 }
 
-#[derive(Default)]
-pub(super) struct RspLog {
-    changes: Vec<RspChange>,
-    current: Option<(Origin, u64, Command)>,
+/// Runs the frame again, and gives the conditions of the drawing commands at these places.
+pub(super) fn conditions_at(
+    inspection: &Inspection,
+    places: HashSet<Place>,
+) -> Result<HashMap<Place, Conditions>, Error> {
+    let mut recorder = Recorder { inspection, places, found: HashMap::new(), texture_scale: None, fog_range: None };
+    gfxlens_trace::follow_task(&inspection.scene, inspection.task, &mut recorder)?;
+    Ok(recorder.found)
 }
 
-impl Observer for RspLog {
-    fn command(&mut self, origin: Origin, word: u64, command: &Command) {
-        let matters = matches!(command, Command::GeometryMode { .. } | Command::Texture { .. } | Command::Fog { .. });
-        self.current = matters.then_some((origin, word, *command));
-    }
-
-    fn after_command(&mut self, state: State<'_>) {
-        if let Some((origin, word, command)) = self.current.take() {
-            self.changes.push(RspChange { item: state.stream.len(), origin, word, command, mode: state.geometry_mode });
-        }
-    }
-}
-
-/// Follows a frame forwards. Each `usize` in it is the index of the item that last set something.
-pub(super) struct Registers<'a> {
+struct Recorder<'a> {
     inspection: &'a Inspection,
-    next_item: usize,
-    changes: &'a [RspChange],
-    geometry_mode: GeometryMode,
-    /// The change that last set each flag.
-    flags: BTreeMap<u32, &'a RspChange>,
-    texture_scale: Option<&'a RspChange>,
-    fog: Option<&'a RspChange>,
-    pub(super) other_mode: u64,
-    other_modes: [Option<usize>; OTHER_MODES.len()],
-    combiner: Option<(u64, usize)>,
-    colours: BTreeMap<&'static str, usize>,
-    image: Option<(rdp::Image, usize)>,
-    tiles: [Option<(Tile, usize)>; 8],
-    regions: [Option<(TileRegion, usize)>; 8],
-    /// For each word of texture memory: the load, and its `G_SETTIMG`.
-    loads: Vec<Option<(usize, usize)>>,
+    places: HashSet<Place>,
+    found: HashMap<Place, Conditions>,
+    texture_scale: Option<Cause>,
+    fog_range: Option<Cause>,
 }
 
-impl<'a> Registers<'a> {
-    pub(super) fn new(inspection: &'a Inspection, log: &'a RspLog) -> Self {
-        Self {
-            inspection,
-            next_item: 0,
-            changes: &log.changes,
-            geometry_mode: GeometryMode::NONE,
-            flags: BTreeMap::new(),
-            texture_scale: None,
-            fog: None,
-            other_mode: 0,
-            other_modes: Default::default(),
-            combiner: None,
-            colours: BTreeMap::new(),
-            image: None,
-            tiles: Default::default(),
-            regions: Default::default(),
-            loads: vec![None; TEXTURE_MEMORY_WORDS],
-        }
-    }
-
-    pub(super) fn advance_to(&mut self, item: usize) {
-        let (past, future) = self.changes.split_at(self.changes.partition_point(|change| change.item <= item));
-        self.changes = future;
-        for change in past {
-            self.geometry_mode = change.mode;
-            match change.command {
-                Command::GeometryMode { set, .. } => {
-                    let flags = (0..u32::BITS).map(|bit| 1 << bit).filter(|flag| set.0 & flag != 0);
-                    self.flags.extend(flags.map(|flag| (flag, change)));
-                }
-                Command::Texture { .. } => self.texture_scale = Some(change),
-                _ => self.fog = Some(change),
-            }
-        }
-        for index in std::mem::replace(&mut self.next_item, item)..item {
-            if let Item::Word(word) = self.inspection.items()[index] {
-                self.set(index, rdp::Command::decode(word));
-            }
-        }
-    }
-
-    fn set(&mut self, item: usize, command: rdp::Command) {
-        use rdp::Command::*;
+impl Follower for Recorder<'_> {
+    fn command(&mut self, cause: Cause, command: &Command, _: &rsp::State, _: &State) {
         match command {
-            SetOtherMode { mode } => {
-                // The RSP sends the whole word for a change of any field, so see which one the list names.
-                let named = match self.source(item) {
-                    Some(Command::OtherMode { half, shift, width, .. }) => {
-                        let field = ((1_u64 << width.min(32)) - 1) << (shift % 32);
-                        if half == ModeHalf::High { field << 32 } else { field }
-                    }
-                    _ => u64::MAX,
-                };
-                let written = named | (std::mem::replace(&mut self.other_mode, mode) ^ mode);
-                for (setter, (_, field, _)) in self.other_modes.iter_mut().zip(OTHER_MODES) {
-                    *setter = if written & field.mask() == 0 { *setter } else { Some(item) };
-                }
-            }
-            SetCombine { mode } => self.combiner = Some((mode, item)),
-            SetPrimitiveColor { .. } => drop(self.colours.insert("primitive colour", item)),
-            SetEnvironmentColor { .. } => drop(self.colours.insert("environment colour", item)),
-            SetFogColor { .. } => drop(self.colours.insert("fog colour", item)),
-            SetBlendColor { .. } => drop(self.colours.insert("blend colour", item)),
-            SetFillColor { .. } => drop(self.colours.insert("fill colour", item)),
-            SetTextureImage { image } => self.image = Some((image, item)),
-            SetTile { index, tile } => self.tiles[usize::from(index)] = Some((tile, item)),
-            SetTileSize { region } => self.regions[usize::from(region.tile)] = Some((region, item)),
-            command => {
-                let Some(((kind, region), (image, set_image))) = LoadKind::of(command).zip(self.image) else { return };
-                self.regions[usize::from(region.tile)] = Some((region, item));
-                let (tile, _) = self.tiles[usize::from(region.tile)].unwrap_or_default();
-                let words = Load::new(kind, region, image, tile).map(|load| load.destination()).unwrap_or_default();
-                for word in words.take(TEXTURE_MEMORY_WORDS) {
-                    self.loads[word as usize % TEXTURE_MEMORY_WORDS] = Some((item, set_image));
-                }
-            }
+            Command::Texture { .. } => self.texture_scale = Some(cause),
+            Command::Fog { .. } => self.fog_range = Some(cause),
+            _ => {}
         }
     }
 
-    fn source(&self, item: usize) -> Option<Command> {
-        Some(self.inspection.task?.microcode.decode(self.inspection.source_word(item)?))
-    }
-
-    fn tile_of(&self, item: usize) -> Option<(u8, Tile)> {
-        let number = match self.inspection.items()[item] {
-            Item::Triangle(triangle) => triangle.has_texture.then_some(triangle.tile)?,
-            Item::TextureRectangle(words) => TextureRectangle::decode(words).tile,
-            Item::Word(_) => return None,
+    fn draw(&mut self, cause: Cause, primitive: Primitive, state: &State) {
+        if !self.places.contains(&cause.place) {
+            return;
+        }
+        let tile = primitive.texture.map(|(tile, _)| tile);
+        let mut settings: Vec<_> = self.other_modes(tile.is_some(), state).collect();
+        settings.extend(self.combiner(state).into_iter().chain(self.colors(state)));
+        settings.extend(tile.into_iter().flat_map(|tile| self.tile(tile, state)));
+        if primitive.shape == Shape::Triangles {
+            settings.extend(self.geometry(state));
+        }
+        let conditions = Conditions {
+            combines: state.combines(),
+            compares_depth: state.has(other_mode::DEPTH_COMPARE),
+            updates_depth: state.has(other_mode::DEPTH_UPDATE),
+            texture: tile.map(|tile| self.texture(tile, state)),
+            settings,
         };
-        Some((number, self.tiles[usize::from(number)].unwrap_or_default().0))
+        self.found.insert(cause.place, conditions);
+    }
+}
+
+impl Recorder<'_> {
+    fn setting(&self, name: &'static str, value: String, setter: Option<Cause>) -> Setting {
+        let set_by = setter.and_then(|setter| match setter.place {
+            Place::List(origin) => self.inspection.site(origin),
+            Place::Stream(_) => None,
+        });
+        Setting { name, value, set_by }
     }
 
-    pub(super) fn texture(&self, item: usize) -> Option<Texture> {
-        let (number, tile) = self.tile_of(item)?;
-        let (region, _) = self.regions[usize::from(number)].unwrap_or_default();
-        let side = |low: u16, high: u16| ((high >> 2).wrapping_sub(low >> 2) & 0x3FF) + 1;
-        let edge = |axis: TileAxis| match (axis.mirror && axis.mask > 0, axis.clamp || axis.mask == 0) {
+    /// Those that have been set, each with its command for a value.
+    fn commands(
+        &self,
+        setters: impl IntoIterator<Item = (&'static str, Option<Cause>)>,
+    ) -> impl Iterator<Item = Setting> {
+        setters.into_iter().filter_map(|(name, setter)| {
+            let text = match setter? {
+                Cause { place: Place::List(_), word } => command_text(self.inspection.microcode(), word),
+                Cause { place: Place::Stream(_), word } => self.inspection.ready_command_text(word),
+            };
+            Some(self.setting(name, text, setter))
+        })
+    }
+
+    fn other_modes(&self, is_textured: bool, state: &State) -> impl Iterator<Item = Setting> {
+        let relevant = OTHER_MODES.into_iter().filter(move |&(.., is_for_textures)| is_textured || !is_for_textures);
+        relevant.map(|(name, field, _)| {
+            let value = match field {
+                other_mode::RENDER_MODE => render_mode_text(state.other_mode),
+                _ => other_mode_text(state.other_mode, field),
+            };
+            self.setting(name, value, state.mode_setter(field))
+        })
+    }
+
+    fn combiner(&self, state: &State) -> Option<Setting> {
+        let set = state.register(Register::Combiner).filter(|_| state.combines())?;
+        let rdp::Command::SetCombine { mode } = set.value else { return None };
+        // One cycle runs the second set of inputs.
+        let cycles = (usize::from(state.cycle_type() != CycleType::Two)..2).map(|cycle| combiner_text(mode, cycle));
+        Some(self.setting("combiner", cycles.collect::<Vec<_>>().join("; "), Some(set.by)))
+    }
+
+    /// Fill mode reads its own colour, and no other.
+    fn colors(&self, state: &State) -> impl Iterator<Item = Setting> {
+        let fills = state.cycle_type() == CycleType::Fill;
+        let read = COLORS.into_iter().filter(move |&(_, register)| (register == Register::FillColor) == fills);
+        self.commands(read.map(|(name, register)| (name, state.register_setter(register))))
+    }
+
+    fn tile(&self, index: u8, state: &State) -> impl Iterator<Item = Setting> {
+        let (textures, sampled) = (&state.textures, state.textures.sampled(index));
+        let load_of = |word| Some(textures.owner(word)?.command.by);
+        let palette = sampled.filter(|_| state.has(other_mode::PALETTE)).map(|sampled| sampled.palette().start);
+        self.commands([
+            ("tile", sampled.map(|sampled| sampled.tile.by)),
+            ("tile size", textures.sizes[usize::from(index)].map(|set| set.by)),
+            ("texels", load_of(sampled.map_or(0, |sampled| sampled.tile.value.address.into()))),
+            ("palette", palette.and_then(load_of)),
+        ])
+    }
+
+    /// What the RSP keeps to itself. The flags that are on are grouped by the command that set them.
+    fn geometry(&self, state: &State) -> impl Iterator<Item = Setting> {
+        let mut groups: Vec<(Cause, GeometryMode)> = Vec::new();
+        for flag in (0..u32::BITS).map(|bit| GeometryMode(1 << bit)).filter(|&it| state.geometry_mode.contains(it)) {
+            // `G_TEXTURE` sets a flag too, and has a line of its own.
+            let Some(setter) = state.geometry_setter(flag).filter(|&it| Some(it) != self.texture_scale) else {
+                continue;
+            };
+            match groups.iter_mut().find(|(known, _)| *known == setter) {
+                Some((_, flags)) => *flags = flags.with(flag),
+                None => groups.push((setter, flag)),
+            }
+        }
+        let fog_range = self.fog_range.filter(|_| state.geometry_mode.contains(GeometryMode::FOG));
+        let flags = |(setter, flags)| self.setting("geometry mode", geometry_mode_text(flags), Some(setter));
+        self.commands([("texture scale", self.texture_scale), ("fog range", fog_range)])
+            .chain(groups.into_iter().map(flags))
+    }
+
+    fn texture(&self, index: u8, state: &State) -> Texture {
+        let (textures, axes) = (&state.textures, state.textures.axes(index));
+        let tile = textures.tiles[usize::from(index)].map(|set| set.value).unwrap_or_default();
+        let edge = |axis: Axis| match (axis.wrapping.mirror && axis.period().is_some(), axis.clamps()) {
             (false, false) => "wrap",
             (true, false) => "mirror",
             (false, true) => "clamp",
             (true, true) => "mirror, clamp",
         };
-        let image = self.loads[usize::from(tile.address)].and_then(|(_, set_image)| {
-            let Item::Word(sent) = self.inspection.items()[set_image] else { return None };
-            let address = SegmentedAddr(self.inspection.source_word(set_image).unwrap_or(sent) as u32);
-            let course = layers::course_of(&self.inspection.scene);
-            let asset = course.and_then(|course| layers::course(course).texture_at(address));
-            let symbol = asset.map(|asset| asset.name.clone()).filter(|name| !name.is_empty());
-            Some(TextureImage {
-                address,
-                symbol: symbol.or_else(|| Some(layers::source_line(&self.inspection.scene, address)?.symbol)),
-            })
-        });
-        Some(Texture {
-            tile: number,
+        let image = |address| TextureImage { address, symbol: texture_symbol(&self.inspection.scene, address) };
+        Texture {
+            tile: index,
             format: texel_format_text(tile.format, tile.size),
-            size: [side(region.s_low, region.s_high), side(region.t_low, region.t_high)],
-            edges: [edge(tile.s), edge(tile.t)],
-            image,
-        })
-    }
-
-    pub(super) fn settings(&self, item: usize) -> Vec<Setting> {
-        let inspection = self.inspection;
-        let site = |item: usize| inspection.site(inspection.origin(item)?);
-        let as_command = |name, item: usize| Setting { name, value: inspection.command_text(item), set_by: site(item) };
-        let (tile, cycle_type) = (self.tile_of(item), other_mode::CYCLE_TYPE.get(self.other_mode));
-
-        let mut settings = Vec::new();
-        for ((name, field, is_for_textures), setter) in OTHER_MODES.into_iter().zip(self.other_modes) {
-            let value = match field {
-                other_mode::RENDER_MODE => render_mode_text(self.other_mode),
-                _ => other_mode_text(self.other_mode, field),
-            };
-            settings.extend((tile.is_some() || !is_for_textures).then(|| Setting {
-                name,
-                value,
-                set_by: setter.and_then(site),
-            }));
+            size: axes.map(|axis| axis.texels() as u16),
+            edges: axes.map(edge),
+            image: textures.owner(tile.address.into()).map(|load| image(load.address())),
         }
-        if let Some((mode, setter)) = self.combiner.filter(|_| cycle_type < COPY_CYCLE) {
-            // One cycle runs the second set of inputs.
-            let cycles = (usize::from(cycle_type != TWO_CYCLE)..2).map(|cycle| combiner_text(mode, cycle));
-            settings.push(Setting {
-                name: "combiner",
-                value: cycles.collect::<Vec<_>>().join("; "),
-                set_by: site(setter),
-            });
-        }
-        let is_read = |name: &str| (name == "fill colour") == (cycle_type > COPY_CYCLE);
-        settings
-            .extend(self.colours.iter().filter(|(name, _)| is_read(name)).map(|(&name, &item)| as_command(name, item)));
-        if let Some((number, tile)) = tile {
-            let load = |word: usize| self.loads[word].map(|(load, _)| load);
-            let is_small = tile.size == rdp::TexelSize::Bits4;
-            let palette = load(PALETTE_WORD + if is_small { usize::from(tile.palette) * 16 } else { 0 });
-            let setters = [
-                ("tile", self.tiles[usize::from(number)].map(|(_, item)| item)),
-                ("tile size", self.regions[usize::from(number)].map(|(_, item)| item)),
-                ("texels", load(tile.address.into())),
-                ("palette", palette.filter(|_| other_mode::PALETTE.is_set(self.other_mode))),
-            ];
-            settings.extend(setters.into_iter().filter_map(|(name, item)| Some(as_command(name, item?))));
-        }
-        if let (Item::Triangle(_), Some(task)) = (inspection.items()[item], inspection.task) {
-            let has_fog = self.geometry_mode.contains(GeometryMode::FOG);
-            for (name, change) in [("texture scale", self.texture_scale), ("fog range", self.fog.filter(|_| has_fog))] {
-                let value = |change: &RspChange| gfxlens_macros::command_text(task.microcode, change.word);
-                settings.extend(change.map(|it| Setting {
-                    name,
-                    value: value(it),
-                    set_by: inspection.site(it.origin),
-                }));
-            }
-            settings.extend(self.geometry_flags());
-        }
-        settings
-    }
-
-    /// The flags that are on, grouped by the command that set them.
-    fn geometry_flags(&self) -> impl Iterator<Item = Setting> {
-        let mut groups: Vec<(Origin, u32)> = Vec::new();
-        for (&flag, change) in self.flags.iter().filter(|(flag, _)| self.geometry_mode.0 & **flag != 0) {
-            match groups.iter_mut().find(|(origin, _)| *origin == change.origin) {
-                Some((_, flags)) => *flags |= flag,
-                None => groups.push((change.origin, flag)),
-            }
-        }
-        groups.into_iter().map(|(origin, flags)| Setting {
-            name: "geometry mode",
-            value: geometry_mode_text(GeometryMode(flags)),
-            set_by: self.inspection.site(origin),
-        })
     }
 }

@@ -13,7 +13,6 @@ use gfxlens::layers::{self, rsp};
 use gfxlens::{Course, Renderer, SegmentedAddr, Size, View};
 use glam::{DVec3, Vec3};
 
-use crate::callers::scene_of_entry;
 use crate::geometry::{self, Geometry, Placed};
 use crate::inspection::positions;
 use crate::{Error, Inspection};
@@ -36,7 +35,7 @@ impl Company {
     pub(super) fn of(renderer: &Renderer, course: &Course) -> Result<Self, Error> {
         let lists_of = |run: &rsp::Run| run.calls.visits().iter().map(|it| it.list.segmented).collect::<HashSet<_>>();
         let lists_of_views = renderer.try_map(&course.every_camera(), Size::CONSOLE, |_, &camera| {
-            let scene = scene_of_entry(course, &View { camera, ..View::default() })?;
+            let scene = gfxlens_trace::scene_of(course, &View { camera, ..View::default() })?;
             let (_, run) = rsp::measure(layers::rdram(&scene), &layers::task(&scene)?.ok_or(Error::NoLists)?);
             scene.ensure_run_ended(&run)?;
             Ok::<_, Error>(lists_of(&run))

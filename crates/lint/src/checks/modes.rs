@@ -2,19 +2,12 @@
 
 use gfxlens::layers::gbi::rdp::Command;
 use gfxlens::layers::gbi::{GeometryMode, other_mode as mode};
-use gfxlens_trace::{Cause, CycleType, Primitive, Register, Shape, Source, State};
+use gfxlens_trace::{BlendFactor, BlendInput, Cause, CycleType, Primitive, Register, Shape, Source, State};
 
 use crate::Lint;
 use crate::found::Found;
 
 type Role = (&'static str, Option<Cause>);
-
-// The blender's selectors.
-const MEMORY_COLOR: u32 = 1;
-pub(super) const BLEND_COLOR: u32 = 2;
-pub(super) const FOG_COLOR: u32 = 3;
-pub(super) const FOG_ALPHA: u32 = 1;
-const SHADE_ALPHA: u32 = 2;
 
 fn cycle_set(state: &State) -> Role {
     ("cycle type set", state.mode_setter(mode::CYCLE_TYPE))
@@ -24,12 +17,8 @@ fn combiner_set(state: &State) -> Role {
     ("combiner set", state.register_setter(Register::Combiner))
 }
 
-pub(super) fn render_mode_set(state: &State) -> Role {
+fn render_mode_set(state: &State) -> Role {
     ("render mode set", state.mode_setter(mode::RENDER_MODE))
-}
-
-pub(super) fn blends_color(state: &State, cycle: usize, selector: u32) -> bool {
-    [mode::BLEND_P, mode::BLEND_M].iter().any(|field| state.mode(field[cycle]) == selector)
 }
 
 pub(super) fn uses_depth(state: &State) -> bool {
@@ -76,7 +65,7 @@ fn check_cycles(at: Cause, state: &State, found: &mut Found) {
     for (_, lint, message) in rules.into_iter().filter(|rule| rule.0) {
         found.state(lint, at, &[combiner_set(state), cycle_set(state)], message);
     }
-    if is_two && blends_color(state, 0, MEMORY_COLOR) {
+    if is_two && state.blender_cycles().next().is_some_and(|first| first.mixes(BlendInput::Memory)) {
         let message = "the blender's first cycle of two reads the colour image at the previous pixel; \
                        make the first render mode G_RM_PASS or one for fog";
         found.state(Lint::PreviousPixel, at, &[render_mode_set(state), cycle_set(state)], message);
@@ -91,7 +80,7 @@ fn check_attributes(at: Cause, primitive: Primitive, state: &State, found: &mut 
         };
         found.state(Lint::MissingAttribute, at, &[reader, ("turned off", turned_off)], format!("{reads}, but {lack}"));
     };
-    let blends_shade = state.blender_cycles().any(|cycle| state.mode(mode::BLEND_A[cycle]) == SHADE_ALPHA);
+    let blends_shade = state.blender_cycles().any(|cycle| cycle.a == BlendFactor::ShadeAlpha);
     if !primitive.has_shade && state.reads(Source::Shade) {
         report(combiner_set(state), "the combiner reads SHADE", GeometryMode::SHADE, "G_SHADE is off");
     } else if !primitive.has_shade && blends_shade {
@@ -138,7 +127,8 @@ fn check_scissor(at: Cause, state: &State, found: &mut Found) {
         && bounds.right.div_ceil(4) > value.width
     {
         let message = format!(
-            "the scissor reaches to x = {}, but the colour image is {} wide, so what lies between lands in the next row",
+            "the scissor reaches to x = {}, but the colour image is {} wide, \
+             so what lies between lands in the next row",
             bounds.right.div_ceil(4),
             value.width
         );
@@ -166,9 +156,8 @@ impl Fog {
             return;
         }
         let (has_fog, setter) = self.vertices;
-        let blends_fog = state
-            .blender_cycles()
-            .any(|cycle| blends_color(state, cycle, FOG_COLOR) && state.mode(mode::BLEND_A[cycle]) == SHADE_ALPHA);
+        let blends_fog =
+            state.blender_cycles().any(|cycle| cycle.mixes(BlendInput::FogColor) && cycle.a == BlendFactor::ShadeAlpha);
         let (role, message) = match (has_fog, blends_fog) {
             (true, false) => (
                 "G_FOG set",

@@ -2,9 +2,9 @@
 
 use gfxlens::layers::gbi::{Command, GeometryMode, other_mode as mode, rdp};
 use gfxlens::layers::rdp::LoadKind;
-use gfxlens_trace::{Cause, CycleType, Register, Source, State};
+use gfxlens_trace::{BlendFactor, BlendInput, Cause, CycleType, Register, Source, State};
 
-use super::modes::{BLEND_COLOR, FOG_ALPHA, FOG_COLOR, blends_color, uses_depth};
+use super::modes::uses_depth;
 use crate::Lint;
 use crate::found::Found;
 
@@ -13,8 +13,8 @@ fn report(at: Cause, what: &str, setter: &str, found: &mut Found) {
 }
 
 pub(super) fn check_draw(at: Cause, state: &State, found: &mut Found) {
-    let blends = |color| state.blender_cycles().any(|cycle| blends_color(state, cycle, color));
-    let blends_by_fog_alpha = state.blender_cycles().any(|cycle| state.mode(mode::BLEND_A[cycle]) == FOG_ALPHA);
+    let blends = |color| state.blender_cycles().any(|cycle| cycle.mixes(color));
+    let uses_fog = blends(BlendInput::FogColor) || state.blender_cycles().any(|cycle| cycle.a == BlendFactor::FogAlpha);
     let has_threshold = state.combines() && state.has(mode::ALPHA_COMPARE) && !state.has(mode::DITHER_ALPHA);
     let has_primitive_depth = uses_depth(state) && state.has(mode::DEPTH_SOURCE);
     let needs = [
@@ -26,8 +26,13 @@ pub(super) fn check_draw(at: Cause, state: &State, found: &mut Found) {
         (state.reads(Source::Key), Register::KeyRed, "the chroma key", "gsDPSetKeyR"),
         (state.reads(Source::Key), Register::KeyGreenBlue, "the chroma key", "gsDPSetKeyGB"),
         (state.reads(Source::Convert), Register::Convert, "K4 or K5", "gsDPSetConvert"),
-        (blends(FOG_COLOR) || blends_by_fog_alpha, Register::FogColor, "the fog colour", "gsDPSetFogColor"),
-        (blends(BLEND_COLOR) || has_threshold, Register::BlendColor, "the blend colour", "gsDPSetBlendColor"),
+        (uses_fog, Register::FogColor, "the fog colour", "gsDPSetFogColor"),
+        (
+            blends(BlendInput::BlendColor) || has_threshold,
+            Register::BlendColor,
+            "the blend colour",
+            "gsDPSetBlendColor",
+        ),
         (uses_depth(state), Register::DepthImage, "the depth image", "gsDPSetDepthImage"),
         (has_primitive_depth, Register::PrimitiveDepth, "the primitive depth", "gsDPSetPrimDepth"),
     ];
