@@ -4,6 +4,7 @@
 //! the edits, and pixel authors then say which of them the changed pixels come from. None of this runs for a view that
 //! passes.
 
+mod builder;
 mod changes;
 mod describe;
 mod findings;
@@ -29,7 +30,7 @@ pub(crate) struct Live<'a> {
 
 impl<'a> Live<'a> {
     pub(crate) fn new(scene: &'a Scene, case: &'a Case) -> Result<Self, Error> {
-        Ok(Self { outline: outline::of(scene)?, scene, case })
+        Ok(Self { outline: builder::outline_of(scene)?, scene, case })
     }
 
     fn place(&self, address: SegmentedAddr) -> Place {

@@ -1,13 +1,14 @@
-//! Opens the inputs, and spells out every view that the entries stand for.
+//! Opens the inputs, and gathers the views of all entries, each once and within the limits.
 
 use std::collections::HashSet;
 use std::collections::hash_map::{Entry as Slot, HashMap};
 use std::path::Path;
 
-use gfxlens::{Camera, Course, Direction, Input, RenderOptions, Renderer, RgbaImage, Scene, Size, Video, View, layers};
+use gfxlens::{RenderOptions, Renderer, RgbaImage, Scene, Size, Video};
 use rayon::prelude::*;
 
-use super::{Cameras, Choice, Entry, Lists, Program, Source, Store, Subject, Tracks};
+use super::views::{Content, Filters, Wanted};
+use super::{Entry, Source, Store};
 use crate::Error;
 use crate::key::Key;
 
@@ -27,13 +28,6 @@ pub(crate) struct Case {
     pub(crate) size: Size,
     video: Option<Video>,
     content: Content,
-}
-
-enum Content {
-    View(Course, View),
-    Scene(Box<Scene>),
-    /// Stands for all the views of a track that does not load.
-    Broken(String),
 }
 
 impl Case {
@@ -65,35 +59,11 @@ impl Case {
     }
 }
 
-/// Parts of names, of which a view's must contain one. Case does not matter, and `_` is like `-`.
-struct Filters(Vec<String>);
-
-fn folded(text: &str) -> String {
-    text.to_lowercase().replace('_', "-")
-}
-
-impl Filters {
-    fn accept(&self, name: &str) -> bool {
-        let name = folded(name);
-        self.0.is_empty() || self.0.iter().any(|filter| name.contains(filter))
-    }
-
-    /// A filter with a slash rules out most tracks before they are loaded.
-    fn may_accept_in(&self, folder: &str) -> bool {
-        let folder = folded(folder) + "/";
-        let may_match = |filter: &String| filter.rfind('/').is_none_or(|slash| folder.contains(&filter[..=slash]));
-        self.0.is_empty() || self.0.iter().any(may_match)
-    }
-}
-
 /// The views of some entries.
 pub(crate) struct Cases {
     pub(crate) cases: Vec<Case>,
     pub(crate) notices: Vec<String>,
 }
-
-/// A track to load: its input, its id, and whether it is mirrored.
-type Wanted<'a> = (&'a Source, u8, bool);
 
 impl Cases {
     /// `file` is where the entries were written.
@@ -102,7 +72,7 @@ impl Cases {
             Some(file) => Error::in_file(file, entry.line, problem),
             None => Error::InView(problem),
         };
-        let chosen = Filters(filters.iter().map(|filter| folded(filter)).collect());
+        let chosen = Filters::new(filters);
         let past = |entry, limit: String| blame(entry, format!("this goes past a suite's limit of {limit}; split it"));
         if let Some(entry) = first_past_size(entries) {
             return Err(past(entry, format!("{MOST_INPUT_MIB} MiB of input files")));
@@ -152,7 +122,7 @@ impl Cases {
         // Whether a filter would match a view of a broken track cannot be known.
         cases.retain(|case| case.is_broken() || chosen.accept(&case.name));
         let is_unused = |filter: &&String| {
-            let alone = Filters(vec![folded(filter)]);
+            let alone = Filters::new(std::slice::from_ref(filter));
             !cases.iter().any(|case| case.is_broken() || alone.accept(&case.name))
         };
         if let Some(filter) = filters.iter().find(is_unused) {
@@ -177,178 +147,4 @@ fn collision(name: &str, other: &str, line: usize) -> String {
     let place = if line == 0 { String::new() } else { format!(" on line {line}") };
     let reason = if name == other { "" } else { ", on a file system that ignores case" };
     format!("the view `{name}` would share its golden with `{other}`{place}{reason}; give one of them another `name`")
-}
-
-type Inputs<'a> = HashMap<&'a Source, Input>;
-
-impl Entry {
-    fn open<'a>(&'a self, inputs: &mut Inputs<'a>) -> Result<(), Error> {
-        if let Some(source) = self.source()
-            && let Slot::Vacant(slot) = inputs.entry(source)
-        {
-            slot.insert(source.open()?);
-        }
-        Ok(())
-    }
-
-    /// The `name`, if it names one view. Otherwise it is a folder for many.
-    fn own_name(&self) -> Option<&str> {
-        let is_single = match &self.subject {
-            Subject::Tracks(_, Tracks { tracks, cameras: Cameras::Chase(sections, facings), .. }) => {
-                tracks.is_single() && sections.is_single() && facings.is_single()
-            }
-            Subject::Tracks(_, Tracks { tracks, .. }) => tracks.is_single(),
-            Subject::Memory(..) | Subject::Scene(_) => true,
-        };
-        self.name.as_deref().filter(|_| is_single)
-    }
-
-    /// Whether views of the two that have the same name are the same view.
-    fn names_views_like(&self, other: &Self) -> bool {
-        fn spelt_out(entry: &Entry) -> Option<&Source> {
-            match &entry.subject {
-                Subject::Tracks(source, Tracks { cameras: Cameras::Chase(..), .. }) => Some(source),
-                _ => None,
-            }
-            .filter(|_| entry.own_name().is_none())
-        }
-        spelt_out(self).is_some() && spelt_out(self) == spelt_out(other)
-    }
-
-    /// The tracks that the filters may want, each with the folder of its views.
-    fn tracks(&self, inputs: &Inputs, filters: &Filters) -> Result<Vec<(Wanted<'_>, String)>, Error> {
-        let Subject::Tracks(source, Tracks { tracks, mirror, .. }) = &self.subject else { return Ok(Vec::new()) };
-        let Input::Game(game) = &inputs[source] else { return Ok(Vec::new()) };
-        let tracks: Vec<_> = match tracks {
-            Choice::All => layers::tracks(game)?,
-            Choice::These(names) if names.is_empty() => layers::tracks(game)?.into_iter().take(1).collect(),
-            Choice::These(names) => {
-                let found = names.iter().map(|name| layers::game(game).find_track(name));
-                found.collect::<Result<_, _>>().map_err(gfxlens::Error::from)?
-            }
-        };
-        let folder = |dir: &str| {
-            let dir = if dir.is_empty() { "course" } else { dir };
-            self.name.as_ref().map_or_else(|| dir.to_owned(), |name| format!("{name}/{dir}"))
-        };
-        let is_wanted =
-            |folder: &str| self.own_name().map_or(filters.may_accept_in(folder), |name| filters.accept(name));
-        let mut ids = HashSet::new();
-        let tracks = tracks
-            .into_iter()
-            .filter(|track| ids.insert(track.id))
-            .map(|track| ((source, track.id, *mirror), folder(&track.dir)));
-        Ok(tracks.filter(|(_, folder)| is_wanted(folder)).collect())
-    }
-
-    /// Each view's name, scope and content.
-    fn views<'a>(
-        &self,
-        inputs: &Inputs,
-        courses: impl Iterator<Item = (&'a str, &'a Result<Course, gfxlens::Error>)>,
-    ) -> Result<Vec<(String, String, Content)>, Error> {
-        let named = |default: String| self.own_name().map_or_else(|| default + &self.suffix(), str::to_owned);
-        let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let alone = |name: String, scope: String, scene: Scene| {
-            vec![(name, scope, Content::Scene(Box::new(self.size.into_iter().fold(scene, Scene::with_size))))]
-        };
-        Ok(match &self.subject {
-            Subject::Scene(scene) => alone(named(String::new()), named(String::new()), Scene::clone(scene)),
-            Subject::Memory(source, Program::List(entry, microcode)) => {
-                let memory = inputs[source].memory()?;
-                let scene = memory.list(*entry, microcode.unwrap_or_else(|| memory.microcode_of(*entry)))?;
-                alone(named(stem(&source.path)), source.path.display().to_string(), scene)
-            }
-            Subject::Memory(source, Program::Rdp(file)) => {
-                alone(named(stem(file)), file.display().to_string(), inputs[source].memory()?.commands_in(file)?)
-            }
-            Subject::Tracks(source, _) if inputs[source].memory().is_ok_and(|memory| memory.is_bare()) => {
-                return Err(Error::NoProgram);
-            }
-            Subject::Tracks(source, tracks) if inputs[source].game().is_err() => {
-                let folder = self.name.clone().unwrap_or_else(|| stem(&source.path));
-                let scenes = tracks.scenes_of(&inputs[source], self.size)?;
-                let is_named = self.name.is_some() && scenes.len() == 1;
-                let case = |(view, scene)| {
-                    let name = if is_named { folder.clone() } else { format!("{folder}/{view}{}", self.suffix()) };
-                    alone(name, source.path.display().to_string(), scene)
-                };
-                scenes.into_iter().flat_map(case).collect()
-            }
-            Subject::Tracks(source, tracks) => {
-                let views_of = |(folder, course): (&str, &Result<Course, gfxlens::Error>)| {
-                    let course = course.as_ref().map_err(ToString::to_string);
-                    match course.and_then(|course| Ok((course, tracks.views_of(course, self.size)?))) {
-                        Err(error) => vec![(named(folder.to_owned()), String::new(), Content::Broken(error))],
-                        Ok((course, views)) => {
-                            let scope = format!("{} {}", source.path.display(), course.id());
-                            let name = |view: &View| named(format!("{folder}/{}", view.name()));
-                            let case = |view| (name(&view), scope.clone(), Content::View(course.clone(), view));
-                            views.into_iter().map(case).collect()
-                        }
-                    }
-                };
-                courses.flat_map(views_of).collect()
-            }
-        })
-    }
-
-    /// What sets the entry's views apart from the plain ones, such as `+mirror+tick30`.
-    fn suffix(&self) -> String {
-        let (mirror, tick, own_size, own_video) = match &self.subject {
-            Subject::Tracks(_, tracks) => {
-                let is_map = matches!(tracks.cameras, Cameras::One(Camera::Map(_)));
-                (tracks.mirror, tracks.tick, (!is_map).then_some(Size::CONSOLE), Video::On)
-            }
-            _ => (false, 0, None, Video::Off),
-        };
-        let video = self.video.filter(|&video| video != own_video);
-        let lists = match &self.subject {
-            Subject::Tracks(_, Tracks { lists: Lists::Whole, .. }) => Some("+whole".to_owned()),
-            Subject::Tracks(_, Tracks { lists: Lists::One(list), .. }) => Some(format!("+{list}")),
-            _ => None,
-        };
-        let parts = [
-            lists,
-            mirror.then(|| "+mirror".to_owned()),
-            (tick != 0).then(|| format!("+tick{tick}")),
-            self.size.filter(|&size| Some(size) != own_size).map(|size| format!("+{size}")),
-            video.map(|video| if video == Video::On { "+vi-on" } else { "+vi-off" }.to_owned()),
-        ];
-        parts.into_iter().flatten().collect()
-    }
-}
-
-impl Tracks {
-    fn views_of(&self, course: &Course, size: Option<Size>) -> Result<Vec<View>, String> {
-        let content = match &self.lists {
-            Lists::AsTheGame => gfxlens::Content::AsTheGame,
-            Lists::Whole => gfxlens::Content::Whole,
-            Lists::One(list) => gfxlens::Content::List(course.address_of(list).map_err(|error| error.to_string())?),
-        };
-        let common = View { content, tick: self.tick, ..View::default() };
-        let view = |camera| View { camera, size: size.unwrap_or(common.size), ..common };
-        let (sections, facings) = match &self.cameras {
-            &Cameras::One(camera) => {
-                let size = size.map_or_else(|| course.natural_size(camera, content), Ok);
-                return Ok(vec![View { camera, size: size.map_err(|error| error.to_string())?, ..common }]);
-            }
-            Cameras::Orbit(_) => return Err(gfxlens::Error::NotAModel.to_string()),
-            Cameras::Chase(sections, facings) => (sections, facings),
-        };
-        let sections = match sections {
-            Choice::All if course.sections() == 0 => vec![None],
-            Choice::All => (1..=course.sections()).map(Some).collect(),
-            Choice::These(sections) => sections.clone(),
-        };
-        let facings = match facings {
-            Choice::All => Direction::ALL.map(Some).into(),
-            Choice::These(facings) => facings.clone(),
-        };
-        let camera = |section: Option<u32>, facing| {
-            section.map_or(Camera::Start { facing }, |section| Camera::Section { section, facing })
-        };
-        let pairs = sections.into_iter().flat_map(|section| facings.iter().map(move |&facing| (section, facing)));
-        Ok(pairs.map(|(section, facing)| view(camera(section, facing))).collect())
-    }
 }

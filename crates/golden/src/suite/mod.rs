@@ -6,6 +6,8 @@ mod file;
 mod init;
 mod settings;
 mod trackless;
+mod values;
+mod views;
 
 use std::path::{Path, PathBuf};
 

@@ -8,7 +8,7 @@ use gfxlens::{DumpOptions, ModelOptions, Settings, WordOrder};
 use serde::Deserialize;
 use toml::Value;
 
-use super::file::{Address, Parsed};
+use super::values::{Address, Parsed};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
