@@ -1,5 +1,6 @@
 //! An outcome for the terminal.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use gfxlens::layers::counted;
@@ -49,13 +50,14 @@ impl Outcome {
 
     /// Each error once, with the views that have it.
     pub(super) fn errors(&self) -> Vec<(&str, Vec<&str>)> {
-        let mut errors: Vec<(&str, Vec<&str>)> = Vec::new();
+        let (mut errors, mut places) = (Vec::<(&str, Vec<&str>)>::new(), HashMap::new());
         for view in self.views.iter().filter(|view| view.status == Status::Error) {
             let message = view.message.as_deref().unwrap_or_default();
-            match errors.iter_mut().find(|(known, _)| *known == message) {
-                Some((_, views)) => views.push(&view.name),
-                None => errors.push((message, vec![&view.name])),
-            }
+            let place = *places.entry(message).or_insert_with(|| {
+                errors.push((message, Vec::new()));
+                errors.len() - 1
+            });
+            errors[place].1.push(&view.name);
         }
         errors
     }

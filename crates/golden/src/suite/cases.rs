@@ -25,6 +25,7 @@ pub(crate) struct Case {
     /// Names the address space, so that the same address in two tracks is not taken for one list.
     pub(crate) scope: String,
     pub(crate) store: Store,
+    /// For planning. A frame in memory may turn out to have another.
     pub(crate) size: Size,
     video: Option<Video>,
     content: Content,
@@ -102,7 +103,11 @@ impl Cases {
                     return Err(past(entry, format!("{MOST_VIEWS} views")));
                 }
                 let key = Key::of_name(&name).map_err(|problem| blame(entry, problem))?;
-                let (size, video, store) = (entry.size.unwrap_or(Size::CONSOLE), entry.video, entry.store);
+                let size = match &content {
+                    Content::View(_, view) => view.size,
+                    _ => entry.size.unwrap_or(Size::CONSOLE),
+                };
+                let (video, store) = (entry.video, entry.store);
                 let case = Case { name, key, scope, store, size, video, content };
                 match known.entry(case.key.clone()) {
                     Slot::Vacant(slot) => {

@@ -113,7 +113,8 @@ impl Entry {
         inputs: &Inputs,
         courses: impl Iterator<Item = (&'a str, &'a Result<Course, gfxlens::Error>)>,
     ) -> Result<Vec<(String, String, Content)>, Error> {
-        let named = |default: String| self.own_name().map_or_else(|| default + &self.suffix(), str::to_owned);
+        let suffix = self.suffix(self.source().map(|source| &inputs[source]));
+        let named = |default: String| self.own_name().map_or_else(|| default + &suffix, str::to_owned);
         let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let alone = |name: String, scope: String, scene: Scene| {
             vec![(name, scope, Content::Scene(Box::new(self.size.into_iter().fold(scene, Scene::with_size))))]
@@ -136,7 +137,7 @@ impl Entry {
                 let scenes = tracks.scenes_of(&inputs[source], self.size)?;
                 let is_named = self.name.is_some() && scenes.len() == 1;
                 let case = |(view, scene)| {
-                    let name = if is_named { folder.clone() } else { format!("{folder}/{view}{}", self.suffix()) };
+                    let name = if is_named { named(folder.clone()) } else { format!("{folder}/{view}{suffix}") };
                     alone(name, source.path.display().to_string(), scene)
                 };
                 scenes.into_iter().flat_map(case).collect()
@@ -160,9 +161,10 @@ impl Entry {
     }
 
     /// What sets the entry's views apart from the plain ones, such as `+mirror+tick30`.
-    fn suffix(&self) -> String {
+    fn suffix(&self, input: Option<&Input>) -> String {
         let (mirror, tick, own_size, own_video) = match &self.subject {
-            Subject::Tracks(_, tracks) => {
+            // A dump's task has its own size and no VI, like any other frame in memory.
+            Subject::Tracks(_, tracks) if !matches!(input, Some(Input::Memory(_))) => {
                 let is_map = matches!(tracks.cameras, Cameras::One(Camera::Map(_)));
                 (tracks.mirror, tracks.tick, (!is_map).then_some(Size::CONSOLE), Video::On)
             }

@@ -7,7 +7,13 @@ use gfxlens_testkit::Trial;
 use crate::fixture::Project;
 
 pub(crate) fn trials() -> Vec<Trial> {
-    crate::trials![entries_spell_out_to_names, each_key_reaches_the_picture, mistakes_are_told_with_their_line]
+    crate::trials![
+        entries_spell_out_to_names,
+        views_of_a_dump_that_differ_stay_apart,
+        a_plan_knows_the_size_of_a_map,
+        each_key_reaches_the_picture,
+        mistakes_are_told_with_their_line,
+    ]
 }
 
 fn names(views: &str, filters: &[&str]) -> Result<String, String> {
@@ -38,9 +44,43 @@ fn entries_spell_out_to_names() {
     assert!(names(every, &["01", "other/"]).unwrap_err().contains("no view's name contains `other/`"));
 }
 
+fn views_of_a_dump_that_differ_stay_apart() {
+    const TASK: usize = 0xC_4000;
+    const MICROCODE_DATA: usize = 0xC_0000;
+    let project = Project::new("");
+    let scene = Input::demo().unwrap().game().unwrap().course(None, false).unwrap().scene(&View::default()).unwrap();
+    let (mut memory, (entry, _)) = (scene.memory_image(), scene.entry().unwrap());
+    memory.resize(4 << 20, 0);
+    let mut put = |at: usize, bytes: &[u8]| memory[at..][..bytes.len()].copy_from_slice(bytes);
+    put(MICROCODE_DATA + 0x100, b"RSP Gfx ucode F3DEX         0.95");
+    // An `OSTask`'s type, its microcode's data and its list.
+    for (offset, word) in [(0, 1), (0x18, 0x8000_0000 | MICROCODE_DATA as u32), (0x30, 0x8000_0000 | entry.0)] {
+        put(TASK + offset, &word.to_be_bytes());
+    }
+    project.write("dump.bin", memory);
+
+    let cases = [
+        ("{}, { vi = 'off' }, { vi = 'on' }, { size = '320x240' }", "dump/frame dump/frame+vi-on dump/frame+320x240"),
+        ("{ name = 'a', track = 'all' }, { name = 'a', track = 'all', vi = 'on' }", "a a+vi-on"),
+    ];
+    for (views, expected) in cases {
+        project.write("gfxlens.toml", format!("input = 'dump.bin'\nviews = [{views}]"));
+        let suite = Suite::load(project.path("")).unwrap();
+        assert_eq!(suite.plan(&[]).unwrap().names().collect::<Vec<_>>().join(" "), expected);
+    }
+}
+
+/// That decides how many pictures are drawn at once.
+fn a_plan_knows_the_size_of_a_map() {
+    let project = Project::accepted("{ name = 'map', track = 15, camera = 'top' }");
+    let (width, height) = image::image_dimensions(project.path("goldens/map.png")).unwrap();
+    assert_eq!(Suite::load(project.path("")).unwrap().plan(&[]).unwrap().pixels(), u64::from(width * height));
+}
+
 fn each_key_reaches_the_picture() {
     let project = Project::accepted(
-        "{ name = 'a', input = 'demo', section = 2, facing = 'e', mirror = true, tick = 77, size = '99x50', vi = 'off' },
+        "{ name = 'a', input = 'demo', section = 2, facing = 'e', mirror = true, tick = 77, \
+           size = '99x50', vi = 'off' },
         { name = 'b', input = 'demo', section = 3, eye = [9, 400, 800], look_at = [0, 0, 0] }",
     );
     let chase = Camera::Section { section: 2, facing: Some(Direction::East) };
