@@ -46,13 +46,10 @@ pub(super) const COMBINED: Cycle = [15, 15, 31, 0, 7, 7, 7, 0];
 pub(super) struct List(Vec<u8>);
 
 impl List {
-    pub(super) fn word(&mut self, word: u64) -> &mut Self {
+    pub(super) fn push(&mut self, command: impl Into<Command>) -> &mut Self {
+        let word = MICROCODE.encode(&command.into()).expect("the course uses only commands of its microcode");
         self.0.extend(word.to_be_bytes());
         self
-    }
-
-    pub(super) fn push(&mut self, command: impl Into<Command>) -> &mut Self {
-        self.word(MICROCODE.encode(&command.into()).expect("the course uses only commands of its microcode"))
     }
 
     pub(super) fn call(&mut self, address: SegmentedAddr) -> &mut Self {
@@ -73,11 +70,10 @@ impl List {
 
     /// Waits for what is being drawn, then sets the pipeline up for one or two cycles of the combiner.
     pub(super) fn pipeline(&mut self, blend: Blend, cycles: &[Cycle]) -> &mut Self {
-        const SET_COMBINE: u64 = 0xFC << 56;
         self.sync()
             .mode(CYCLE_TYPE, cycles.len() as u32 - 1)
-            .mode(RENDER_MODE, blend as u32 >> 3)
-            .word(SET_COMBINE | combiner::pack([cycles[0], cycles[cycles.len() - 1]]))
+            .mode(RENDER_MODE, blend as u32 >> RENDER_MODE.shift)
+            .push(rdp::Command::SetCombine { mode: combiner::pack([cycles[0], cycles[cycles.len() - 1]]) })
             .geometry(GeometryMode::FOG, matches!(blend, Blend::FoggedOpaque | Blend::FoggedCutOut))
     }
 

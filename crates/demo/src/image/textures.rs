@@ -1,7 +1,8 @@
 //! Stores textures, and writes the commands that load them.
 
+use gfxlens_gbi::GeometryMode;
 use gfxlens_gbi::other_mode::TEXTURE_LOD;
-use gfxlens_gbi::{GeometryMode, rdp};
+use gfxlens_gbi::rdp::{Command, Image, ImageFormat, TexelSize, Tile, TileAxis, TileRegion};
 use gfxlens_memory::{Segment, SegmentedAddr};
 use gfxlens_mk64::segments::TEXTURES;
 use glam::{Vec2, vec2};
@@ -14,15 +15,27 @@ use crate::material::Material;
 const MIP_LEVELS: usize = 3;
 /// A mipmap of a larger texture than this does not fit in texture memory.
 const MOST_MIPMAPPED_TEXELS: usize = 32 * 32;
-const LOAD_TILE: u64 = 7 << 24;
-const BYTES_PER_WORD: u64 = 8;
+const LOAD_TILE: u8 = 7;
+const BITS_PER_WORD: u16 = 64;
+/// A block's `dxt` for rows of one word.
+const ROW_PER_WORD: u16 = 1 << 11;
 
-/// The format and texel size, as `G_SETTIMG` and `G_SETTILE` hold them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {
-    Rgba16 = 0x10,
-    Ci8 = 0x48,
-    Ia16 = 0x70,
+    Rgba16,
+    Ci8,
+    Ia16,
+}
+
+impl Format {
+    /// With the bits of a texel.
+    fn parts(self) -> (ImageFormat, TexelSize, u16) {
+        match self {
+            Self::Rgba16 => (ImageFormat::Rgba, TexelSize::Bits16, 16),
+            Self::Ci8 => (ImageFormat::ColorIndex, TexelSize::Bits8, 8),
+            Self::Ia16 => (ImageFormat::IntensityAlpha, TexelSize::Bits16, 16),
+        }
+    }
 }
 
 /// Texels in a segment.
@@ -30,7 +43,7 @@ pub(super) enum Format {
 pub(super) struct Stored {
     pub(super) address: SegmentedAddr,
     pub(super) format: Format,
-    pub(super) size: [u64; 2],
+    pub(super) size: [u16; 2],
     pub(super) repeats: [bool; 2],
 }
 
@@ -44,12 +57,12 @@ pub(super) fn append(segment: Segment, blocks: &mut Vec<Vec<u8>>, block: Vec<u8>
 impl Stored {
     pub(super) fn new(segment: Segment, blocks: &mut Vec<Vec<u8>>, texture: &Texture, format: Format) -> Self {
         let bytes = if format == Format::Ia16 { texture.ia16() } else { texture.rgba16() };
-        let size = [texture.width as u64, texture.height as u64];
+        let size = [texture.width as u16, texture.height as u16];
         Self { address: append(segment, blocks, bytes), format, size, repeats: texture.repeats }
     }
 
     pub(super) fn texels(self) -> Vec2 {
-        vec2(self.size[0] as f32, self.size[1] as f32)
+        vec2(self.size[0].into(), self.size[1].into())
     }
 }
 
@@ -57,23 +70,29 @@ impl List {
     /// Loads the levels of a texture into the tiles from 0, each as `gsDPLoadTextureBlock` does, and turns texturing
     /// on.
     pub(super) fn load(&mut self, levels: &[Stored]) -> &mut Self {
-        let command = |opcode: u64, high: u64, low: u64| opcode << 56 | high << 32 | low;
-        let mut memory = 0;
-        for (tile, &Stored { address, format, size: [width, height], repeats }) in (0..).zip(levels) {
-            let line = width * if format == Format::Ci8 { 1 } else { 2 } / BYTES_PER_WORD;
-            // Blocks are always loaded as 16-bit texels.
-            let as_loaded = (format as u64 & 0xE0 | 0x10) << 16;
-            let axis = |repeats: bool, size: u64| u64::from(!repeats) << 9 | u64::from(size.ilog2()) << 4 | tile;
-            let wrapping = axis(repeats[1], height) << 10 | axis(repeats[0], width);
-            self.word(command(0xFD, as_loaded, address.0.into()))
-                .push(rdp::Command::SyncTile)
-                .word(command(0xF5, as_loaded | memory, LOAD_TILE))
-                .push(rdp::Command::SyncLoad)
-                .word(command(0xF3, 0, LOAD_TILE | (4 * line * height - 1) << 12 | (0x800 / line)))
+        let mut start = 0;
+        for (index, &Stored { address, format, size: [width, height], repeats }) in (0..).zip(levels) {
+            let (format, size, bits) = format.parts();
+            let line = width * bits / BITS_PER_WORD;
+            // Blocks are always loaded as 16-bit texels, four to a word.
+            let as_loaded = Tile { format, size: TexelSize::Bits16, address: start, ..Tile::default() };
+            let (last_texel, dxt) = (4 * line * height - 1, ROW_PER_WORD / line);
+            let [s, t] = [(repeats[0], width), (repeats[1], height)].map(|(repeats, side)| TileAxis {
+                clamp: !repeats,
+                mirror: false,
+                mask: side.ilog2() as u8,
+                shift: index,
+            });
+            let [s_high, t_high] = [width, height].map(|side| (side - 1) << 2);
+            self.push(Command::SetTextureImage { image: Image { format, size: as_loaded.size, width: 1, address } })
+                .push(Command::SyncTile)
+                .push(Command::SetTile { index: LOAD_TILE, tile: as_loaded })
+                .push(Command::SyncLoad)
+                .push(Command::LoadBlock { tile: LOAD_TILE, s_low: 0, t_low: 0, s_high: last_texel, dxt })
                 .sync()
-                .word(command(0xF5, (format as u64) << 16 | line << 9 | memory, tile << 24 | wrapping))
-                .word(command(0xF2, 0, tile << 24 | (width - 1) << 14 | (height - 1) << 2));
-            memory += line * height;
+                .push(Command::SetTile { index, tile: Tile { size, line, s, t, ..as_loaded } })
+                .push(Command::SetTileSize { region: TileRegion { tile: index, s_low: 0, t_low: 0, s_high, t_high } });
+            start += line * height;
         }
         self.texturing(levels.len() as u8)
     }
