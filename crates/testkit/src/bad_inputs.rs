@@ -136,7 +136,8 @@ pub const BAD_INPUTS: &[BadInput] = &[
 ];
 
 /// The start of a PNG of 11000x11000 pixels in RGBA, which come to 484 MB.
-const PNG_BOMB: &[u8] = b"\x89PNG\x0D\x0A\x1A\x0A\0\0\0\x0DIHDR\0\0\x2A\xF8\0\0\x2A\xF8\x08\x06\0\0\0\xCE\x2F\x9A\x8A\0\0\0\0IDAT\x35\xAF\x06\x1E";
+const PNG_BOMB: &[u8] = b"\x89PNG\x0D\x0A\x1A\x0A\0\0\0\x0DIHDR\
+    \0\0\x2A\xF8\0\0\x2A\xF8\x08\x06\0\0\0\xCE\x2F\x9A\x8A\0\0\0\0IDAT\x35\xAF\x06\x1E";
 
 /// `G_FILLRECT` of 1023x1023 pixels, and `G_LOADTILE` of as many texels.
 const FULL_SCREEN: u64 = 0xF6FF_CFFC_0000_0000;

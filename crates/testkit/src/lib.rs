@@ -27,6 +27,25 @@ pub fn run(trials: Vec<Trial>) -> ExitCode {
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit_code()
 }
 
+/// A test that needs nothing, and fails by panicking.
+pub fn trial(name: impl Into<String>, test: impl FnOnce() + Send + 'static) -> Trial {
+    Trial::test(name, || {
+        test();
+        Ok(())
+    })
+}
+
+/// A [`trial`] for each of these functions, named by its module and itself as Rust's own harness does.
+#[macro_export]
+macro_rules! trials {
+    ($($test:path),* $(,)?) => {
+        vec![$({
+            let path = concat!(module_path!(), "::", stringify!($test));
+            $crate::trial(path.split_once("::").map_or(path, |(_, in_crate)| in_crate), $test)
+        }),*]
+    };
+}
+
 /// The repository's `testdata` folder.
 pub fn testdata() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../testdata")

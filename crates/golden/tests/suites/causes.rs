@@ -44,7 +44,7 @@ const EDITS: [(&str, Edit); 6] = [
 ];
 
 pub(crate) fn trials() -> Vec<Trial> {
-    let mut trials = crate::trials![
+    let mut trials = gfxlens_testkit::trials![
         comments_and_layout_change_nothing,
         an_added_call_is_named,
         a_shared_texture_is_one_finding,
@@ -57,8 +57,8 @@ pub(crate) fn trials() -> Vec<Trial> {
         rdp_commands_are_compared_word_by_word,
     ];
     for (name, edit) in EDITS {
-        trials.push(crate::trial(&format!("causes::source::{name}"), move || in_source(edit)));
-        trials.push(crate::trial(&format!("causes::without_symbols::{name}"), move || without_symbols(edit)));
+        trials.push(gfxlens_testkit::trial(format!("causes::source::{name}"), move || in_source(edit)));
+        trials.push(gfxlens_testkit::trial(format!("causes::without_symbols::{name}"), move || without_symbols(edit)));
     }
     trials.push(decomp().trial("causes::decomp", |root| {
         in_the_decompilation(&root);

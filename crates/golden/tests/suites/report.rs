@@ -11,7 +11,7 @@ const VIEWS: &str = r#"{ track = 15, facing = "n", name = "<script>document.titl
     { track = 15, facing = "s", name = "fine" },"#;
 
 pub(crate) fn trials() -> Vec<Trial> {
-    let mut trials = crate::trials![names_stay_inside_their_folders, only_an_earlier_report_is_replaced];
+    let mut trials = gfxlens_testkit::trials![names_stay_inside_their_folders, only_an_earlier_report_is_replaced];
     trials.push(browser().trial("report::the_page_works_from_disk", |browser| {
         let (project, outcome) = failed();
         let xml = format!("{:?}", outcome.junit()).replace('<', "\\x3c");

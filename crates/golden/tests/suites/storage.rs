@@ -15,7 +15,7 @@ const SOUTH: &str = "goldens/block_fort/start-s.png";
 const ONLY_EAST: &str = r#"{ track = "block_fort", facing = "e" }"#;
 
 pub(crate) fn trials() -> Vec<Trial> {
-    crate::trials![
+    gfxlens_testkit::trials![
         a_missing_golden_fails_and_nothing_is_written,
         an_update_writes_only_what_changed,
         a_saved_again_png_passes_and_stays,

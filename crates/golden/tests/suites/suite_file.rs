@@ -7,7 +7,7 @@ use gfxlens_testkit::Trial;
 use crate::fixture::Project;
 
 pub(crate) fn trials() -> Vec<Trial> {
-    crate::trials![
+    gfxlens_testkit::trials![
         entries_spell_out_to_names,
         views_of_a_dump_that_differ_stay_apart,
         a_plan_knows_the_size_of_a_map,

@@ -8,31 +8,24 @@ mod track;
 use std::process::ExitCode;
 
 use gfxlens::{Course, Input, Renderer};
-use gfxlens_testkit::{Need, Trial, browser, decomp};
+use gfxlens_testkit::{Need, browser, decomp, trial};
 
 fn demo() -> Course {
     Input::demo().unwrap().game().unwrap().course(None, false).unwrap()
-}
-
-fn test(name: &str, body: fn()) -> Trial {
-    Trial::test(name, move || {
-        body();
-        Ok(())
-    })
 }
 
 fn main() -> ExitCode {
     let gpu = Need::tool(Renderer::gpu().map_err(|error| error.to_string()));
     let devices = [("cpu", Need::tool(Ok(Renderer::cpu()))), ("wgpu", gpu)];
     let mut trials = vec![
-        test("tree::counts_and_folds", scene::tree_counts_and_folds),
-        test("tree::callers", scene::callers_follow_the_calls),
-        test("pick::names_its_causes", scene::pick_names_its_causes),
-        test("show::false_colours", scene::false_colours_follow_the_scene),
-        test("whole::demo", || track::whole_has_every_triangle_once_in_its_state(&demo())),
-        test("list::is_framed", track::a_list_is_framed),
-        test("visibility::removed_call", track::a_removed_call_comes_first),
-        test("visibility::never_seen", track::what_is_seen_is_not_called_unseen),
+        trial("tree::counts_and_folds", scene::tree_counts_and_folds),
+        trial("tree::callers", scene::callers_follow_the_calls),
+        trial("pick::names_its_causes", scene::pick_names_its_causes),
+        trial("show::false_colours", scene::false_colours_follow_the_scene),
+        trial("whole::demo", || track::whole_has_every_triangle_once_in_its_state(&demo())),
+        trial("list::is_framed", track::a_list_is_framed),
+        trial("visibility::removed_call", track::a_removed_call_comes_first),
+        trial("visibility::never_seen", track::what_is_seen_is_not_called_unseen),
         browser().trial("page::links_pixels_and_lists", page::links_pixels_and_lists),
         decomp().trial("visibility::coarse_copies", track::coarse_copies_are_not_pop_in),
         decomp().trial("whole::retail", |checkout| {

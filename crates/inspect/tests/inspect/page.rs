@@ -37,7 +37,8 @@ const SCRIPT: &str = r#"
     const rows = [...find('#tree').children].slice(1).filter(row => row.lastChild.textContent !== '0');
     for (const row of rows.slice(0, 6)) {
         row.click();
-        const lit = find('#light').getContext('2d').getImageData(0, 0, 320, 240).data.filter((red, at) => at % 4 === 0 && red > 200);
+        const lit = find('#light').getContext('2d').getImageData(0, 0, 320, 240).data
+            .filter((red, at) => at % 4 === 0 && red > 200);
         check(lit.length === Number(row.lastChild.textContent), `${row.textContent} lights ${lit.length} pixels`);
     }
     check(find('#sections').children[2].classList.contains('calls'), 'the sections that call a list are marked');

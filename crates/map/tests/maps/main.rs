@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use gfxlens::{Course, MapCamera, Parallel, Projection, RenderOptions, Renderer, RgbaImage};
 use gfxlens_map::{Map, Overlay, PicturePoint, ProjectedPoint, WorldPoint};
-use gfxlens_testkit::{Trial, decomp};
+use gfxlens_testkit::{Trial, decomp, trials};
 use glam::{DVec2, DVec3};
 
 use self::course::*;
@@ -15,14 +15,6 @@ use self::course::*;
 const TOP: Parallel = Parallel { projection: Projection::Top, rotate: 0.0 };
 
 fn main() -> ExitCode {
-    macro_rules! trials {
-        ($($test:ident),* $(,)?) => {
-            vec![$(Trial::test(stringify!($test), || {
-                $test();
-                Ok(())
-            })),*]
-        };
-    }
     let mut trials = trials![
         the_formulas_give_their_known_points,
         the_inverse_round_trips,
@@ -217,7 +209,8 @@ fn two_storeys() -> Course {
     let rest = "Gfx one[] = { gsSPDisplayList(road), gsSPEndDisplayList() };
         Gfx two[] = { gsSPDisplayList(road), gsSPDisplayList(bridge), gsSPEndDisplayList() };
         Gfx *table[] = { one, one, one, one, one, one, two, one };
-        struct { Gfx *list; u8 surface, section; u16 flags; } surfaces[] = { { road, 1, 1, 0 }, { bridge, 6, 2, 0 }, { 0 } };
+        struct { Gfx *list; u8 surface, section; u16 flags; } surfaces[] =
+            { { road, 1, 1, 0 }, { bridge, 6, 2, 0 }, { 0 } };
         s16 line[][4] = { { 0, 0, 400, 1 }, { 0, 0, 200, 1 }, { 0, 0, 0, 1 }, { 0, 100, -300, 2 }, { -32768 } };
         s16 trees[][4] = { { 300, 0, 300, 0 }, { -32768 } };
         Gfx tree[] = { gsSPDisplayList(plain), gsSPBranchList(crown) };\n";
