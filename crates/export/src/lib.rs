@@ -15,7 +15,8 @@
 mod lap;
 mod model;
 
-pub use lap::{Frame, Lap, LapOptions, MOST_FRAMES, Pace};
+use lap::MOST_FRAMES;
+pub use lap::{Frame, Lap, LapOptions, Pace};
 pub use model::Model;
 
 /// Why there is nothing to write.

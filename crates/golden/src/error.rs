@@ -26,18 +26,25 @@ pub enum Error {
     /// A view that no file describes.
     #[error("{0}")]
     InView(String),
-    #[error("{} has format version {found}, and this gfxlens reads up to {FORMAT_VERSION}; install a newer one", path.display())]
+    #[error(
+        "{} has format version {found}, and this gfxlens reads up to {FORMAT_VERSION}; install a newer one",
+        path.display()
+    )]
     NewerFormat { path: PathBuf, found: u64 },
     #[error("no view's name contains `{0}`; `gfxlens test --list-views` shows the names")]
     NoMatch(String),
     #[error("a filtered run cannot tell which goldens are orphans, so it cannot prune them")]
     FilteredPrune,
-    #[error("{} belongs to the suite {}; rename this suite's file, or give it another `goldens` folder", path.display(), owner.display())]
+    #[error(
+        "{} belongs to the suite {}; rename this suite's file, or give it another `goldens` folder",
+        path.display(), owner.display()
+    )]
     OtherSuite { path: PathBuf, owner: PathBuf },
     #[error("{} is not a report of gfxlens, and would be replaced; choose another folder", .0.display())]
     ForeignReport(PathBuf),
     #[error(
-        "{} lies outside the suite's project, which is {} without its .git; if you trust the suite, give `--allow-path {}`",
+        "{} lies outside the suite's project, which is {} without its .git; if you trust the suite, \
+         give `--allow-path {}`",
         path.display(), project.display(), real.display()
     )]
     Outside { path: PathBuf, real: PathBuf, project: PathBuf },

@@ -4,8 +4,7 @@ use gfxlens::layers::gbi::other_mode::{FORCE_BLEND, IMAGE_READ};
 use gfxlens::layers::gbi::rdp::{Command, Item};
 use gfxlens::layers::rdp::{Options, Picture};
 use gfxlens::layers::rsp::{self, Observer, Run, Task};
-use gfxlens::layers::{self};
-use gfxlens::{RenderOptions, Renderer, Rendering, Scene};
+use gfxlens::{RenderOptions, Renderer, Rendering, Scene, layers};
 
 use crate::Error;
 

@@ -44,7 +44,7 @@ pub enum Error {
     Device(#[from] gfxlens::DeviceError),
     #[error("RDP commands come from no lists; give a display list with --entry ADDR")]
     NoLists,
-    #[error("only a track has sections and surfaces, and this input is a memory image")]
+    #[error("only a track has sections and surfaces, and this input has no tracks")]
     NoSurfaceMap,
     #[error("pixel {x},{y} is outside the picture, which runs from 0,0 to {},{}", width - 1, height - 1)]
     Outside { x: u32, y: u32, width: u32, height: u32 },

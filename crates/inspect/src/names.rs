@@ -6,6 +6,7 @@ use std::fmt;
 use gfxlens::layers::{self, as_text};
 use gfxlens::{Course, Direction, Scene, SegmentedAddr, SourceLine, Viewpoint};
 use serde::{Serialize, Serializer};
+use serde_json::json;
 
 /// An address, with what the source calls it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -77,7 +78,7 @@ impl fmt::Display for TableEntries {
 
 impl Serialize for TableEntries {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let entry = |(section, facing): (u8, Direction)| serde_json::json!({ "section": section, "direction": facing.to_string() });
-        serializer.collect_seq(self.iter().map(entry))
+        let entry = |section, facing: Direction| json!({ "section": section, "direction": facing.to_string() });
+        serializer.collect_seq(self.iter().map(|(section, facing)| entry(section, facing)))
     }
 }

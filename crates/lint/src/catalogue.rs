@@ -60,7 +60,8 @@ lints! {
     PaletteMismatch "palette-mismatch" Warning "A texture and the palette or the palette mode do not go together";
     CombinerInput "combiner-input" Warning "The combiner reads an input that the cycle type lacks";
     PreviousPixel "previous-pixel" Warning "The combiner or the blender reads a value of the previous pixel";
-    MissingAttribute "missing-attribute" Warning "The modes read shade, texels or depth that the primitive does not have";
+    MissingAttribute "missing-attribute" Warning
+        "The modes read shade, texels or depth that the primitive does not have";
     PrimitiveMode "primitive-mode" Warning "A primitive is drawn in a mode that is not made for it";
     FogMode "fog-mode" Warning "`G_FOG` without a render mode for fog, or the reverse";
     ScissorRange "scissor-range" Warning "The scissor is wider than the colour image";

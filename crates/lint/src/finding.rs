@@ -16,7 +16,7 @@ pub struct Finding {
     pub severity: Severity,
     /// What is wrong, and what to do.
     pub message: String,
-    /// The track's name, unless the input is a memory image.
+    /// The track's name, if the input has tracks.
     pub track: Option<String>,
     /// The first command at which it shows. A problem with a track's data has none.
     pub command: Option<CommandSite>,

@@ -9,7 +9,8 @@ use glam::{DVec2, IVec2};
 
 pub(crate) type Rgb = [u8; 3];
 
-/// A picture whose longer side is this long gets the large letters, and each further such length doubles them.
+/// A picture whose longer side is this long gets the large letters, and each further such length adds their
+/// size again.
 const LARGE: u32 = 1400;
 
 /// It draws on a map's own pixels, and spares a legend beside them.

@@ -24,7 +24,10 @@ const OPAQUE: [&str; 4] = ["0", "0", "0", "1"];
 /// `None` if a load reads outside the input.
 pub(crate) fn pixels(recipe: &Recipe, rdram: &Rdram, renderer: &Renderer) -> Result<Option<RgbaImage>, Error> {
     // A memory image is zero past its end, but a console has nothing there.
-    let is_past_rdram = |command: &Command| matches!(command, Command::SetTextureImage { image } if PhysicalAddr::new(image.address.0).get() as usize >= RDRAM_SIZE);
+    let is_past_rdram = |command: &Command| match command {
+        Command::SetTextureImage { image } => PhysicalAddr::new(image.address.0).get() as usize >= RDRAM_SIZE,
+        _ => false,
+    };
     if recipe.loads.iter().any(is_past_rdram) {
         return Ok(None);
     }

@@ -17,7 +17,7 @@ use self::encoding::Encoding;
 use crate::Error;
 
 /// The longest lap, in frames.
-pub const MOST_FRAMES: u32 = 100_000;
+pub(crate) const MOST_FRAMES: u32 = 100_000;
 const TICKS_PER_SECOND: u64 = 60;
 /// Frames are drawn in batches of this many for each thread, or of about this many pixels if that is fewer.
 const BATCH_PER_THREAD: usize = 8;
@@ -212,9 +212,6 @@ impl<'a> Lap<'a> {
         let distance = self.drive.length() * (frame as f32 / self.frames as f32);
         let tick = tick.wrapping_add(u64::from(frame) * TICKS_PER_SECOND / u64::from(rate.get()));
         let scene = self.course.scene(&View { camera: self.drive.camera_at(distance), content, tick, size })?;
-        if keep_going {
-            scene.ensure_it_ends(keep_going)?;
-        }
         let options = RenderOptions { keep_going, ..RenderOptions::default() };
         let (image, diagnostics) = match show {
             Some(show) => {

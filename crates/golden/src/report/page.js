@@ -51,7 +51,9 @@ function lay() {
   const [left, top, right, bottom] = bounds().map((edge, index) => (edge + (index > 1)) * factor);
   const place = { left: `${left}px`, top: `${top}px`, width: `${right - left}px`, height: `${bottom - top}px` };
   all('.bounds').forEach(frame => Object.assign(frame.style, place));
-  all('.port').forEach(port => port.scrollTo((left + right - port.clientWidth) / 2, (top + bottom - port.clientHeight) / 2));
+  for (const port of all('.port')) {
+    port.scrollTo((left + right - port.clientWidth) / 2, (top + bottom - port.clientHeight) / 2);
+  }
 }
 
 function show(next = view) {
@@ -106,8 +108,8 @@ if (views.length) {
     views.forEach(view => view.parentElement.hidden = isOn && !isCausedBy(view, causes[index]));
     show(views.find(view => !view.parentElement.hidden));
   });
-  const zoomBy = by => { zoom.value = Number(zoom.value) + by; lay(); };
-  const keys = { j: () => step(1), k: () => step(-1), '+': () => zoomBy(1), '=': () => zoomBy(1), '-': () => zoomBy(-1) };
+  const zoomBy = by => () => { zoom.value = Number(zoom.value) + by; lay(); };
+  const keys = { j: () => step(1), k: () => step(-1), '+': zoomBy(1), '=': zoomBy(1), '-': zoomBy(-1) };
   modes.forEach((button, index) => keys[index + 1] = () => button.click());
   addEventListener('keydown', event => event.ctrlKey || event.metaKey || event.altKey || keys[event.key]?.());
   show(views.find(view => causes.length && isCausedBy(view, causes[0])) ?? views[0]);

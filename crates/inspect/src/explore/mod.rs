@@ -123,9 +123,7 @@ pub fn explore(renderer: &Renderer, course: &Course) -> Result<(String, Vec<Diag
 
 fn page(renderer: &Renderer, course: &Course, view: &View) -> Result<Page, Error> {
     let scene = gfxlens_trace::scene_of(course, view)?;
-    let inspect =
-        |keep_going| Inspection::new(renderer, &scene, RenderOptions { keep_going, ..RenderOptions::default() });
-    let inspection = inspect(false).or_else(|_| scene.ensure_it_ends(true).and_then(|()| inspect(true)))?;
+    let inspection = Inspection::new(renderer, &scene, RenderOptions { keep_going: true, ..RenderOptions::default() })?;
     let (tree, owners) = inspection.tree_with_owners()?;
     let picture = inspection.picture();
     let nodes: Vec<_> = positions(picture).map(|(x, y)| picture.author(x, y).map_or(0, |item| owners[item])).collect();
@@ -160,10 +158,11 @@ fn jpeg(image: &RgbaImage) -> Vec<u8> {
 
 /// Each run's value and length, seven bits to a byte, lowest first, with the top bit set where more follow.
 fn runs(values: &[usize]) -> Vec<u8> {
+    const MORE_FOLLOW: u8 = 0x80;
     let mut bytes = Vec::new();
     for mut number in values.chunk_by(|a, b| a == b).flat_map(|run| [run[0], run.len()]) {
-        while number >= 0x80 {
-            bytes.push(number as u8 | 0x80);
+        while number >= MORE_FOLLOW.into() {
+            bytes.push(number as u8 | MORE_FOLLOW);
             number >>= 7;
         }
         bytes.push(number as u8);

@@ -2,6 +2,8 @@
 const byId = id => document.getElementById(id);
 const data = JSON.parse(byId('data').textContent);
 const DIRECTIONS = { N: 'north', E: 'east', S: 'south', W: 'west' };
+// In pixels: a row this near the edge of the table may lie under its heading.
+const ROW_MARGIN = 30;
 const sections = [...new Set(data.views.map(view => view.section))];
 
 // `pinned` is the address that a click chose. It outlasts a change of view, while `selected` follows the pointer.
@@ -64,7 +66,8 @@ function buildRow(node) {
   fold.style.visibility = node.last > node.id ? '' : 'hidden';
   fold.onclick = event => { event.stopPropagation(); node.open = !node.open; showRows(); };
   const label = node.parent ? `${node.address} ${shortSymbol(node.symbol)}` : nameOf(node);
-  const name = element('td', '', fold, label, node.visits > 1 ? ` ×${node.visits}` : '', element('span', 'faint', ` ${node.reason}`));
+  const times = node.visits > 1 ? ` ×${node.visits}` : '';
+  const name = element('td', '', fold, label, times, element('span', 'faint', ` ${node.reason}`));
   name.style.paddingLeft = `${node.depth * 12}px`;
   name.title = [nameOf(node), node.line, node.reason].filter(Boolean).join('\n');
   const figures = [node.commands, `${node.drawn}/${node.triangles}`, node.bytes, node.pixels];
@@ -99,14 +102,16 @@ function light(node) {
 function showDetails(node) {
   const line = (className, text) => element('p', className, text);
   if (!node) {
-    const hint = 'Point at a pixel to find its list, or at a list to light its pixels. A click keeps the choice, and marks the views that call it.';
+    const hint = 'Point at a pixel to find its list, or at a list to light its pixels. '
+      + 'A click keeps the choice, and marks the views that call it.';
     return byId('details').replaceChildren(line('faint', hint));
   }
   const callers = ancestors(node).slice(1), reason = (callers[0] ?? node).reason;
   byId('details').replaceChildren(
     line('name', nameOf(node)),
     line('faint', node.line),
-    line('', `${node.pixels} pixels; ${node.drawn} of ${node.triangles} triangles drawn; ${node.commands} commands; ${node.bytes} texture bytes`),
+    line('', `${node.pixels} pixels; ${node.drawn} of ${node.triangles} triangles drawn; `
+      + `${node.commands} commands; ${node.bytes} texture bytes`),
     ...callers.reverse().map(caller => line('faint', `called from ${nameOf(caller)}`)),
     line('faint', reason && `as the ${reason}`),
   );
@@ -122,7 +127,9 @@ function select(node) {
 function markCallers() {
   const address = data.strings.indexOf(state.pinned);
   const callers = data.views.filter(view => view.tree.some(row => row[1] === address));
-  for (const button of byId('sections').children) button.classList.toggle('calls', callers.some(view => view.section === button.section));
+  for (const button of byId('sections').children) {
+    button.classList.toggle('calls', callers.some(view => view.section === button.section));
+  }
   for (const button of byId('directions').children) button.classList.toggle('calls', callers.includes(button.view));
 }
 
@@ -136,13 +143,20 @@ function pin(node) {
 function nodeAt(event) {
   const box = byId('stage').getBoundingClientRect();
   const along = (offset, length, pixels) => Math.min(pixels - 1, Math.max(0, Math.floor(offset / length * pixels)));
-  const [x, y] = [along(event.clientX - box.left, box.width, data.width), along(event.clientY - box.top, box.height, data.height)];
+  const x = along(event.clientX - box.left, box.width, data.width);
+  const y = along(event.clientY - box.top, box.height, data.height);
   return state.nodes[state.owners[y * data.width + x]];
 }
 
+// Grey stands for floors with no section, and for a section with no floors.
+function colourOf(section) {
+  const floor = data.map.floors.find(floor => floor.section === section);
+  return section && floor ? `rgb(${floor.colour})` : '#596070';
+}
+
 function drawMap() {
-  for (const { section, path, colour } of data.map.floors) {
-    const floor = shape('path', { d: path, class: 'floor', fill: section ? `rgb(${colour})` : '#596070' });
+  for (const { section, path } of data.map.floors) {
+    const floor = shape('path', { d: path, class: 'floor', fill: colourOf(section) });
     if (!section || !sections.includes(section)) continue;
     floor.dataset.section = section;
     floor.onclick = () => go(section, state.view.direction);
@@ -154,7 +168,8 @@ function drawMap() {
   const eyes = data.views.map(view => view.eye);
   const xs = [...boxes.flatMap(box => [box.x, box.x + box.width]), ...eyes.map(eye => eye[0])];
   const zs = [...boxes.flatMap(box => [box.y, box.y + box.height]), ...eyes.map(eye => eye[2])];
-  const [left, top] = [Math.min(...xs), Math.min(...zs)], [width, height] = [Math.max(...xs) - left, Math.max(...zs) - top];
+  const [left, top] = [Math.min(...xs), Math.min(...zs)];
+  const [width, height] = [Math.max(...xs) - left, Math.max(...zs) - top];
   const unit = Math.max(width, height * 0.8, 100) / 24;
   byId('map').setAttribute('viewBox', [left - 2 * unit, top - 2 * unit, width + 4 * unit, height + 4 * unit].join(' '));
   const camera = shape('path', { class: 'camera', d: `M0 0l${2.4 * unit} ${-unit}v${2 * unit}z` });
@@ -162,8 +177,9 @@ function drawMap() {
     const own = data.views.filter(view => view.section === section);
     const mean = axis => own.reduce((sum, view) => sum + view.eye[axis], 0) / own.length;
     shape('text', { x: mean(0), y: mean(2), 'font-size': unit }).textContent = section;
-    const button = Object.assign(element('button', '', section), { section, onclick: () => go(section, state.view.direction) });
-    button.style.borderBottomColor = `rgb(${data.map.floors.find(floor => floor.section === section)?.colour ?? '90,96,112'})`;
+    const onclick = () => go(section, state.view.direction);
+    const button = Object.assign(element('button', '', section), { section, onclick });
+    button.style.borderBottomColor = colourOf(section);
     byId('sections').append(button);
   }
   return camera;
@@ -180,14 +196,18 @@ function go(section, direction) {
   const view = data.views.find(view => view.section === section && view.direction === direction) ?? data.views[0];
   Object.assign(state, { view, nodes: decodeTree(view.tree), owners: decodeOwners(view.runs) });
   history.replaceState(null, '', `#${view.section}${view.direction}`);
-  byId('title').textContent = `${view.section ? `Section ${view.section}` : 'From the start'}, facing ${DIRECTIONS[view.direction]}`;
+  const place = view.section ? `Section ${view.section}` : 'From the start';
+  byId('title').textContent = `${place}, facing ${DIRECTIONS[view.direction]}`;
   byId('picture').src = `data:image/jpeg;base64,${view.jpeg}`;
   byId('problems').textContent = view.problems.join('\n');
-  byId('directions').replaceChildren(...data.views.filter(other => other.section === view.section).map(directionButton));
+  const siblings = data.views.filter(other => other.section === view.section);
+  byId('directions').replaceChildren(...siblings.map(directionButton));
   byId('tree').replaceChildren();
   for (const node of state.nodes) byId('tree').append(buildRow(node));
   for (const button of byId('sections').children) button.setAttribute('aria-pressed', button.section === view.section);
-  for (const floor of byId('map').querySelectorAll('.floor')) floor.classList.toggle('current', Number(floor.dataset.section ?? 0) === view.section);
+  for (const floor of byId('map').querySelectorAll('.floor')) {
+    floor.classList.toggle('current', Number(floor.dataset.section ?? 0) === view.section);
+  }
   const turn = Math.atan2(view.lookAt[2] - view.eye[2], view.lookAt[0] - view.eye[0]) * 180 / Math.PI;
   camera.setAttribute('transform', `translate(${view.eye[0]} ${view.eye[2]}) rotate(${turn})`);
   select(pinnedNode());
@@ -210,7 +230,9 @@ byId('stage').onmousemove = event => {
   if (node === state.selected) return;
   select(node);
   const scroller = byId('scroller'), top = node.row.offsetTop;
-  if (top < scroller.scrollTop + 30 || top > scroller.scrollTop + scroller.clientHeight - 30) scroller.scrollTop = top - scroller.clientHeight / 2;
+  const isInSight = top >= scroller.scrollTop + ROW_MARGIN
+    && top <= scroller.scrollTop + scroller.clientHeight - ROW_MARGIN;
+  if (!isInSight) scroller.scrollTop = top - scroller.clientHeight / 2;
 };
 byId('stage').onclick = event => pin(nodeAt(event));
 byId('stage').onmouseleave = () => select(pinnedNode());

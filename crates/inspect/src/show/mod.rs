@@ -22,9 +22,10 @@ use crate::{Error, Inspection, ListName};
 const BLACK: Rgb = [0; 3];
 /// The 18-bit depth of the far plane, with the usual viewport.
 const FAR_PLANE: f32 = 1022.0 * 256.0;
+/// The greatest 18-bit depth.
+const FARTHEST: u32 = 0x3FFFF;
 /// A prime, so that lists at regular addresses differ.
 const STEADY_COLOURS: u32 = 251;
-const FARTHEST: u32 = 0x3FFFF;
 
 /// What a picture shows in place of its colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +52,7 @@ impl Inspection {
 
     /// The same for a frame of a film: a colour means the same in every frame, and the legend keeps its width.
     pub fn show_steadily(&self, show: Show) -> Result<RgbaImage, Error> {
+        // Enough characters for the longest row, which for a list has a symbol of the decompilation.
         let characters = if show == Show::Lists { 58 } else { 36 };
         self.paint(show, true).map(|(picture, legend)| legend.with_width(characters).beside(&picture))
     }

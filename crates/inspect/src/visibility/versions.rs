@@ -20,6 +20,8 @@ use crate::{Error, Inspection};
 /// Two versions of a surface are within this many units of each other, and this share of their distance from the eye.
 const GAP: f64 = 25.0;
 const GAP_PER_UNIT: f64 = 0.05;
+/// Two versions are called together in fewer than one in this many of their views.
+const VIEWS_PER_CARELESS_ONE: usize = 4;
 /// A vote needs only one pixel in this many each way.
 const SPACING: usize = 2;
 
@@ -54,7 +56,7 @@ impl Company {
     /// Whether a list that is `drawn` may stand in for one that is `absent`. A careless view or two may call both.
     fn may_stand_in(&self, drawn: SegmentedAddr, absent: SegmentedAddr) -> bool {
         let (Some(a), Some(b)) = (self.views.get(&drawn), self.views.get(&absent)) else { return false };
-        self.is_far_copy(drawn) || a.intersection(b).count() * 4 < a.len().min(b.len())
+        self.is_far_copy(drawn) || a.intersection(b).count() * VIEWS_PER_CARELESS_ONE < a.len().min(b.len())
     }
 
     /// The `missing` lists of the whole track most of whose pixels lie on another version in the game's frame.
@@ -89,7 +91,8 @@ impl Company {
     }
 }
 
-/// A named list often just gathers copies, and no view calls it, so its calls are followed here. Each word is read once.
+/// A named list often just gathers copies, and no view calls it, so its calls are followed here. Each word is read
+/// once.
 fn far_copies(course: &Course) -> HashSet<SegmentedAddr> {
     let track = layers::course(course);
     let (rdram, segments) = track.unpatched_memory();

@@ -13,10 +13,11 @@ pub(super) fn check(scene: &Scene, stream: &Stream, found: &mut Found) {
     if let Stream::Interpreted(run) = stream {
         for diagnostic in &run.diagnostics {
             let lint = of_problem(diagnostic.problem);
+            let reads_past_rdram =
+                matches!(diagnostic.problem, Problem::Unsupplied { physical, .. } if is_past_rdram(physical));
             match (diagnostic.word, run.calls.callers(diagnostic.origin).next()) {
                 // The check of addresses has said that.
-                (Some(_), _) if matches!(diagnostic.problem, Problem::Unsupplied { physical, .. } if is_past_rdram(physical)) =>
-                    {}
+                (Some(_), _) if reads_past_rdram => {}
                 (Some(word), _) => {
                     let at = Cause { place: Place::List(diagnostic.origin), word };
                     found.command(lint, at, &[], format!("this {}", diagnostic.problem));

@@ -14,6 +14,8 @@ const MOST_BLOCK_TEXELS: u16 = 2048;
 const WORD_BYTES: u32 = 8;
 /// Of more loads than this with no primitive between them, the earliest are taken to be of use.
 const MOST_WAITING: usize = 32;
+/// More colour images than this are taken as one that covers all memory, which keeps the search short.
+const MOST_IMAGES: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Loads {
@@ -58,10 +60,8 @@ impl Loads {
             let start = PhysicalAddr::new(image.address.0).get();
             let pixels = u32::from(image.width) * u32::from(bounds.bottom.div_ceil(4));
             let memory = start..start + (pixels << image.size as u32) / 2;
-            if !self.drawn.contains(&memory) {
-                // So many images are taken as one that covers all memory, which keeps the search short.
-                self.drawn.push(if self.drawn.len() < MOST_WAITING { memory } else { 0..u32::MAX });
-                self.drawn.truncate(MOST_WAITING + 1);
+            if self.drawn.len() <= MOST_IMAGES && !self.drawn.contains(&memory) {
+                self.drawn.push(if self.drawn.len() < MOST_IMAGES { memory } else { 0..u32::MAX });
             }
         }
     }

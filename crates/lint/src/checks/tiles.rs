@@ -48,8 +48,8 @@ fn check_stride(at: Cause, sampled: &Sampled, load: &Loaded, found: &mut Found) 
     };
     if let Some(row) = (0..height.min(destination.len() as u32 / line)).find(is_misplaced) {
         let message = format!(
-            "from row {row} on, texels are exchanged in pairs: a dxt of {dxt} does not keep step with rows of {} bytes; \
-             correct it, or load this width with gsDPLoadTextureTile",
+            "from row {row} on, texels are exchanged in pairs: a dxt of {dxt} does not keep step with rows of {} \
+             bytes; correct it, or load this width with gsDPLoadTextureTile",
             line * reads_per_word * 8
         );
         let related = [("loaded", Some(load.command.by)), ("tile set", Some(sampled.tile.by))];

@@ -57,7 +57,8 @@ opaque = [{ master = "table" }]
 const FILES: [(&str, &str); 4] = [
     (
         "course_vertices.inc.c",
-        "struct { s16 position[3], st[2]; u8 colour[4]; } corners[] = { {{ 0, 0, 0 }}, {{ 0, 0, 90 }}, {{ 90, 0, 0 }} };",
+        "struct { s16 position[3], st[2]; u8 colour[4]; } corners[] =
+            { {{ 0, 0, 0 }}, {{ 0, 0, 90 }}, {{ 90, 0, 0 }} };",
     ),
     (
         "course_displaylists.inc.c",
@@ -71,7 +72,8 @@ const FILES: [(&str, &str); 4] = [
         Gfx shared[] = { LOAD, gsSPDisplayList(floor), gsSPEndDisplayList() };
         Gfx north[] = { NORTH gsSPDisplayList(shared), gsSPEndDisplayList() };
         Gfx others[] = { OTHERS gsSPDisplayList(shared), gsSPEndDisplayList() };
-        struct { Gfx *list; u8 type, section; u16 flags; } surfaces[] = { { floor, 1, 1 }, { floor, 1, FLOOR }, { 0 } };",
+        struct { Gfx *list; u8 type, section; u16 flags; } surfaces[] =
+            { { floor, 1, 1 }, { floor, 1, FLOOR }, { 0 } };",
     ),
     (
         "course_offsets.c",
