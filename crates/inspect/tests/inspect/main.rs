@@ -21,6 +21,7 @@ fn main() -> ExitCode {
         trial("tree::counts_and_folds", scene::tree_counts_and_folds),
         trial("tree::callers", scene::callers_follow_the_calls),
         trial("pick::names_its_causes", scene::pick_names_its_causes),
+        trial("pick::follows_a_split_load", scene::pick_follows_a_split_load),
         trial("show::false_colours", scene::false_colours_follow_the_scene),
         trial("whole::demo", || track::whole_has_every_triangle_once_in_its_state(&demo())),
         trial("list::is_framed", track::a_list_is_framed),

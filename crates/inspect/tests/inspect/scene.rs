@@ -156,6 +156,27 @@ pub(crate) fn pick_names_its_causes() {
     assert_eq!(pick.touches[0].position, Some([-5.63, -4.25, 0.0]));
 }
 
+/// Half of each 32-bit texel goes to the upper half of texture memory, over whatever was there.
+pub(crate) fn pick_follows_a_split_load() {
+    let words: [u64; 12] = [
+        0xFF10_0007_0010_0000, // colour image
+        0xED00_0000_0002_0020, // scissor
+        0xEF20_0000_0000_0000, // copy mode
+        0xFD10_0000_0000_1000, // 16-bit texels, through tile 0 at word 256
+        0xF510_0100_0000_0000,
+        0xF300_0000_0000_7000,
+        0xFD18_0000_0000_2000, // 32-bit texels, through tile 7 at word 0
+        0xF518_0000_0700_0000,
+        0xF300_0000_0700_7000,
+        0xE700_0000_0000_0000,
+        0xE401_C01C_0000_0000, // a rectangle with tile 0
+        0x0000_0000_1000_0400,
+    ];
+    let scene = MemoryImage::new(Vec::new()).unwrap().commands(words.map(u64::to_be_bytes).as_flattened()).unwrap();
+    let mut pick = Inspection::new(&Renderer::cpu(), &scene, RenderOptions::default()).unwrap().pick(0, 0).unwrap();
+    assert_eq!(pick.touches.remove(0).texture.unwrap().image.unwrap().address, SegmentedAddr(0x2000));
+}
+
 pub(crate) fn false_colours_follow_the_scene() {
     let inspection = inspect(&Renderer::cpu());
     for show in [Show::Depth, Show::Lists, Show::Overdraw] {
