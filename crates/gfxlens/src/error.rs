@@ -79,6 +79,10 @@ pub enum Error {
     /// A command that would hang or crash the console, or that reads what the input does not supply.
     #[error(transparent)]
     Command(Box<Diagnostic>),
+    /// Lists that loop, fan out or draw past the limits of a run. Finding that out takes a good part of a second, and
+    /// such a list is often in every view, so a job of many frames should stop here.
+    #[error(transparent)]
+    Runaway(Box<Diagnostic>),
     #[error("there is no picture: the commands must set a colour image (G_SETCIMG) and a scissor (G_SETSCISSOR)")]
     NoPicture,
     #[error("RDP commands have their triangles in screen pixels already, so they can be drawn only at their own size")]

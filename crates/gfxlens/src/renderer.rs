@@ -14,6 +14,8 @@ use crate::diagnostic::first_error;
 use crate::scene::Stream;
 use crate::{Diagnostic, Error, Scene, Severity, Site, Size};
 
+/// A smaller job is done before threads would have started.
+const THREADS_REPAY_FROM_PIXELS: u64 = 1 << 17;
 /// A smaller job does not win back the time that a driver takes to start and compile. See `docs/performance.md`.
 const GPU_REPAYS_FROM_PIXELS: u64 = 300_000_000;
 /// The CPU sets up spans for both devices, so with more threads or wider vectors it is faster alone at any size.
@@ -99,6 +101,9 @@ impl Renderer {
 
     /// The faster device for a job of this many pixels in all.
     pub fn for_job(pixels: u64) -> Self {
+        if pixels < THREADS_REPAY_FROM_PIXELS {
+            return Self::cpu_with(Level::best(), false);
+        }
         let cpu_is_slow =
             Level::best().lanes() <= GPU_REPAYS_UP_TO_LANES && rayon::current_num_threads() <= GPU_REPAYS_UP_TO_THREADS;
         let repays = cpu_is_slow && pixels >= GPU_REPAYS_FROM_PIXELS;
@@ -119,16 +124,16 @@ impl Renderer {
         let (scale, locator) = (scene.scale()?, scene.locator());
         let stream = scene.stream(scale, keep_going);
         let mut diagnostics = locator.of_stream(&stream);
-        first_error(&diagnostics, keep_going)?;
         if let Stream::Interpreted(run) = &stream {
             scene.ensure_run_ended(run)?;
         }
+        first_error(&diagnostics, keep_going)?;
 
         let drawn =
             self.device().draw(stream.items(), &scene.rdram, gfxlens_rdp::Options { scale, keep_going, authors })?;
         diagnostics.extend(drawn.faults.iter().map(|&fault| locator.of_fault(&stream, fault)));
-        if drawn.faults.last().is_some_and(|fault| fault.kind == FaultKind::TooMuchWork) {
-            first_error(&diagnostics[diagnostics.len() - 1..], false)?;
+        if let Some(&fault) = drawn.faults.last().filter(|fault| fault.kind == FaultKind::TooMuchWork) {
+            return Err(Error::Runaway(Box::new(locator.of_fault(&stream, fault))));
         }
         let picture = drawn.into_picture();
         // With nothing to show, an error says more than the lack of a picture does.

@@ -41,20 +41,11 @@ pub struct MasterListCosts {
 
 impl Scene {
     /// Fails if the lists run past the interpreter's limits, as they do when they loop or fan out without end.
-    ///
-    /// Finding that out takes a good part of a second, and such a list is often in every view. So a job of many frames
-    /// should ask this of a frame that fails, and stop if it does. It runs the lists again, and draws nothing.
-    pub fn ensure_it_ends(&self, keep_going: bool) -> Result<(), Error> {
-        let Some(task) = self.task() else { return Ok(()) };
-        self.ensure_run_ended(&gfxlens_rsp::run(&self.rdram, &Task { scale: self.scale()?, keep_going, ..task }))
-    }
-
-    /// The same for a run that a tool has made through [`layers`](crate::layers).
     #[doc(hidden)]
     pub fn ensure_run_ended(&self, run: &Run) -> Result<(), Error> {
         let is_limit = |problem| matches!(problem, Problem::TooMuchWork | Problem::TooMuchOutput);
         match run.diagnostics.iter().position(|diagnostic| is_limit(diagnostic.problem)) {
-            Some(index) => first_error(&self.locator().of_run(run)[index..], false),
+            Some(index) => Err(Error::Runaway(Box::new(self.locator().of_run(run).swap_remove(index)))),
             None => Ok(()),
         }
     }

@@ -10,8 +10,6 @@ use crate::registers::TileDescriptor;
 
 const NIBBLES_PER_WORD: i32 = 16;
 const NIBBLES: i32 = TEXTURE_MEMORY_WORDS as i32 * 8;
-/// Larger masks act like this one.
-const LARGEST_MASK: u8 = 10;
 /// Larger shifts go to the left, by 16 less the shift.
 const LARGEST_RIGHT_SHIFT: u8 = 10;
 
@@ -20,9 +18,8 @@ pub(crate) fn decode(number: usize, descriptor: &TileDescriptor, through_palette
     let TileDescriptor { tile, region } = *descriptor;
     let axes = [tile.s, tile.t];
     let (low, high) = ([region.s_low, region.t_low].map(i32::from), [region.s_high, region.t_high].map(i32::from));
-    // Quirk: a tile that does not wrap always clamps.
-    let clamps = axes.map(|axis| axis.clamp || axis.mask == 0);
-    let period = |axis: TileAxis| 1 << axis.mask.min(LARGEST_MASK);
+    let clamps = axes.map(TileAxis::clamps);
+    let period = |axis: TileAxis| axis.period().unwrap_or(0) as i32;
     // A shift to the left loses what leaves the coordinate's 16 bits, so both kinds start from the top of the word.
     let shifts = axes.map(|axis| match u32::from(axis.shift) {
         shift if axis.shift <= LARGEST_RIGHT_SHIFT => (16, 16 + shift),
@@ -30,7 +27,7 @@ pub(crate) fn decode(number: usize, descriptor: &TileDescriptor, through_palette
     });
     let format = texel_format(tile.format, tile.size, through_palette);
     let lower_half_only = through_palette || matches!(format, TEXEL_RGBA32 | TEXEL_CHROMA);
-    let mirror_bit = pair(axes.map(|axis| if axis.mirror && axis.mask != 0 { period(axis) } else { 0 }));
+    let mirror_bit = pair(axes.map(|axis| if axis.mirror { period(axis) } else { 0 }));
     let strides = |size: TexelSize| pair([1 << size as u32, i32::from(tile.line) * NIBBLES_PER_WORD]);
     let decoded = Tile {
         shift_left: shifts.map(|(left, _)| left),
@@ -39,7 +36,7 @@ pub(crate) fn decode(number: usize, descriptor: &TileDescriptor, through_palette
         least: pair(from_fn(|axis| if clamps[axis] { low[axis] << 3 } else { i16::MIN.into() })),
         clamp_above: pair(from_fn(|axis| if clamps[axis] { (high[axis] << 3) - 1 } else { i16::MAX.into() })),
         clamp_to: pair(from_fn(|axis| (((high[axis] >> 2) - (low[axis] >> 2)) & 0x3FF) * ONE_TEXEL)),
-        mask: pair(axes.map(|axis| if axis.mask == 0 { -1 } else { period(axis) - 1 })),
+        mask: pair(axes.map(|axis| period(axis) - 1)),
         mirror_bit,
         number: number as i32,
         format,

@@ -6,9 +6,6 @@ use gfxlens::layers::gbi::rdp::{ImageFormat, TexelSize, Tile, TileAxis};
 
 use crate::{PALETTE_START, Set};
 
-/// A texel's coordinate has this many bits, so larger masks act like this one.
-const COORDINATE_BITS: u8 = 10;
-
 /// A tile, as far as sampling reaches into it.
 #[derive(Clone, Copy, Debug)]
 pub struct Sampled {
@@ -43,27 +40,17 @@ pub struct Axis {
 }
 
 impl Axis {
-    /// Whether coordinates stop at the bounds. Quirk: a tile that does not wrap always clamps.
-    pub fn clamps(self) -> bool {
-        self.wrapping.clamp || self.wrapping.mask == 0
-    }
-
-    /// After how many texels it repeats, if it does.
-    pub fn period(self) -> Option<u32> {
-        (self.wrapping.mask != 0).then(|| 1 << self.wrapping.mask.min(COORDINATE_BITS))
-    }
-
     /// How many texels its bounds span. Those that were never set are zero.
     pub fn texels(self) -> u32 {
         let [low, high] = self.bounds.unwrap_or_default();
-        u32::from((high >> 2).wrapping_sub(low >> 2)) % (1 << COORDINATE_BITS) + 1
+        u32::from((high >> 2).wrapping_sub(low >> 2)) % (1 << TileAxis::COORDINATE_BITS) + 1
     }
 
     /// How many different texels sampling can reach.
     pub(crate) fn reach(self) -> Option<u32> {
-        if !self.clamps() {
-            return self.period();
+        if !self.wrapping.clamps() {
+            return self.wrapping.period();
         }
-        self.bounds.map(|_| self.texels().min(self.period().unwrap_or(u32::MAX)))
+        self.bounds.map(|_| self.texels().min(self.wrapping.period().unwrap_or(u32::MAX)))
     }
 }

@@ -28,8 +28,8 @@ pub(super) struct Side {
 
 impl Side {
     pub(super) fn new(axis: Axis) -> Self {
-        let (period, mirrors) = (axis.period().unwrap_or(u32::MAX), axis.wrapping.mirror);
-        let (wrap, texels) = match (axis.clamps(), mirrors) {
+        let (period, mirrors) = (axis.wrapping.period().unwrap_or(u32::MAX), axis.wrapping.mirror);
+        let (wrap, texels) = match (axis.wrapping.clamps(), mirrors) {
             (true, _) => (Wrap::Clamp, axis.texels()),
             (false, true) => (Wrap::Mirror, period),
             (false, false) => (Wrap::Repeat, period),

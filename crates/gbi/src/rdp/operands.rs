@@ -98,6 +98,23 @@ packed_struct! {
     }
 }
 
+impl TileAxis {
+    /// A texel's coordinate has this many bits, so larger masks act like this one.
+    pub const COORDINATE_BITS: u8 = 10;
+
+    /// Whether coordinates stop at the tile's bounds. Quirk: a tile that does not wrap always clamps.
+    #[inline]
+    pub fn clamps(self) -> bool {
+        self.clamp || self.mask == 0
+    }
+
+    /// After how many texels it repeats, if it does.
+    #[inline]
+    pub fn period(self) -> Option<u32> {
+        (self.mask != 0).then(|| 1 << self.mask.min(Self::COORDINATE_BITS))
+    }
+}
+
 packed_struct! {
     /// A tile descriptor: how to read a part of texture memory.
     pub struct Tile {

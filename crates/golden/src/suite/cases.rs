@@ -36,10 +36,8 @@ impl Case {
         let scene = self.scene()?;
         match renderer.render(&scene, self.options()) {
             Ok(rendering) => Ok((rendering.image, scene)),
-            Err(error) => {
-                scene.ensure_it_ends(false).map_err(|cause| Error::Runaway { view: self.name.clone(), cause })?;
-                Err(error.into())
-            }
+            Err(cause @ gfxlens::Error::Runaway(_)) => Err(Error::Runaway { view: self.name.clone(), cause }),
+            Err(error) => Err(error.into()),
         }
     }
 

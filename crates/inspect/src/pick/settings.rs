@@ -213,7 +213,8 @@ impl Recorder<'_> {
     fn texture(&self, index: u8, state: &State) -> Texture {
         let (textures, axes) = (&state.textures, state.textures.axes(index));
         let tile = textures.tiles[usize::from(index)].map(|set| set.value).unwrap_or_default();
-        let edge = |axis: Axis| match (axis.wrapping.mirror && axis.period().is_some(), axis.clamps()) {
+        let edge = |axis: Axis| match (axis.wrapping.mirror && axis.wrapping.period().is_some(), axis.wrapping.clamps())
+        {
             (false, false) => "wrap",
             (true, false) => "mirror",
             (false, true) => "clamp",

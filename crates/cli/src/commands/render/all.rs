@@ -47,10 +47,10 @@ impl Render {
                 course.scene(view).map_err(Into::into).and_then(|scene| self.draw(renderer, &scene, &path))
             };
             progress.inc(1);
-            if !outcome.as_ref().is_ok_and(|diagnostics| diagnostics.iter().all(|it| it.severity != Severity::Error)) {
-                course.scene(view).map_or(Ok(()), |scene| scene.ensure_it_ends(self.keep_going))?;
+            match outcome {
+                Err(error) if matches!(error.downcast_ref(), Some(Error::Runaway(_))) => Err(error),
+                outcome => Ok(outcome),
             }
-            Ok::<_, Error>(outcome)
         });
         progress.finish_and_clear();
         let outcomes = outcomes?;
