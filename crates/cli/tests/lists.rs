@@ -82,6 +82,17 @@ fn textures_are_written_as_they_are_listed() {
 }
 
 #[test]
+fn textures_can_be_exported_again_but_an_edited_one_stays() {
+    let (sandbox, export) = (Sandbox::new(), "export demo --section 1 --textures out");
+    assert_eq!(sandbox.run(export, 0).stdout, sandbox.run(export, 0).stdout);
+    let files: Vec<_> = sandbox.files("out").iter().map(|name| format!("out/{name}")).collect();
+    sandbox.write(&files[0], "edited");
+    files[1..].iter().for_each(|file| std::fs::remove_file(sandbox.path(file)).unwrap());
+    sandbox.run(export, 2).says(&["is a source file"]);
+    assert_eq!((sandbox.read(&files[0]), sandbox.files("out").len()), (b"edited".to_vec(), 1));
+}
+
+#[test]
 fn a_faulty_list_is_reported_with_the_textures() {
     let sandbox = Sandbox::new();
     write_words(&sandbox, "frame.rdram", &[0x4200_0000_0000_0000, 0xB800_0000_0000_0000]);

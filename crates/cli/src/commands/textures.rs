@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gfxlens::{Renderer, write_png};
+use gfxlens::{Renderer, encode_png, layers, write_atomically};
 use gfxlens_textures::Textures;
 
 use crate::options::{InputOptions, ViewOptions};
@@ -17,11 +17,16 @@ pub(super) fn export(options: &InputOptions, view: &ViewOptions, folder: &Path, 
         print::notices(std::slice::from_ref(&course));
         Textures::of_course(&course, &renderer)?
     };
+    // These files look like a course's own textures, so only an export that changes nothing may meet them again.
+    let mut files = Vec::new();
     for texture in &textures.found {
-        let path = folder.join(&texture.file);
-        options.ensure_spared(view, &path)?;
-        write_png(&path, &texture.image)?;
+        let (path, png) = (folder.join(&texture.file), encode_png(&texture.image));
+        if !layers::read_file(&path).is_ok_and(|old| *old == *png) {
+            options.ensure_spared(view, &path)?;
+            files.push((path, png));
+        }
     }
+    files.iter().try_for_each(|(path, png)| write_atomically(path, png))?;
     let lacks = |address| format!("the input does not supply the texture at {address}, or its palette");
     let unreadable: Vec<_> = textures.unreadable.iter().map(lacks).collect();
     let status = print::diagnostics(&textures.errors).max(print::errors(&unreadable));
