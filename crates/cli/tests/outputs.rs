@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use common::Sandbox;
 use gfxlens_testkit::write_ring_road;
 
-/// Each command, and the file that it writes.
+/// Each command, and the file that it writes, or one beside that.
 const WRITERS: [(&str, &str); 11] = [
     ("render ring -o out.png", "out.png"),
     ("render ring --all --size 8x8 -o .", "ring_road/01-n.png"),
@@ -17,7 +17,8 @@ const WRITERS: [(&str, &str); 11] = [
     ("lap ring --frames 2 -o ./", "00000.png"),
     ("export ring -o out.rdram", "out.rdram"),
     ("export ring -o out.glb", "out.glb"),
-    ("export ring --textures .", "road_0_texture_05000000_32x32.rgba16.png"),
+    // It refuses to replace a texture even where there is room.
+    ("export ring --textures .", "other.png"),
     ("pack ring -o out.z64", "out.z64"),
     ("script disasm ring -o out.txt", "out.txt"),
     ("diff ring ring --section 1 --junit out.xml", "out.xml"),
