@@ -96,9 +96,10 @@ mod course;
 mod diagnostic;
 mod error;
 mod game;
-mod info;
+pub mod info;
 mod input;
 pub mod layers;
+mod master_lists;
 mod memory_image;
 mod model;
 mod output;
@@ -108,7 +109,6 @@ mod renderer;
 mod scene;
 pub mod script;
 mod size;
-mod views;
 
 pub use gfxlens_dump::WordOrder;
 pub use gfxlens_gbi::Microcode;
@@ -121,11 +121,8 @@ pub use course::{Course, View, notices};
 pub use diagnostic::{Diagnostic, Severity, Site, SourceLine};
 pub use error::Error;
 pub use game::{Game, Loaded};
-pub use info::{
-    DumpInfo, ImageInfo, Info, InputKind, MemoryRange, ModelInfo, PartInfo, RomInfo, SegmentInfo, TaskInfo, Trace,
-    TrackInfo,
-};
 pub use input::{Input, OpenOptions, Settings};
+pub use master_lists::MasterListCosts;
 pub use memory_image::{DumpOptions, MemoryImage};
 pub use model::{Model, ModelView};
 pub use output::{encode_png, stream_atomically, write_atomically, write_png};
@@ -133,7 +130,8 @@ pub use recognise::Foreign;
 pub use renderer::{RenderOptions, Renderer, Rendering};
 pub use scene::{Commands, Scene};
 pub use size::{Size, SizeError};
-pub use views::MasterListCosts;
+
+pub(crate) use info::InputKind;
 
 /// The values of [`ModelOptions`], and the state that a model starts from.
 pub mod model_options {

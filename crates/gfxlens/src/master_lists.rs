@@ -1,15 +1,15 @@
-//! What lists cost: each master list of a course, and frames that cost more than a run may.
+//! What each master list of a course costs.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use gfxlens_memory::SegmentedAddr;
 use gfxlens_mk64::{Direction, MICROCODE, MasterList};
-use gfxlens_rsp::{Costs, Problem, Run, Task};
+use gfxlens_rsp::{Costs, Task};
 use serde::Serialize;
 
 use crate::diagnostic::{Locator, as_text, first_error};
-use crate::{Course, Error, Scene};
+use crate::{Course, Error};
 
 /// One entry of a section table. The counts are of its list alone, with nothing culled, before the game's patches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -37,18 +37,6 @@ pub struct MasterListCosts {
     pub vertices: u32,
     /// Triangles asked for, seen or not.
     pub triangles: u32,
-}
-
-impl Scene {
-    /// Fails if the lists run past the interpreter's limits, as they do when they loop or fan out without end.
-    #[doc(hidden)]
-    pub fn ensure_run_ended(&self, run: &Run) -> Result<(), Error> {
-        let is_limit = |problem| matches!(problem, Problem::TooMuchWork | Problem::TooMuchOutput);
-        match run.diagnostics.iter().position(|diagnostic| is_limit(diagnostic.problem)) {
-            Some(index) => Err(Error::Runaway(Box::new(self.locator().of_run(run).swap_remove(index)))),
-            None => Ok(()),
-        }
-    }
 }
 
 impl Course {

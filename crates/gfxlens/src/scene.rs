@@ -8,7 +8,7 @@ use gfxlens_gbi::rdp::{Command, Item, Scale, encode_stream};
 use gfxlens_memory::{PhysicalAddr, Rdram, SegmentedAddr};
 use gfxlens_mk64::{Frame, MICROCODE, Reason, Root, Viewpoint};
 use gfxlens_render::Video;
-use gfxlens_rsp::{Run, Task};
+use gfxlens_rsp::{Problem, Run, Task};
 
 use crate::diagnostic::{Locator, first_error};
 use crate::{Course, Diagnostic, Error, Model, Size};
@@ -128,6 +128,16 @@ impl Scene {
         let diagnostics = self.locator().of_stream(&stream);
         first_error(&diagnostics, keep_going)?;
         Ok(Commands { bytes: encode_stream(stream.items()), diagnostics })
+    }
+
+    /// Fails if the lists run past the interpreter's limits, as they do when they loop or fan out without end.
+    #[doc(hidden)]
+    pub fn ensure_run_ended(&self, run: &Run) -> Result<(), Error> {
+        let is_limit = |problem| matches!(problem, Problem::TooMuchWork | Problem::TooMuchOutput);
+        match run.diagnostics.iter().position(|diagnostic| is_limit(diagnostic.problem)) {
+            Some(index) => Err(Error::Runaway(Box::new(self.locator().of_run(run).swap_remove(index)))),
+            None => Ok(()),
+        }
     }
 
     /// The VI is part of a game's picture. A bare memory image shows what memory holds.

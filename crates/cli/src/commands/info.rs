@@ -1,7 +1,7 @@
 //! `gfxlens info`
 
 use clap::Args;
-use gfxlens::{DumpInfo, ModelInfo, PartInfo, TaskInfo, Trace, TrackInfo};
+use gfxlens::info::{DumpInfo, ModelInfo, PartInfo, TaskInfo, Trace, TrackInfo};
 
 use crate::options::{AllTracks, InputOptions};
 use crate::{Status, print};

@@ -1,4 +1,4 @@
-//! What an input is and holds.
+//! What an input is and holds, as [`Input::info`] tells it.
 
 mod dump;
 mod model;
