@@ -112,7 +112,8 @@ impl Test {
         let outcome = self.output.watch(plan.names().len(), run)?;
         let status = self.output.tell(&outcome)?;
         if status == Status::Findings {
-            print::aside("help", "--report DIR shows the pictures, and --update accepts them");
+            let show = if self.output.report.is_none() { "; --report DIR shows them" } else { "" };
+            print::aside("help", format_args!("--update accepts the pictures{show}"));
         } else if !self.prune && !outcome.orphans.is_empty() {
             print::aside("help", "--prune removes the orphans");
         }
