@@ -1,22 +1,19 @@
 //! Opens an input. Its content decides what it is, whatever its extension.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use gfxlens_gbi::Microcode;
 use gfxlens_mk64::custom::CustomCourse;
 use gfxlens_mk64::decomp::Checkout;
-use gfxlens_mk64::rom::Rom;
+use gfxlens_mk64::rom::{Rom, RomError, RomSource};
 use gfxlens_mk64::{self as mk64, LoadError, ScriptOptions};
 
+use crate::file::{Opened, open_file};
 use crate::recognise::{Kind, recognise};
 use crate::{DumpOptions, Error, Foreign, Game, InputKind, MemoryImage, Model, ModelOptions};
 
 /// A folder that has this file stands for it.
 const COURSE_FILE: &str = "course.toml";
-/// Twice the largest cartridge.
-const MAX_FILE_MIB: u64 = 128;
 
 /// Something to draw from.
 #[derive(Debug)]
@@ -84,11 +81,14 @@ impl Input {
             return Err(Error::NeedlessTextureRom);
         }
         let open_rom = |path: PathBuf| {
-            let bytes = read_file(&path)?;
-            match recognise(&bytes) {
-                Kind::Foreign(what) if what != Foreign::Text => Err(Error::Foreign { path, what }),
-                _ => Rom::open(bytes).map_err(|cause| cannot_open(&path, cause.into())),
-            }
+            let rom = match open_file(&path)? {
+                Opened::Rom(source) => Rom::open(source),
+                Opened::Other(bytes) => match recognise(&bytes) {
+                    Kind::Foreign(what) if what != Foreign::Text => return Err(Error::Foreign { path, what }),
+                    _ => Err(RomError::NotARom),
+                },
+            };
+            rom.map_err(|cause| cannot_open(&path, cause.into()))
         };
         let rom = texture_rom.map(open_rom).transpose()?;
 
@@ -108,7 +108,7 @@ impl Input {
                 let game = mk64::Game::from_image(image, include_str!("../demo/course.toml"))?;
                 (game.with_scripts(scripts), InputKind::Demo)
             }
-            Content::Rom(bytes) => (mk64::Game::from_rom_with(bytes, scripts), InputKind::Rom),
+            Content::Rom(source) => (mk64::Game::from_rom_with(source, scripts), InputKind::Rom),
             Content::Custom(course) => (mk64::Game::from_custom(*course, rom).with_scripts(scripts), InputKind::Custom),
             Content::Checkout(checkout) => {
                 implied_track = checkout.track_at(path);
@@ -144,7 +144,7 @@ impl Input {
 
 enum Content {
     Demo,
-    Rom(Vec<u8>),
+    Rom(RomSource),
     Checkout(Checkout),
     Custom(Box<CustomCourse>),
     Memory(Vec<u8>),
@@ -171,7 +171,10 @@ impl Content {
         if path.is_dir() {
             return Checkout::containing(path).map(Self::Checkout).ok_or_else(|| Error::NotACheckout(path.to_owned()));
         }
-        let bytes = read_file(path)?;
+        let bytes = match open_file(path)? {
+            Opened::Rom(source) => return Ok(Self::Rom(source)),
+            Opened::Other(bytes) => bytes,
+        };
         let course = |text: &str| match CustomCourse::open(path, text) {
             Ok(course) => Ok(Self::Custom(Box::new(course))),
             Err(cause) => Err(cannot_open(path, cause)),
@@ -179,7 +182,6 @@ impl Content {
         let is_named_course = path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(COURSE_FILE));
         let track_folder = || Checkout::containing(path).filter(|checkout| checkout.track_at(path).is_some());
         match recognise(&bytes) {
-            Kind::Rom => Ok(Self::Rom(bytes)),
             Kind::Dump => Ok(Self::Memory(bytes)),
             Kind::Course(text) => course(&text),
             // It is broken, and its parser will say where.
@@ -197,23 +199,4 @@ impl Content {
 
 fn cannot_open(path: &Path, cause: LoadError) -> Error {
     Error::Open { path: path.to_owned(), cause: Box::new(cause) }
-}
-
-/// Reads a whole file, and refuses one past the limit, even if it grows meanwhile.
-pub fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
-    const LIMIT: u64 = MAX_FILE_MIB << 20;
-    let too_large = || Error::FileTooLarge { path: path.to_owned(), limit_mib: MAX_FILE_MIB };
-    let unreadable = |cause| Error::Read { path: path.to_owned(), cause };
-    // Opening a pipe would wait for its other end.
-    let metadata = path.metadata().map_err(unreadable)?;
-    if !metadata.is_file() && !metadata.is_dir() {
-        return Err(Error::NotAFile(path.to_owned()));
-    }
-    let (file, len) = (File::open(path).map_err(unreadable)?, metadata.len());
-    if len > LIMIT {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::with_capacity(len as usize);
-    file.take(LIMIT + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() as u64 > LIMIT { Err(too_large()) } else { Ok(bytes) }
 }

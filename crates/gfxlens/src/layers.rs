@@ -4,7 +4,8 @@ pub use {gfxlens_gbi as gbi, gfxlens_memory as memory, gfxlens_mk64 as mk64, gfx
 pub use {gfxlens_render as render, gfxlens_rsp as rsp};
 
 pub use crate::diagnostic::as_text;
-pub use crate::input::{is_source, read_file};
+pub use crate::file::read_file;
+pub use crate::input::is_source;
 pub use crate::place::address_in_courses;
 use crate::scene::Stream;
 use crate::{Course, Diagnostic, Error, Renderer, Rendering, Scene, Site};

@@ -95,6 +95,7 @@
 mod course;
 mod diagnostic;
 mod error;
+mod file;
 mod game;
 pub mod info;
 mod input;

@@ -8,7 +8,7 @@ use gfxlens_gbi::rdp::decode_stream;
 use gfxlens_memory::{PhysicalAddr, SegmentedAddr};
 use gfxlens_rsp::Task;
 
-use crate::input::read_file;
+use crate::file::read_file;
 use crate::scene::{Picture, Program};
 use crate::{Error, Scene};
 

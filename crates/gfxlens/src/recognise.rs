@@ -1,10 +1,9 @@
-//! Tells what a file is by its content.
+//! Tells what a file other than a ROM is, by its content.
 
 use std::fmt;
 
 use gfxlens_dump::Dump;
 use gfxlens_mk64::custom::CustomCourse;
-use gfxlens_mk64::rom::ByteOrder;
 
 /// How the patches begin in which ROM hacks are passed around.
 const PATCHES: [(&[u8], &str); 7] = [
@@ -23,7 +22,6 @@ const PICTURES: [&str; 4] = ["png", "jpg", "gif", "webp"];
 const SOURCE_WORDS: [&str; 4] = ["Gfx", "Vtx", "#include", "#define"];
 
 pub(crate) enum Kind {
-    Rom,
     Course(String),
     Source,
     Dump,
@@ -81,9 +79,6 @@ impl fmt::Display for Foreign {
 pub(crate) fn recognise(file: &[u8]) -> Kind {
     if file.is_empty() {
         return Kind::Foreign(Foreign::Empty);
-    }
-    if ByteOrder::of(file).is_some() {
-        return Kind::Rom;
     }
     if Dump::is_save_state(file) {
         return Kind::Dump;

@@ -34,7 +34,7 @@ pub use gfxlens_mk64::description::{ActorKind, Colour};
 pub use gfxlens_mk64::rom::{Packed, StoredSegment};
 pub use gfxlens_mk64::script::*;
 
-use crate::input::read_file;
+use crate::file::read_file;
 use crate::{Course, Error};
 
 /// Reads a script from a file in either form.

@@ -6,12 +6,11 @@ use std::ops::Range;
 
 use gfxlens_memory::SegmentedAddr;
 
-use crate::assets::Assets;
 use crate::course::{Course, TooHeavy};
 use crate::custom::{CustomCourse, CustomError};
 use crate::decomp::{Checkout, DecompError};
 use crate::description::{self, DescriptionError, Track};
-use crate::rom::{self, Directory, Layout, Packed, Rom, RomError, TRACK_COUNT};
+use crate::rom::{self, Directory, Layout, Packed, Rom, RomError, RomSource, TRACK_COUNT};
 use crate::script::{
     self, Command, Derived, Fault, ItemTable, Origin, Routines, Script, ScriptError, Setting, TableError,
 };
@@ -98,22 +97,23 @@ impl Game {
     }
 
     /// A ROM of any version or hack, or a [packed](Self::pack) image, in any byte order.
-    pub fn from_rom(bytes: Vec<u8>) -> Result<Self, LoadError> {
-        Self::from_rom_with(bytes, ScriptOptions::default())
+    pub fn from_rom(source: impl Into<RomSource>) -> Result<Self, LoadError> {
+        Self::from_rom_with(source, ScriptOptions::default())
     }
 
     /// The same [with scripts](Self::with_scripts). Given one, the ROM need not have the game's course table.
-    pub fn from_rom_with(bytes: Vec<u8>, mut options: ScriptOptions) -> Result<Self, LoadError> {
-        let mut rom = Rom::with_layout(bytes.into(), Layout::NONE)?;
+    pub fn from_rom_with(source: impl Into<RomSource>, mut options: ScriptOptions) -> Result<Self, LoadError> {
+        let mut rom = Rom::with_layout(source.into(), Layout::NONE)?;
         let is_retail = match Directory::read(&rom)? {
             Some(directory) => {
                 options.script_table.get_or_insert(directory.script_table);
                 options.item_table.get_or_insert(directory.item_table);
-                false
+                Ok(false)
             }
-            None if options.script.is_some() || options.script_table.is_some() => rom.find_layout().is_ok(),
-            None => rom.find_layout().map(|()| true)?,
+            None if options.script.is_some() || options.script_table.is_some() => Ok(rom.find_layout().is_ok()),
+            None => rom.find_layout().map(|()| true),
         };
+        let is_retail = rom.check_reads().and(is_retail)?;
         Self::new(Input::Image(rom), (!is_retail).then(|| vec![unnamed(0)])).with_scripts(options)
     }
 
@@ -132,7 +132,7 @@ impl Game {
     pub fn from_image(image: impl Into<Cow<'static, [u8]>>, description: &str) -> Result<Self, LoadError> {
         let track = Track::parse(description)?;
         let layout = track.image.ok_or(LoadError::Description("`image` must say where the course table is"))?;
-        Ok(Self::new(Input::Image(Rom::with_layout(image.into(), layout)?), Some(vec![track])))
+        Ok(Self::new(Input::Image(Rom::with_layout(RomSource::Bytes(image.into()), layout)?), Some(vec![track])))
     }
 
     /// Changes how the tracks are loaded.
@@ -166,7 +166,7 @@ impl Game {
     }
 
     fn stored_script(&self, range: &Range<u32>) -> Result<Script, LoadError> {
-        Ok(Script::from_bytes(self.rom().ok_or(LoadError::TableWithoutRom)?.range(range.start, range.end)?)?)
+        Ok(Script::from_bytes(&self.rom().ok_or(LoadError::TableWithoutRom)?.range(range.start, range.end)?)?)
     }
 
     /// The image that tracks are read from, unless they come from source.
@@ -255,12 +255,15 @@ impl Game {
     }
 
     fn with_origin<T>(&self, track: &Track, work: impl FnOnce(Origin) -> Result<T, LoadError>) -> Result<T, LoadError> {
-        let assets: Assets = match &self.input {
-            Input::Image(rom) => return work(Origin::Image(rom)),
-            Input::Checkout(checkout, rom) => checkout.load(track, rom.as_ref())?.assets,
-            Input::Custom(course, rom) => course.link(rom.as_ref())?,
+        let (rom, result) = match &self.input {
+            Input::Image(rom) => (Some(rom), work(Origin::Image(rom))),
+            Input::Checkout(checkout, rom) => {
+                (rom.as_ref(), work(Origin::Source(&checkout.load(track, rom.as_ref())?.assets)))
+            }
+            Input::Custom(course, rom) => (rom.as_ref(), work(Origin::Source(&course.link(rom.as_ref())?))),
         };
-        work(Origin::Source(&assets))
+        rom.map_or(Ok(()), Rom::check_reads)?;
+        result
     }
 }
 

@@ -1,15 +1,17 @@
 //! Opening ROMs and finding tracks, on an image in the retail layout with made-up contents.
 
+use std::io::Write;
 use std::sync::{Arc, LazyLock};
+use std::time::SystemTime;
 
 use gfxlens_memory::SegmentedAddr;
-use gfxlens_mk64::Game;
 use gfxlens_mk64::assets::{Assets, Object, SourceLocation, Symbols};
 use gfxlens_mk64::custom::CustomCourse;
 use gfxlens_mk64::description::built_in;
 use gfxlens_mk64::formats::{BankOffset, TextureRecord, read_array, write_array};
 use gfxlens_mk64::rom::{ByteOrder, Layout, Rom, RomError, retail_image};
 use gfxlens_mk64::segments::{OFFSETS, SHARED, TEXTURES, TRACK_DATA};
+use gfxlens_mk64::{Game, LoadError};
 
 const TABLE: std::ops::Range<usize> = Layout::US.table as usize..Layout::US.table as usize + 20 * 0x30;
 
@@ -60,7 +62,7 @@ fn check(image: Vec<u8>, layout: Layout) {
     for id in 0..20 {
         assert_eq!(rom.track_data(id).unwrap(), [id; 64]);
         let list = rom.row(id).unwrap().offsets;
-        let records: Vec<TextureRecord> = read_array(rom.range(list.start, list.end).unwrap()).unwrap();
+        let records: Vec<TextureRecord> = read_array(&rom.range(list.start, list.end).unwrap()).unwrap();
         assert_eq!(rom.bank_block(records[0].block).unwrap(), [id; 32]);
         assert_eq!(records[1].block, BankOffset(0x200));
     }
@@ -151,4 +153,35 @@ fn an_overkart_rom_is_known_by_its_table_or_its_name() {
     image[0x20..0x2A].copy_from_slice(b"SOME HACK ");
     image[0xBE_9178..][..8].copy_from_slice([0xC0_0000, 0xC8_0000].map(u32::to_be_bytes).as_flattened());
     assert_eq!(tracks(&image), Some(2));
+}
+
+#[test]
+fn a_file_opens_as_its_bytes_do_in_any_order_layout_and_length() {
+    const END_OF_DATA: usize = 0x97_0001;
+    for (order, mut image, len) in [
+        (ByteOrder::Native, image(0x1230), END_OF_DATA),
+        (ByteOrder::Swapped, US.clone(), 16 << 20),
+        (ByteOrder::Reversed, US.clone(), END_OF_DATA),
+    ] {
+        image.resize(len, 0xFF);
+        order.convert(&mut image);
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(&image).unwrap();
+        let outline = |rom: Rom| {
+            let blocks = [rom.track_data(19).unwrap(), rom.bank_block(BankOffset(0x200)).unwrap()];
+            (rom.header(), rom.layout(), rom.size(), rom.byte_order(), blocks, rom.shared_data().unwrap())
+        };
+        assert_eq!(outline(Rom::open(file).unwrap()), outline(Rom::open(image).unwrap()));
+    }
+}
+
+#[test]
+fn a_file_that_changes_while_it_is_open_is_not_mistaken_for_a_track() {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(&US).unwrap();
+    let game = Game::from_rom(file.try_clone().unwrap()).unwrap();
+    let is_refused = || matches!(game.load(built_in(0).unwrap(), false), Err(LoadError::Rom(RomError::Changed)));
+    assert!(!is_refused());
+    file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    assert!(is_refused());
 }

@@ -8,7 +8,10 @@ use gfxlens_memory::RDRAM_SIZE;
 use super::word_at;
 
 const MAGIC: &[u8] = b"MIO0";
-const HEADER_SIZE: usize = 16;
+pub(crate) const HEADER_SIZE: usize = 16;
+/// Where the header has the offsets of the two streams that follow the flags.
+const COPIES_FIELD: usize = 8;
+const LITERALS_FIELD: usize = 12;
 const SHORTEST_COPY: usize = 3;
 const LONGEST_COPY: usize = 18;
 /// crunch64 has room for 0x4000 words of flags, and in the worst case each byte takes a flag.
@@ -36,6 +39,15 @@ pub fn decoded_size(block: &[u8]) -> Option<usize> {
     word_at(block, 4).filter(|_| is_header).map(|size| size as usize)
 }
 
+/// How many bytes of a block with this header the decoder may look at.
+pub(crate) fn reach(header: &[u8]) -> usize {
+    let Some(size) = decoded_size(header).filter(|&size| size <= RDRAM_SIZE) else { return HEADER_SIZE };
+    let end = |field, len| (word_at(header, field).unwrap_or_default() as usize).saturating_add(len);
+    (HEADER_SIZE + size.div_ceil(8))
+        .max(end(COPIES_FIELD, 2 * size.div_ceil(SHORTEST_COPY)))
+        .max(end(LITERALS_FIELD, size))
+}
+
 /// Decodes the block at the start of `block`. Whatever follows it is ignored.
 pub fn decode(block: &[u8]) -> Result<Vec<u8>, Mio0Error> {
     let size = decoded_size(block).ok_or(Mio0Error::NoHeader)?;
@@ -43,8 +55,8 @@ pub fn decode(block: &[u8]) -> Result<Vec<u8>, Mio0Error> {
         return Err(Mio0Error::TooLarge(size));
     }
     let stream = |field| word_at(block, field).and_then(|start| block.get(start as usize..)).unwrap_or_default();
-    let mut copies = stream(8).as_chunks().0.iter().map(|&bytes| usize::from(u16::from_be_bytes(bytes)));
-    let mut literals = stream(12).iter();
+    let mut copies = stream(COPIES_FIELD).as_chunks().0.iter().map(|&bytes| usize::from(u16::from_be_bytes(bytes)));
+    let mut literals = stream(LITERALS_FIELD).iter();
     let mut flags = block[HEADER_SIZE..].iter().flat_map(|byte| (0..8).rev().map(move |bit| byte >> bit & 1 == 1));
 
     let mut out = Vec::with_capacity(size + LONGEST_COPY);

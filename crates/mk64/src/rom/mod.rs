@@ -1,77 +1,33 @@
 //! A ROM image: its byte order, its course table and its texture bank.
 
+mod byte_order;
 mod overkart;
 mod pack;
 mod retail;
+mod storage;
 mod table;
 mod write;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
+pub use byte_order::ByteOrder;
 pub(crate) use pack::{Directory, pack};
 pub use pack::{Packed, StoredSegment};
 pub use retail::{retail_image, retail_image_of};
+pub use storage::RomSource;
 pub(crate) use table::TRACK_COUNT;
 pub use table::{Layout, Row};
 pub use write::{CourseData, CourseImage, WriteError};
 
+use self::storage::Storage;
 use crate::formats::BankOffset;
 use crate::formats::mio0::{self, Mio0Error};
 
 const HEADER_SIZE: usize = 0x40;
-const NAME_FIELD: std::ops::Range<usize> = 0x20..0x34;
-const GAME_CODE_FIELD: std::ops::Range<usize> = 0x3B..0x3F;
+const NAME_FIELD: Range<usize> = 0x20..0x34;
+const GAME_CODE_FIELD: Range<usize> = 0x3B..0x3F;
 const REVISION_FIELD: usize = 0x3F;
-/// How every image begins, in the console's order.
-const MAGIC: [u8; 4] = [0x80, 0x37, 0x12, 0x40];
-
-/// The order in which a dump holds the cartridge's bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ByteOrder {
-    /// The console's, as in `.z64` files.
-    Native,
-    /// Swapped in pairs, as in `.v64` files.
-    Swapped,
-    /// Reversed in fours, as in `.n64` files.
-    Reversed,
-}
-
-impl ByteOrder {
-    /// All three.
-    pub const ALL: [Self; 3] = [Self::Native, Self::Swapped, Self::Reversed];
-
-    /// The order of an N64 ROM that begins with `bytes`, or `None` if no ROM does. Four bytes are enough.
-    pub fn of(bytes: &[u8]) -> Option<Self> {
-        Self::ALL.into_iter().find(|order| {
-            let mut magic = MAGIC;
-            order.convert(&mut magic);
-            bytes.starts_with(&magic)
-        })
-    }
-
-    /// Converts from the console's order to this one, or back.
-    pub fn convert(self, bytes: &mut [u8]) {
-        match self {
-            Self::Native => {}
-            Self::Swapped => {
-                bytes.as_chunks_mut().0.iter_mut().for_each(|pair| *pair = u16::from_le_bytes(*pair).to_be_bytes());
-            }
-            Self::Reversed => {
-                bytes.as_chunks_mut().0.iter_mut().for_each(|four| *four = u32::from_le_bytes(*four).to_be_bytes());
-            }
-        }
-    }
-}
-
-impl std::fmt::Display for ByteOrder {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(match self {
-            Self::Native => "native (.z64)",
-            Self::Swapped => "swapped in pairs (.v64)",
-            Self::Reversed => "reversed in fours (.n64)",
-        })
-    }
-}
 
 /// Why an image cannot be opened, or a part of it cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -103,6 +59,10 @@ pub enum RomError {
     Range { start: u32, end: u32, size: usize },
     #[error("at ROM offset {offset:#X}, {cause}")]
     Block { offset: u32, cause: Mio0Error },
+    #[error("the ROM cannot be read: {0}")]
+    Unreadable(String),
+    #[error("the ROM's file has changed since it was opened; let whatever writes it finish, and try again")]
+    Changed,
 }
 
 /// What an image's header says of it.
@@ -125,29 +85,29 @@ impl Header {
 
 /// An image in the game's formats. Opening it decodes nothing.
 pub struct Rom {
-    /// In the console's order.
-    bytes: Cow<'static, [u8]>,
-    order: ByteOrder,
+    storage: Storage,
+    header: Header,
     layout: Layout,
 }
 
 impl Rom {
     /// Opens any version or hack of the game, by the shape of its data.
-    pub fn open(bytes: Vec<u8>) -> Result<Self, RomError> {
-        let mut rom = Self::with_layout(bytes.into(), Layout::NONE)?;
-        rom.find_layout()?;
+    pub fn open(source: impl Into<RomSource>) -> Result<Self, RomError> {
+        let mut rom = Self::with_layout(source.into(), Layout::NONE)?;
+        let found = rom.find_layout();
+        rom.check_reads().and(found)?;
         Ok(rom)
     }
 
     pub(crate) fn find_layout(&mut self) -> Result<(), RomError> {
-        let (image, size) = (&*self.bytes, self.size());
+        let (image, size) = (&self.storage, self.size());
         let table = table::find_table(image).ok_or_else(|| match self.header() {
             Header { name, game_code, .. } if name.contains("KART") || game_code.get(1..3) == Some("KT") => {
                 RomError::NoTable { name, size }
             }
             Header { name, game_code: code, .. } => RomError::OtherGame { name, code },
         })?;
-        let rows: Vec<Row> = (0..TRACK_COUNT).filter_map(|id| Row::read(image, table, id)).collect();
+        let rows = table::rows(image, table);
         let bank = table::find_bank(image, &rows).ok_or_else(|| match rows.iter().map(Row::end).max() {
             Some(needed) if needed as usize > size => RomError::Truncated { size, needed },
             _ => RomError::NoBank { table },
@@ -158,22 +118,25 @@ impl Rom {
     }
 
     /// Opens an image whose layout is known.
-    pub(crate) fn with_layout(mut bytes: Cow<'static, [u8]>, layout: Layout) -> Result<Self, RomError> {
-        let order = ByteOrder::of(&bytes).filter(|_| bytes.len() >= HEADER_SIZE).ok_or(RomError::NotARom)?;
-        if order != ByteOrder::Native {
-            order.convert(bytes.to_mut());
-        }
-        Ok(Self { bytes, order, layout })
+    pub(crate) fn with_layout(source: RomSource, layout: Layout) -> Result<Self, RomError> {
+        let storage = Some(Storage::new(source)?).filter(|it| it.size >= HEADER_SIZE).ok_or(RomError::NotARom)?;
+        let header = Header::read(&storage.read(0..HEADER_SIZE)?);
+        Ok(Self { storage, header, layout })
+    }
+
+    /// Fails if the file has changed or a read has failed. That outranks whatever was made of the bytes.
+    pub(crate) fn check_reads(&self) -> Result<(), RomError> {
+        self.storage.check_reads()
     }
 
     /// The name, game code and revision.
     pub fn header(&self) -> Header {
-        Header::read(&self.bytes)
+        self.header.clone()
     }
 
     /// The order that the file had.
     pub fn byte_order(&self) -> ByteOrder {
-        self.order
+        self.storage.order
     }
 
     /// Where the table, the bank and the shared block were found.
@@ -183,29 +146,45 @@ impl Rom {
 
     /// The length in bytes.
     pub fn size(&self) -> usize {
-        self.bytes.len()
+        self.storage.size
     }
 
     /// The course table's entry for a track.
     pub fn row(&self, id: u8) -> Result<Row, RomError> {
         let table = self.layout.table;
-        Row::read(&self.bytes, table as usize, id.into()).ok_or(RomError::NoRow { table, id })
+        Row::read(&self.storage.up_to(table as usize + usize::from(id) * Row::SIZE, Row::SIZE))
+            .ok_or(RomError::NoRow { table, id })
     }
 
     /// A range of the image as it is stored.
-    pub fn range(&self, start: u32, end: u32) -> Result<&[u8], RomError> {
-        self.bytes.get(start as usize..end as usize).ok_or(RomError::Range { start, end, size: self.size() })
+    pub fn range(&self, start: u32, end: u32) -> Result<Cow<'_, [u8]>, RomError> {
+        self.storage.read(self.within(start, end)?)
+    }
+
+    fn within(&self, start: u32, end: u32) -> Result<Range<usize>, RomError> {
+        let (range, size) = (start as usize..end as usize, self.size());
+        if start <= end && range.end <= size { Ok(range) } else { Err(RomError::Range { start, end, size }) }
+    }
+
+    /// Whether a MIO0 block starts at a ROM offset.
+    pub(crate) fn has_block_at(&self, offset: u32) -> bool {
+        table::block_size_at(&self.storage, offset as usize).is_some()
     }
 
     /// Decodes the MIO0 block at a ROM offset.
     pub fn block(&self, offset: u32) -> Result<Vec<u8>, RomError> {
-        let block = self.bytes.get(offset as usize..).unwrap_or_default();
-        mio0::decode(block).map_err(|cause| RomError::Block { offset, cause })
+        self.decode(offset, usize::MAX)
     }
 
     /// Decodes a MIO0 block that must lie within a range.
     pub(crate) fn block_within(&self, start: u32, end: u32) -> Result<Vec<u8>, RomError> {
-        mio0::decode(self.range(start, end)?).map_err(|cause| RomError::Block { offset: start, cause })
+        self.decode(start, self.within(start, end)?.len())
+    }
+
+    fn decode(&self, offset: u32, room: usize) -> Result<Vec<u8>, RomError> {
+        let read = |len: usize| self.storage.up_to(offset as usize, len.min(room));
+        let block = read(mio0::reach(&read(mio0::HEADER_SIZE)));
+        mio0::decode(&block).map_err(|cause| RomError::Block { offset, cause })
     }
 
     /// Decodes a texture of the bank. Its offset is its US ROM offset less the bank of [`Layout::US`].

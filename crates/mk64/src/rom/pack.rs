@@ -30,8 +30,9 @@ pub(crate) struct Directory {
 impl Directory {
     /// `None` if the image is not a packed one.
     pub(crate) fn read(rom: &Rom) -> Result<Option<Self>, RomError> {
-        let Some(fields) = rom.bytes[HEADER_SIZE..].strip_prefix(MAGIC) else { return Ok(None) };
-        rom.range(0, (HEADER_SIZE + DIRECTORY_SIZE) as u32)?;
+        let directory = rom.storage.up_to(HEADER_SIZE, DIRECTORY_SIZE);
+        let Some(fields) = directory.strip_prefix(MAGIC) else { return Ok(None) };
+        rom.within(0, (HEADER_SIZE + DIRECTORY_SIZE) as u32)?;
         match [0, 4, 8].map(|offset| word_at(fields, offset).unwrap_or_default()) {
             [1..=VERSION, script_table, item_table] => Ok(Some(Self { script_table, item_table })),
             [version, ..] => Err(RomError::PackVersion(version)),

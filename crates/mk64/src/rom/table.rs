@@ -6,7 +6,8 @@ use std::ops::Range;
 use gfxlens_memory::SegmentedAddr;
 use serde::Deserialize;
 
-use crate::formats::{TextureRecord, mio0, read_array, word_at};
+use super::storage::Storage;
+use crate::formats::{TextureRecord, mio0, read_array};
 use crate::segments::{OFFSETS, STORED_GEOMETRY};
 
 /// Rows in the game's course table.
@@ -21,6 +22,8 @@ const RECORDS_TO_CONFIRM: usize = 64;
 const LONGEST_TEXTURE_LIST: usize = 1 << 20;
 /// The bank is sought at this many MIO0 blocks. The largest cartridge would hold as many at 256 bytes each.
 const MOST_BLOCKS_TRIED: usize = 1 << 18;
+/// A search reads this much at a time.
+const SEARCH_STEP: usize = 1 << 15;
 
 /// Where the fixed parts of an image lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -94,9 +97,9 @@ impl Row {
     pub(crate) const SIZE: usize = 0x30;
     const VERTICES_FIELD: usize = 0x18;
 
-    /// The row for track `id` of the table at `table`.
-    pub(crate) fn read(image: &[u8], table: usize, id: usize) -> Option<Self> {
-        let words = image.get(table + id * Self::SIZE..)?.get(..Self::SIZE)?.as_chunks().0;
+    /// The row that `bytes` begin with.
+    pub(crate) fn read(bytes: &[u8]) -> Option<Self> {
+        let words = bytes.get(..Self::SIZE)?.as_chunks().0;
         Some(Self::from(std::array::from_fn(|index| u32::from_be_bytes(words[index]))))
     }
 
@@ -117,7 +120,7 @@ impl Row {
         self.vertices == STORED_GEOMETRY.at(0) && self.texture_list == OFFSETS.at(0)
     }
 
-    fn points_at_blocks(&self, image: &[u8]) -> bool {
+    fn points_at_blocks(&self, image: &Storage) -> bool {
         [&self.track_data, &self.geometry].iter().all(|range| block_size_at(image, range.start as usize).is_some())
     }
 
@@ -127,36 +130,46 @@ impl Row {
     }
 }
 
-fn block_size_at(image: &[u8], offset: usize) -> Option<usize> {
-    mio0::decoded_size(image.get(offset..)?)
+pub(super) fn block_size_at(image: &Storage, offset: usize) -> Option<usize> {
+    mio0::decoded_size(&image.up_to(offset, mio0::HEADER_SIZE))
 }
 
-/// The offset of each aligned occurrence of `word`.
-fn occurrences(image: &[u8], word: [u8; ALIGNMENT]) -> impl Iterator<Item = usize> {
-    let words = image.as_chunks().0.iter().enumerate();
-    words.filter(move |(_, found)| **found == word).map(|(index, _)| index * ALIGNMENT)
+/// The offset of each aligned occurrence of `word` in a range that starts on a word.
+fn occurrences(image: &Storage, range: Range<usize>, word: [u8; ALIGNMENT]) -> impl Iterator<Item = usize> {
+    range.clone().step_by(SEARCH_STEP).flat_map(move |start| {
+        let piece = image.up_to(start, SEARCH_STEP.min(range.end - start));
+        let words = piece.as_chunks().0.iter().zip((start..).step_by(ALIGNMENT));
+        words.filter(|(found, _)| **found == word).map(|(_, offset)| offset).collect::<Vec<_>>()
+    })
+}
+
+/// The rows of the table at an offset.
+pub(super) fn rows(image: &Storage, table: usize) -> Vec<Row> {
+    image.up_to(table, TRACK_COUNT * Row::SIZE).chunks(Row::SIZE).filter_map(Row::read).collect()
 }
 
 /// Looks at the US offset, then everywhere, for 20 rows that point at MIO0 blocks.
 ///
 /// Failing that, rows at the US offset with the right constants will do, so that a damaged track spoils no other.
-pub(crate) fn find_table(image: &[u8]) -> Option<usize> {
+pub(super) fn find_table(image: &Storage) -> Option<usize> {
     let all_rows = |table, test: &dyn Fn(&Row) -> bool| {
-        (0..TRACK_COUNT)
-            .all(|id| Row::read(image, table, id).is_some_and(|row| row.has_table_constants() && test(&row)))
+        let rows = image.up_to(table, TRACK_COUNT * Row::SIZE);
+        let is_sound = |row| Row::read(row).is_some_and(|row| row.has_table_constants() && test(&row));
+        rows.len() == TRACK_COUNT * Row::SIZE && rows.chunks(Row::SIZE).all(is_sound)
     };
     let us = Layout::US.table as usize;
-    let elsewhere = occurrences(image, STORED_GEOMETRY.at(0).0.to_be_bytes())
+    let elsewhere = occurrences(image, 0..image.size, STORED_GEOMETRY.at(0).0.to_be_bytes())
         .filter_map(|field| field.checked_sub(Row::VERTICES_FIELD));
     let whole = std::iter::once(us).chain(elsewhere).find(|&table| all_rows(table, &|row| row.points_at_blocks(image)));
     whole.or_else(|| all_rows(us, &|_| true).then_some(us))
 }
 
 /// Finds the base from which the records of a texture list land on MIO0 blocks of their stated sizes.
-pub(crate) fn find_bank(image: &[u8], rows: &[Row]) -> Option<usize> {
+pub(super) fn find_bank(image: &Storage, rows: &[Row]) -> Option<usize> {
     let texture_list = |row: &Row| {
-        let offsets = image.get(row.offsets.start as usize..row.offsets.end as usize)?;
-        let mut records: Vec<TextureRecord> = read_array(offsets.chunks(LONGEST_TEXTURE_LIST).next()?).ok()?;
+        let len = (row.offsets.end as usize <= image.size).then_some(row.offsets.len())?;
+        let offsets = image.up_to(row.offsets.start as usize, len.min(LONGEST_TEXTURE_LIST));
+        let mut records: Vec<TextureRecord> = read_array(&offsets).ok()?;
         records.truncate(RECORDS_TO_CONFIRM);
         (!records.is_empty()).then_some(records)
     };
@@ -166,7 +179,7 @@ pub(crate) fn find_bank(image: &[u8], rows: &[Row]) -> Option<usize> {
     };
     let us = Layout::US.bank as usize;
     let longest = rows.iter().filter_map(texture_list).max_by_key(Vec::len)?;
-    let blocks = occurrences(image, *b"MIO0").take(MOST_BLOCKS_TRIED);
+    let blocks = occurrences(image, 0..image.size, *b"MIO0").take(MOST_BLOCKS_TRIED);
     let mut elsewhere = blocks.filter_map(|block| block.checked_sub(longest[0].block.0 as usize));
     if confirms(&longest, us) {
         return Some(us);
@@ -176,8 +189,8 @@ pub(crate) fn find_bank(image: &[u8], rows: &[Row]) -> Option<usize> {
 }
 
 /// The block of segment 0xD: at the US offset, or else the first one soon after the table.
-pub(crate) fn find_shared(image: &[u8], table: usize) -> Option<usize> {
-    let us = Layout::US.shared.map(|offset| offset as usize);
-    let after_table = (table..table + SHARED_SEARCH_LENGTH).step_by(ALIGNMENT);
-    us.into_iter().chain(after_table).find(|&offset| word_at(image, offset) == Some(u32::from_be_bytes(*b"MIO0")))
+pub(super) fn find_shared(image: &Storage, table: usize) -> Option<usize> {
+    let us = Layout::US.shared.map(|offset| offset as usize..offset as usize + ALIGNMENT);
+    let places = us.into_iter().chain(std::iter::once(table..table + SHARED_SEARCH_LENGTH));
+    places.flat_map(|range| occurrences(image, range, *b"MIO0")).next()
 }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{GAME_CODE_FIELD, HEADER_SIZE, Layout, MAGIC, NAME_FIELD, Row};
+use super::byte_order::MAGIC;
+use super::{GAME_CODE_FIELD, HEADER_SIZE, Layout, NAME_FIELD, Row};
 use crate::decomp::DecompError;
 use crate::formats::mio0::{self, Mio0Error};
 use crate::formats::packed::{self, PackedError};

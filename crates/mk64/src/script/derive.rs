@@ -7,7 +7,7 @@ use super::{Command, Count, Directions, MatrixKind, Role, Script, SectionTable, 
 use crate::assets::Assets;
 use crate::course::{Binder, LeftOut};
 use crate::description::{Actors, ById, Direction, Fog, ModelView, Object, Place, Step, Track, Views};
-use crate::formats::{CourseVertex, mio0};
+use crate::formats::CourseVertex;
 use crate::rom::Rom;
 use crate::segments::{ACTOR_TEXTURES, GEOMETRY_LISTS, OFFSETS, SHARED, STORED_GEOMETRY, TRACK_DATA, VERTICES};
 use crate::{LoadError, Pass};
@@ -38,8 +38,7 @@ pub(crate) fn for_image(rom: &Rom, track: &Track) -> Result<Derived, LoadError> 
         Command::TextureList { at: row.texture_list },
     ];
     // These offsets come from the game's code and not from the table. Where they are wrong, only actors are lost.
-    let is_block = |offset| rom.range(offset, rom_end).ok().and_then(mio0::decoded_size).is_some();
-    if track.actor_textures().all(|block| is_block(layout.bank.saturating_add(block.0))) {
+    if track.actor_textures().all(|block| rom.has_block_at(layout.bank.saturating_add(block.0))) {
         loads.extend(
             track.actor_textures().map(|block| Command::Append { segment: ACTOR_TEXTURES, bank_offset: block.0 }),
         );

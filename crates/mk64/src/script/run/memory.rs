@@ -59,7 +59,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn copy_to_ram(&mut self, ram: SegmentedAddr, start: u32, end: u32) -> Result<(), Fault> {
         let bytes = self.rom()?.range(start, end)?;
-        self.loaded.segments.add_absolute(ram.0, bytes)?;
+        self.loaded.segments.add_absolute(ram.0, &bytes)?;
         self.effect = format!("{:#X} bytes at {ram}", bytes.len());
         self.spend(bytes.len())
     }
@@ -115,7 +115,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn append_raw_texture(&mut self, start: u32, size: u16) -> Result<(), Fault> {
-        self.append(TEXTURES, self.rom()?.range(start, start.saturating_add(size.into()))?)
+        self.append(TEXTURES, &self.rom()?.range(start, start.saturating_add(size.into()))?)
     }
 
     pub(super) fn load_texture_list(&mut self, at: SegmentedAddr) -> Result<(), Fault> {

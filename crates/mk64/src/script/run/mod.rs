@@ -194,7 +194,7 @@ impl<'a> Machine<'a> {
         let track = &mut self.loaded.track;
         match *command {
             Command::CopyToRam { ram, start, end } => self.copy_to_ram(ram, start, end)?,
-            Command::Copy { segment, start, end } => self.set(segment, self.rom()?.range(start, end)?.to_vec())?,
+            Command::Copy { segment, start, end } => self.set(segment, self.rom()?.range(start, end)?.into_owned())?,
             Command::DecodeRom { segment, start, end } => self.set(segment, self.rom()?.block_within(start, end)?)?,
             Command::Decode { segment, from } => self.decode(segment, from)?,
             Command::Unpack { segment, from } => self.unpack(segment, from)?,
