@@ -1,35 +1,21 @@
 //! Writes results, so that a file is either whole or as it was.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ExtendedColorType, ImageEncoder, RgbaImage};
+use image::RgbaImage;
 
 use crate::Error;
-
-/// An image as a PNG: RGB if it is opaque, else RGBA.
-pub fn encode_png(image: &RgbaImage) -> Vec<u8> {
-    let (pixels, _) = image.as_raw().as_chunks::<4>();
-    let is_opaque = pixels.iter().fold(u8::MAX, |least, [.., alpha]| least & alpha) == u8::MAX;
-    let rgb: Vec<[u8; 3]>;
-    let (bytes, color_type) = if is_opaque {
-        rgb = pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
-        (rgb.as_flattened(), ExtendedColorType::Rgb8)
-    } else {
-        (pixels.as_flattened(), ExtendedColorType::Rgba8)
-    };
-    let mut png = Vec::with_capacity(bytes.len() / 2);
-    PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Up)
-        .write_image(bytes, image.width(), image.height(), color_type)
-        .expect("a picture has at least one pixel, and memory takes any write");
-    png
-}
+use crate::png::Encoded;
 
 /// Writes an image as a PNG, [atomically](write_atomically).
 pub fn write_png(path: &Path, image: &RgbaImage) -> Result<(), Error> {
-    write_atomically(path, &encode_png(image))
+    let encoded = Encoded::of(image);
+    stream_atomically(path, |file| {
+        let mut file = BufWriter::new(file);
+        encoded.write(&mut file).and_then(|()| file.flush()).map_err(Error::writing(path))
+    })
 }
 
 /// Writes a file beside `path` and then renames it, so that no one sees half of it. Missing folders are made.
@@ -48,10 +34,9 @@ pub fn stream_atomically<E: From<Error>>(path: &Path, write: impl FnOnce(&mut Fi
     // Nor must a link: write to the file that it leads to.
     let target = if existing.is_some() { path.canonicalize() } else { std::path::absolute(path) }.map_err(&failed)?;
     let folder = target.parent().unwrap_or(&target);
-    fs::create_dir_all(folder).map_err(&failed)?;
     // Created by hand, because a temporary file is otherwise private to its owner.
-    let file = tempfile::Builder::new().prefix(".gfxlens-").make_in(folder, |path| File::create_new(path));
-    let mut file = file.map_err(&failed)?;
+    let create = || tempfile::Builder::new().prefix(".gfxlens-").make_in(folder, |path| File::create_new(path));
+    let mut file = create().or_else(|_| fs::create_dir_all(folder).and_then(|()| create())).map_err(&failed)?;
     write(file.as_file_mut())?;
     if let Some(existing) = existing {
         file.as_file().set_permissions(existing.permissions()).map_err(&failed)?;
