@@ -43,7 +43,12 @@ impl Listing {
             return Err(Error::PartOfACommand { commands, excess });
         }
         let (words, mut next): (Vec<_>, _) = (words(bytes).collect(), SegmentedAddr(0));
-        let lists = words.split_inclusive(|&word| is_last(microcode.decode(word))).map(|words| {
+        // Decoding every word would take a fifth of the time that printing does.
+        let opcode = |word: u64| word.to_be_bytes()[0];
+        let endings =
+            [Command::End, Command::Branch { address: next }].map(|it| microcode.encode(&it).ok().map(opcode));
+        let ends_list = |&word: &u64| endings.contains(&Some(opcode(word))) && is_last(microcode.decode(word));
+        let lists = words.split_inclusive(ends_list).map(|words| {
             let address = next;
             next = SegmentedAddr(address.0.wrapping_add(words.len() as u32 * STEP));
             List { address, words: words.to_vec() }

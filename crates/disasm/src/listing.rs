@@ -1,7 +1,7 @@
 //! Lists as C, and as data for scripts.
 
 use std::collections::HashSet;
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use gfxlens::layers::gbi::COMMAND_SIZE;
 use gfxlens::layers::mk64::assets::Symbols;
@@ -12,7 +12,9 @@ use serde::{Serialize, Serializer};
 use crate::names::Names;
 
 /// Room for the text of a usual command, so that the whole is seldom moved.
-const USUAL_LINE: usize = 48;
+const USUAL_LINE: usize = 52;
+/// Text is passed on in pieces of about this many bytes.
+const PIECE: usize = 1 << 16;
 
 /// Lists to print.
 #[derive(Clone, Debug)]
@@ -114,53 +116,76 @@ impl Listing {
         SourceLine::of(self.source()?, list.address)
     }
 
-    /// Calls `print` with a printer, and gives the declarations of the symbols that it named.
-    fn with_printer(&self, style: Style, print: impl FnOnce(&mut Printer)) -> String {
-        let Some(symbols) = self.source().filter(|_| !style.numbers) else {
-            print(&mut Printer::new(self.microcode));
-            return String::new();
-        };
-        let mut names = Names::new(symbols, self.symbols().flatten());
-        print(&mut Printer::new(self.microcode).with_names(&mut |address, pointee| names.expression(address, pointee)));
-        names.declarations().collect()
+    /// The names to print addresses by, if there are any.
+    fn address_names(&self, style: Style) -> Option<Names<'_>> {
+        let symbols = self.source().filter(|_| !style.numbers)?;
+        Some(Names::new(symbols, self.symbols().flatten()))
+    }
+
+    fn with_printer<T>(&self, names: Option<&mut Names>, print: impl FnOnce(&mut Printer) -> T) -> T {
+        let mut printer = Printer::new(self.microcode);
+        match names {
+            Some(names) => print(&mut printer.with_names(&mut |address, pointee| names.expression(address, pointee))),
+            None => print(&mut printer),
+        }
     }
 
     /// A C file with an array for each list.
     pub fn to_c(&self, style: Style) -> String {
-        let mut text = format!("/* Display lists for {}. */\n", self.microcode);
-        let header_end = text.len();
-        text.reserve(self.lists.iter().map(|list| list.words.len() * USUAL_LINE).sum());
-        let declarations = self.with_printer(style, |printer| {
+        let mut text = String::with_capacity(self.lists.iter().map(|list| list.words.len() * USUAL_LINE).sum());
+        writeln!(text, "{}", self.as_c(style)).expect("a string takes any text");
+        text
+    }
+
+    /// The same but for the last line break, made piece by piece as it is written.
+    pub fn as_c(&self, style: Style) -> impl fmt::Display {
+        fmt::from_fn(move |f| {
+            write!(f, "/* Display lists for {}. */", self.microcode)?;
+            let Some(mut names) = self.address_names(style) else { return self.write_arrays(style, None, f) };
+            // The declarations come first, and only the arrays tell which are needed.
+            let mut arrays = String::new();
+            self.write_arrays(style, Some(&mut names), &mut arrays)?;
+            let declarations: String = names.declarations().collect();
+            if !declarations.is_empty() {
+                write!(f, "\n\n{}", declarations.trim_end())?;
+            }
+            f.write_str(&arrays)
+        })
+    }
+
+    fn write_arrays(&self, style: Style, names: Option<&mut Names>, output: &mut dyn Write) -> fmt::Result {
+        let mut text = String::new();
+        self.with_printer(names, |printer| {
             for (list, name) in self.lists.iter().zip(self.names()) {
-                text.push('\n');
+                text.push_str("\n\n");
                 if let Some(SourceLine { file, line, .. }) = self.source_of(list) {
                     let file = file.display().to_string().replace("*/", "* /");
-                    text += &format!("/* {} {file}:{line} */\n", list.address);
+                    writeln!(text, "/* {} {file}:{line} */", list.address)?;
                 }
                 text.extend(["Gfx ", &name, "[] = {\n"]);
                 let mut index = 0;
                 while let Some(word) = list.words.get(index) {
                     text.push_str("    ");
                     if style.words {
-                        write!(text, "/* {} {word:016X} */ ", address_of(list, index))
-                            .expect("a string takes any text");
+                        write!(text, "/* {} {word:016X} */ ", address_of(list, index))?;
                     }
                     index += printer.print(&list.words[index..], &mut text);
                     text.push_str(",\n");
+                    if text.len() >= PIECE {
+                        output.write_str(&text)?;
+                        text.clear();
+                    }
                 }
-                text.push_str("};\n");
+                text.push_str("};");
             }
-        });
-        if !declarations.is_empty() {
-            text.insert_str(header_end, &format!("\n{declarations}"));
-        }
-        text
+            output.write_str(&text)
+        })
     }
 
     /// Each macro with its address and its words.
     pub fn to_macros(&self, style: Style) -> Vec<PrintedList<'_>> {
         let mut printed = Vec::new();
-        self.with_printer(style, |printer| {
+        self.with_printer(self.address_names(style).as_mut(), |printer| {
             for (list, name) in self.lists.iter().zip(self.names()) {
                 let (mut macros, mut index) = (Vec::new(), 0);
                 while index < list.words.len() {

@@ -137,3 +137,12 @@ fn a_list_with_no_end_is_printed_once_round_the_address_space() {
     let listing = Listing::of_scene(&memory.list(gfxlens::SegmentedAddr(0), Microcode::F3dex095).unwrap()).unwrap();
     assert_eq!(listing.lists.iter().map(|list| list.words.len()).collect::<Vec<_>>(), [(1 << 24) / 8]);
 }
+
+#[test]
+fn a_repeated_word_prints_by_what_follows_it_each_time() {
+    let (half_1, half_2, sync) = (0xB400_0000_0000_0001, 0xB300_0000_0000_0002, 0xE700_0000_0000_0000);
+    let text = print(&[half_1, sync, half_1, half_2, half_1, sync, sync], Microcode::F3dex, Style::default());
+    let [lone, synced] = [half_1, sync].map(|word| command_text(Microcode::F3dex, word));
+    let lines: Vec<_> = text.lines().filter_map(|line| line.trim().strip_suffix(',')).collect();
+    assert_eq!(lines, [&lone, &synced, "gsDPWord(0x00000001, 0x00000002)", &lone, &synced, &synced]);
+}

@@ -107,7 +107,9 @@ impl Layout {
         // The low two bits of the status are the pixel type, and the types 0 and 1 are blank.
         let video = (status & 2 != 0).then_some(VideoRegisters { origin: PhysicalAddr::new(origin), width });
         let task_in_rsp = std::array::from_fn::<_, HEADER_WORDS, _>(|index| word_at(&bytes, task + 4 * index));
-        Ok(Unpacked { format, rdram: bytes[rdram..][..rdram_len].to_vec(), video, task_in_rsp: Some(task_in_rsp) })
+        bytes.truncate(rdram + rdram_len);
+        bytes.drain(..rdram);
+        Ok(Unpacked { format, rdram: bytes, video, task_in_rsp: Some(task_in_rsp) })
     }
 }
 

@@ -73,7 +73,7 @@ impl Dump {
     pub fn read(file: Vec<u8>, order: Option<WordOrder>) -> Result<Self, Error> {
         let Unpacked { format, mut rdram, video, task_in_rsp } = container::unpack(file)?;
         let word_order = match (format, order) {
-            (Format::Raw, None) => word_order::detect(&rdram)?,
+            (Format::Raw, None) => word_order::detect(&mut rdram)?,
             (Format::Raw, given) => given,
             (_, Some(WordOrder::Big)) => return Err(Error::NeedlessOrder(format)),
             _ => Some(WordOrder::Little),

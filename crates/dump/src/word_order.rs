@@ -54,11 +54,13 @@ fn signs(memory: &[u8]) -> [bool; 3] {
     ]
 }
 
-/// `None` if nothing speaks for either order.
-pub(crate) fn detect(file: &[u8]) -> Result<Option<WordOrder>, Error> {
-    let mut reversed = file.to_vec();
-    WordOrder::Little.convert(&mut reversed);
-    let (big, little) = (signs(file), signs(&reversed));
+/// `None` if nothing speaks for either order. The words are reversed twice, which is faster than making a copy.
+pub(crate) fn detect(file: &mut [u8]) -> Result<Option<WordOrder>, Error> {
+    let [big, little] = [(); 2].map(|()| {
+        let found = signs(file);
+        WordOrder::Little.convert(file);
+        found
+    });
     match big.cmp(&little) {
         std::cmp::Ordering::Greater => Ok(Some(WordOrder::Big)),
         std::cmp::Ordering::Less => Ok(Some(WordOrder::Little)),

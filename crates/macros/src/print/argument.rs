@@ -75,7 +75,12 @@ pub(super) trait Text {
 
 impl Text for String {
     fn decimal(&mut self, value: i32) {
-        self.push_str(itoa::Buffer::new().format(value));
+        let digit = |digit: i32| char::from(b'0' + digit as u8);
+        match value {
+            0..10 => self.push(digit(value)),
+            10..100 => [value / 10, value % 10].into_iter().for_each(|part| self.push(digit(part))),
+            _ => self.push_str(itoa::Buffer::new().format(value)),
+        }
     }
 
     fn hexadecimal(&mut self, value: u32, least_digits: u8) {

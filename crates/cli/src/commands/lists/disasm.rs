@@ -52,7 +52,7 @@ impl Disasm {
         if self.json {
             print::json(&listing.to_macros(style))?;
         } else {
-            print::line(listing.to_c(style).trim_end())?;
+            print::line(listing.as_c(style))?;
         }
         Ok(Status::Success)
     }
