@@ -173,7 +173,7 @@ impl CustomCourse {
             stored_vertices: Vec::new(),
             segments,
             actor_texture_sizes: Vec::new(),
-            symbols: Arc::new(LinkedSymbols::new(program)),
+            symbols: Arc::new(LinkedSymbols { program }),
             notes: Vec::new(),
         })
     }
@@ -190,19 +190,11 @@ fn absolute(path: &Path) -> Result<PathBuf, CustomError> {
 
 struct LinkedSymbols {
     program: Program,
-    objects: BTreeMap<String, Object>,
-}
-
-impl LinkedSymbols {
-    fn new(program: Program) -> Self {
-        let objects = program.symbols().map(|it| (it.name.to_owned(), Object { address: it.address, size: it.size }));
-        Self { objects: objects.collect(), program }
-    }
 }
 
 impl Symbols for LinkedSymbols {
     fn find(&self, name: &str) -> Option<Object> {
-        self.objects.get(name).copied()
+        self.program.find(name).map(|symbol| Object { address: symbol.address, size: symbol.size })
     }
 
     fn names(&self) -> Box<dyn Iterator<Item = &str> + '_> {

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use gfxlens_source::Substitute;
 use gfxlens_source::texels::Format;
+use gfxlens_source::{Substitute, is_in_tree};
 
 use crate::Error;
 
@@ -39,7 +39,7 @@ impl Pngs {
         let parts: Vec<_> = name.split(['/', '\\']).collect();
         let tails = (parts.len().saturating_sub(MAX_DEPTH)..parts.len()).map(|skipped| parts[skipped..].join("/"));
         let within = |folder: &PathBuf, tail: &str| {
-            folder.join(tail).canonicalize().ok().filter(|path| path.starts_with(folder) && path.is_file())
+            folder.join(tail).canonicalize().ok().filter(|path| is_in_tree(path, folder) && path.is_file())
         };
         let path = tails.into_iter().find_map(|tail| self.0.iter().find_map(|folder| within(folder, &tail)))?;
         Some(Wanted { path, format, is_palette })

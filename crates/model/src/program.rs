@@ -1,11 +1,10 @@
 //! Compiles a model's files, and puts them into memory.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use gfxlens_gbi::{COMMAND_SIZE, Command, Microcode};
 use gfxlens_memory::{PhysicalAddr, RDRAM_SIZE, Rdram, Segment, SegmentedAddr};
-use gfxlens_source::{self as source, Contents, Problem, Program, Scope, Symbol};
+use gfxlens_source::{self as source, Contents, Problem, Program, Scope};
 
 use crate::missing::NOWHERE;
 use crate::pngs::Pngs;
@@ -35,8 +34,6 @@ pub struct Model {
     pub(crate) options: Options,
     pub(crate) microcode: Microcode,
     pub(crate) lists: Vec<List>,
-    /// The address and size of each object.
-    objects: HashMap<String, (SegmentedAddr, u32)>,
 }
 
 /// An array of `Gfx`.
@@ -127,9 +124,7 @@ impl Model {
         if lists.is_empty() {
             return Err(Error::NoLists);
         }
-        let object = |symbol: Symbol| (symbol.name.to_owned(), (symbol.address, symbol.size));
-        let objects = program.symbols().map(object).collect();
-        Ok(Self { program, rdram, options: options.clone(), microcode, lists, objects })
+        Ok(Self { program, rdram, options: options.clone(), microcode, lists })
     }
 
     fn makes_sense(&self) -> bool {
@@ -160,7 +155,7 @@ impl Model {
 
     /// The address and the size in bytes of an object.
     pub fn find(&self, symbol: &str) -> Option<(SegmentedAddr, u32)> {
-        self.objects.get(symbol).copied()
+        self.program.find(symbol).map(|symbol| (symbol.address, symbol.size))
     }
 
     /// The name of every object.

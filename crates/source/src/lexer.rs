@@ -134,6 +134,23 @@ impl Lexer {
         Self { next: start as usize, at_line_start: true }
     }
 
+    /// Whether the next token plainly ends an initialiser or an argument.
+    #[inline(always)]
+    pub(crate) fn is_at_separator(self, text: &[u8]) -> bool {
+        matches!(text[self.next..], [b',' | b')' | b'}', ..] | [b' ', b'}', ..])
+    }
+
+    /// Takes an `int` that starts right here, if a separator follows it.
+    #[inline(always)]
+    pub(crate) fn lone_int(&mut self, text: &[u8]) -> Option<u32> {
+        let (kind, value, next) = text[self.next].is_ascii_digit().then(|| number(text, self.next))?;
+        let after = Self { next, at_line_start: false };
+        (kind == Kind::Int && after.is_at_separator(text)).then(|| {
+            *self = after;
+            value
+        })
+    }
+
     /// The next token. With `WITHIN_LINE`, the end of the line is [`Kind::End`], and the cursor stays there.
     #[inline(always)]
     pub(crate) fn token<const WITHIN_LINE: bool>(&mut self, text: &[u8], names: &mut Names) -> Token {
@@ -213,6 +230,10 @@ fn blank_end(text: &[u8], at: usize) -> Option<usize> {
         [b'/', b'/', ..] => {
             let (mut line, mut end) = (at, at);
             while !matches!(text[end], 0 | b'\n' | b'\r') {
+                if text[end] != b'\\' {
+                    end += 1;
+                    continue;
+                }
                 // In Shift JIS a backslash can be the second byte of a character, which joins no lines.
                 let is_in_character = || !text[end - 1].is_ascii() && str::from_utf8(&text[line..end]).is_err();
                 end = match splice_end(text, end).filter(|_| !is_in_character()) {

@@ -65,6 +65,8 @@ struct Placed {
     unit: Unit,
     /// The symbols whose addresses came from the linker's caller.
     external: HashSet<Name>,
+    /// The index of each of the unit's objects.
+    by_name: HashMap<Name, usize>,
 }
 
 impl Placed {
@@ -104,7 +106,8 @@ pub fn link_at(
         }
         bytes.resize(start, 0);
         bytes.extend(std::mem::take(&mut unit.data.bytes));
-        program.units.push(Placed { base: segment.at(start as u32), unit, external: HashSet::default() });
+        let by_name = unit.data.objects.iter().enumerate().map(|(index, object)| (object.name, index)).collect();
+        program.units.push(Placed { base: segment.at(start as u32), unit, external: HashSet::default(), by_name });
     }
 
     let shared = shared_symbols(&program.units)?;
@@ -167,6 +170,14 @@ impl Program {
         self.units.iter().flat_map(|placed| placed.unit.data.objects.iter().map(|object| placed.symbol(object)))
     }
 
+    /// The object with this name. Of static ones that share it, the last.
+    pub fn find(&self, name: &str) -> Option<Symbol<'_>> {
+        self.units.iter().rev().find_map(|placed| {
+            let index = placed.by_name.get(&placed.unit.names.find(name)?)?;
+            Some(placed.symbol(&placed.unit.data.objects[*index]))
+        })
+    }
+
     /// The bytes that [`Substitute::Reserve`](crate::Substitute::Reserve) left, each under the included file's name.
     pub fn reserved(&self) -> impl Iterator<Item = Symbol<'_>> {
         self.units.iter().flat_map(|placed| {
@@ -176,7 +187,7 @@ impl Program {
 
     /// Every use of a symbol's address, unit by unit in source order.
     pub fn references(&self) -> impl Iterator<Item = Reference<'_>> {
-        self.units.iter().flat_map(|Placed { base, unit, external }| {
+        self.units.iter().flat_map(|Placed { base, unit, external, .. }| {
             unit.data.references.iter().map(|relocation| Reference {
                 name: unit.names.text(relocation.symbol),
                 from: base.plus(relocation.offset),

@@ -1,6 +1,8 @@
 //! Identifiers as small numbers, so that looking one up is indexing.
 
-use indexmap::IndexSet;
+use std::hash::{BuildHasher, Hasher};
+
+use hashbrown::HashTable;
 
 use crate::limits::NAMES;
 
@@ -37,37 +39,75 @@ impl Name {
     }
 }
 
-pub(crate) struct Names(IndexSet<Box<[u8]>, foldhash::fast::RandomState>);
+/// The spellings lie end to end, since an allocation for each would take a tenth of a file's time.
+pub(crate) struct Names {
+    spellings: Vec<u8>,
+    /// Where each name starts, and then where the last one ends.
+    starts: Vec<u32>,
+    /// Each with its hash, so that growing and most comparisons read no spelling.
+    table: HashTable<(u32, Name)>,
+    hasher: foldhash::fast::RandomState,
+}
+
+/// The table uses both ends of a hash.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << u32::BITS | u64::from(hash)
+}
 
 impl Names {
     pub(crate) fn new() -> Self {
         /// The built-in names and those of a typical file.
-        const EXPECTED: usize = 2400;
-        let mut names = IndexSet::with_capacity_and_hasher(EXPECTED, Default::default());
-        names.extend(KEYWORDS.iter().map(|keyword| keyword.as_bytes().into()));
-        Self(names)
+        const EXPECTED: usize = 3500;
+        let table = HashTable::with_capacity(EXPECTED);
+        let mut names = Self { spellings: Vec::new(), starts: vec![0], table, hasher: Default::default() };
+        KEYWORDS.iter().for_each(|keyword| _ = names.intern(keyword.as_bytes()));
+        names
+    }
+
+    /// The name, or else the hash to add it under.
+    #[inline]
+    fn look_up(&self, text: &[u8]) -> Result<Name, u32> {
+        let mut hasher = self.hasher.build_hasher();
+        hasher.write(text);
+        let hash = hasher.finish() as u32;
+        let found = self.table.find(widened(hash), |&(known, name)| known == hash && self.spelling(name) == text);
+        found.map(|&(_, name)| name).ok_or(hash)
+    }
+
+    fn add(&mut self, text: &[u8], hash: u32) -> Name {
+        let name = Name(self.count() as u32);
+        self.spellings.extend_from_slice(text);
+        self.starts.push(self.spellings.len() as u32);
+        self.table.insert_unique(widened(hash), (hash, name), |&(hash, _)| widened(hash));
+        name
     }
 
     pub(crate) fn intern(&mut self, text: &[u8]) -> Name {
-        Name(self.0.get_index_of(text).unwrap_or_else(|| self.0.insert_full(text.into()).0) as u32)
+        self.look_up(text).unwrap_or_else(|hash| self.add(text, hash))
     }
 
     /// The same for a name in the source, unless it is one more than the limit allows.
-    #[inline]
     pub(crate) fn intern_within_limit(&mut self, text: &[u8]) -> Option<Name> {
-        if self.0.len() < NAMES { Some(self.intern(text)) } else { self.0.get_index_of(text).map(|at| Name(at as u32)) }
+        match self.look_up(text) {
+            Ok(name) => Some(name),
+            Err(hash) => (self.count() < NAMES).then(|| self.add(text, hash)),
+        }
     }
 
     pub(crate) fn count(&self) -> usize {
-        self.0.len()
+        self.table.len()
     }
 
     pub(crate) fn find(&self, text: &str) -> Option<Name> {
-        self.0.get_index_of(text.as_bytes()).map(|index| Name(index as u32))
+        self.look_up(text.as_bytes()).ok()
+    }
+
+    fn spelling(&self, Name(index): Name) -> &[u8] {
+        &self.spellings[self.starts[index as usize] as usize..self.starts[index as usize + 1] as usize]
     }
 
     pub(crate) fn text(&self, name: Name) -> &str {
-        std::str::from_utf8(&self.0[name.0 as usize]).expect("the lexer takes only UTF-8 into a name")
+        std::str::from_utf8(self.spelling(name)).expect("the lexer takes only UTF-8 into a name")
     }
 }
 

@@ -1,6 +1,6 @@
 //! Turns pixels into the console's texture formats, as a game's build does for `#include "wall.rgba16.inc.c"`.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 /// Red, green, blue and alpha.
 pub type Pixel = [u8; 4];
@@ -62,8 +62,8 @@ impl Format {
         let each = |texel: fn(Pixel) -> u8| pixels.iter().copied().map(texel).collect();
         let texels: Vec<u8> = match self {
             Self::Rgba32 => pixels.as_flattened().to_vec(),
-            Self::Rgba16 => pixels.iter().flat_map(|&pixel| rgba16(pixel).to_be_bytes()).collect(),
-            Self::Ia16 => pixels.iter().flat_map(|&pixel| [intensity(pixel), pixel[3]]).collect(),
+            Self::Rgba16 => pairs(pixels, |pixel| rgba16(pixel).to_be_bytes()),
+            Self::Ia16 => pairs(pixels, |pixel| [intensity(pixel), pixel[3]]),
             Self::Ia8 => each(|pixel| intensity(pixel) & 0xF0 | pixel[3] >> 4),
             Self::Ia4 => each(|pixel| intensity(pixel) >> 5 << 1 | u8::from(pixel[3] != 0)),
             Self::I8 => each(intensity),
@@ -91,6 +91,10 @@ fn intensity([red, green, blue, _]: Pixel) -> u8 {
 }
 
 /// Rounds as the decompilations' converter does, which gives an extracted texture its original bits back.
+fn pairs(pixels: &[Pixel], texel: impl Fn(Pixel) -> [u8; 2]) -> Vec<u8> {
+    pixels.iter().copied().map(texel).collect::<Vec<_>>().into_flattened()
+}
+
 fn rgba16([red, green, blue, alpha]: Pixel) -> u16 {
     let five_bits = |channel: u8| (u16::from(channel) + 4) * 31 / 255;
     five_bits(red) << 11 | five_bits(green) << 6 | five_bits(blue) << 1 | u16::from(alpha != 0)

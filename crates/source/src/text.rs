@@ -14,6 +14,9 @@ const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 /// Bytes of the source line that an error shows on each side of its place.
 const EXCERPT_REACH: usize = 100;
 
+/// Left after a file, so that what it includes seldom moves the text.
+const ROOM_FOR_HEADERS: usize = 1 << 17;
+
 /// An index into [`Text`].
 pub(crate) type Position = u32;
 
@@ -66,7 +69,9 @@ impl Text {
         if size >= room {
             return Err(Limit::Source.into());
         }
-        self.bytes.reserve(size as usize + 1);
+        if self.bytes.capacity() <= start + size as usize {
+            self.bytes.reserve(size as usize + ROOM_FOR_HEADERS);
+        }
         std::fs::File::open(path).map_err(unreadable)?.take(room).read_to_end(&mut self.bytes).map_err(unreadable)?;
         if self.bytes[start..].contains(&0) {
             return Err(Problem::NotText(path.to_owned()));

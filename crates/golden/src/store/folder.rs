@@ -153,7 +153,8 @@ impl<'a> Goldens<'a> {
     pub(crate) fn ensure_unclaimed(&self, case: &Case) -> Result<(), Error> {
         match self.claimed.get(&case.key).filter(|_| case.store == Store::Png) {
             Some(other) => Err(Error::InView(format!(
-                "the suite of {} keeps a PNG of this name; give the view a `name`, or the suite its own `goldens` folder",
+                "the suite of {} keeps a PNG of this name; \
+                 give the view a `name`, or the suite its own `goldens` folder",
                 other.display()
             ))),
             None => Ok(()),

@@ -1,4 +1,4 @@
-//! The files in a golden folder. `docs/golden-tests.md` defines their formats, which every later release must read.
+//! The files in a golden folder. `docs/formats.md` defines their formats, which every later release must read.
 
 mod folder;
 mod hashes;

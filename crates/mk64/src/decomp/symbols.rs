@@ -1,7 +1,5 @@
 //! The linker's symbols and lines, at the addresses that the game uses.
 
-use std::collections::HashMap;
-
 use gfxlens_memory::SegmentedAddr;
 use gfxlens_source::{Program, Symbol};
 
@@ -15,7 +13,6 @@ const EXPANDED: u32 = CourseVertex::EXPANDED_SIZE as u32;
 /// The source has the vertices as stored, in segment 0xF. Lists load them from segment 4, where each is larger.
 pub(super) struct SourceMap {
     program: Program,
-    objects: HashMap<String, Object>,
     pub(super) textures: Vec<TextureAsset>,
 }
 
@@ -33,8 +30,7 @@ pub(super) fn as_stored(address: SegmentedAddr) -> SegmentedAddr {
 
 impl SourceMap {
     pub(super) fn new(program: Program) -> Self {
-        let objects = program.symbols().map(|symbol| (symbol.name.to_owned(), as_loaded(symbol))).collect();
-        Self { program, objects, textures: Vec::new() }
+        Self { program, textures: Vec::new() }
     }
 
     pub(super) fn program(&self) -> &Program {
@@ -44,7 +40,7 @@ impl SourceMap {
 
 impl Symbols for SourceMap {
     fn find(&self, name: &str) -> Option<Object> {
-        self.objects.get(name).copied()
+        self.program.find(name).map(as_loaded)
     }
 
     fn texture_at(&self, address: SegmentedAddr) -> Option<&TextureAsset> {

@@ -22,19 +22,22 @@ impl Parser<'_, '_> {
         self.advance()?;
         self.expect(Kind::OpenParen, "`(`")?;
         let (mut arguments, mut found, mut target) = ([0; MOST_ARGUMENTS], 0, None);
+        let [takes_inputs, takes_object] = ["inputs", "object"].map(|only| command.parameters == [only]);
         let mut goes_on = self.token.kind != Kind::CloseParen;
         while goes_on {
             let start = self.token.at;
-            let number = if command.parameters == ["inputs"] {
+            let number = if takes_inputs {
                 self.combiner_input(found)?
+            } else if !takes_object && let Some(number) = self.tokens.lone_int(&self.token) {
+                self.advance().map(|()| number)?
             } else {
                 let is_address = command.parameters.get(found) == Some(&"address");
                 self.presumed = if is_address { self.presumed_target(command) } else { None };
-                let value = if command.parameters == ["object"] { self.place() } else { self.expression() };
+                let value = if takes_object { self.place() } else { self.expression() };
                 self.presumed = None;
                 let value = value?;
                 if let Some(symbol) = value.symbol.filter(|_| found < command.arity) {
-                    if !is_address && command.parameters != ["object"] {
+                    if !is_address && !takes_object {
                         return Err(self.not_a_number(value, start));
                     }
                     let elements = if self.is_presumed_pointer(value) { value.bits as u32 } else { 0 };

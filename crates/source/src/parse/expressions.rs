@@ -21,7 +21,6 @@ impl Parser<'_, '_> {
     #[inline(always)]
     pub(super) fn expression(&mut self) -> Result<Value> {
         let first = self.operand_value()?;
-        // Nearly every expression in data is a lone number.
         if matches!(self.token.kind, Kind::Comma | Kind::CloseBrace | Kind::CloseParen) {
             return Ok(first);
         }

@@ -36,7 +36,10 @@ impl Parser<'_, '_> {
     #[inline(always)]
     pub(super) fn initializer(&mut self, ty: Type, offset: u32) -> Result<()> {
         if ty.is_integer() && self.token.kind != Kind::OpenBrace {
-            return self.scalar(ty, offset);
+            let at = self.token.at;
+            let Some(value) = self.tokens.lone_int(&self.token) else { return self.scalar(ty, offset) };
+            self.advance()?;
+            return self.write_scalar(ty, offset, value.into(), at);
         }
         self.nested(|this| this.any_initializer(ty, offset))
     }
@@ -234,6 +237,11 @@ impl Parser<'_, '_> {
             self.check_items(at)?;
         }
         let bits = if ty == Type::FLOAT { (value.as_f64() as f32).to_bits().into() } else { value.bits };
+        self.write_scalar(ty, offset, bits, at)
+    }
+
+    #[inline(always)]
+    fn write_scalar(&mut self, ty: Type, offset: u32, bits: i64, at: Position) -> Result<()> {
         match self.size_of(ty, at)? {
             1 => self.write(offset, &[bits as u8], at),
             2 => self.write(offset, &(bits as u16).to_be_bytes(), at),

@@ -197,6 +197,7 @@ impl<'p, 'a> Parser<'p, 'a> {
     }
 
     /// The size of a type, which must be known.
+    #[inline]
     fn size_of(&self, ty: Type, at: Position) -> Result<u32> {
         self.types.size(ty).map_err(|missing| Fault::new(at, missing.problem(&self.tokens.names)))
     }

@@ -16,7 +16,8 @@ pub(super) struct Conditional {
 
 impl Preprocessor<'_> {
     fn rest_of_line(&mut self) -> Result<Vec<Token>> {
-        let mut line = Vec::new();
+        let mut line = std::mem::take(&mut self.spare_line);
+        line.clear();
         loop {
             let token = self.lexer.token::<true>(self.text.bytes(), &mut self.names);
             match token.kind {
@@ -61,6 +62,7 @@ impl Preprocessor<'_> {
             _ if word.kind == Kind::Int => {}
             _ => return Err(Fault::new(word.at, Problem::UnknownDirective(self.spell(word)))),
         }
+        self.spare_line = line;
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! Finding, entering and leaving files.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -14,8 +15,8 @@ use crate::text::Position;
 use crate::{Limit, Options, Problem, Scope, Substitute, builtin, is_in_tree};
 
 pub(super) struct Includes {
-    /// The canonical folders below which includes may read. The compiled file's own is last.
-    readable: Vec<PathBuf>,
+    /// The folders below which includes may read. The compiled file's own is last.
+    readable: Vec<Folder>,
     /// The text of each file that has been read, by canonical path.
     files: HashMap<PathBuf, Range<Position>>,
     /// Where each file with `#pragma once` begins.
@@ -26,12 +27,24 @@ pub(super) struct Includes {
     bytes_entered: usize,
 }
 
+/// Resolving a path takes a system call for each part, so a folder's links are followed only when it matters.
+struct Folder {
+    given: PathBuf,
+    canonical: OnceCell<Option<PathBuf>>,
+}
+
+impl Folder {
+    fn canonical(&self) -> Option<&Path> {
+        self.canonical.get_or_init(|| self.given.canonicalize().ok()).as_deref()
+    }
+}
+
 impl Includes {
     pub(super) fn new(file: &Path, options: &Options<'_>) -> Self {
         let own_folder = Path::new(".").join(file).with_file_name("");
         let folders = options.include_folders.iter().chain([&own_folder]);
         Self {
-            readable: folders.filter_map(|folder| folder.canonicalize().ok()).collect(),
+            readable: folders.map(|given| Folder { given: given.clone(), canonical: OnceCell::new() }).collect(),
             files: HashMap::new(),
             once: HashSet::new(),
             suspended: Vec::new(),
@@ -140,7 +153,10 @@ impl Preprocessor<'_> {
     fn find(&self, name: &str, beside: Option<&Path>) -> Result<(PathBuf, PathBuf), Problem> {
         let readable = |path: PathBuf| {
             let canonical = path.canonicalize().ok()?;
-            self.includes.readable.iter().any(|folder| is_in_tree(&canonical, folder)).then_some((path, canonical))
+            // The own folder and the first include folder hold nearly everything.
+            let (own, others) = self.includes.readable.split_last()?;
+            let mut folders = std::iter::once(own).chain(others).filter_map(Folder::canonical);
+            folders.any(|folder| is_in_tree(&canonical, folder)).then_some((path, canonical))
         };
         let folders = beside.into_iter().chain(self.options.include_folders.iter().map(PathBuf::as_path));
         if let Some(path) = folders.map(|folder| folder.join(name)).find(|path| path.is_file()) {
@@ -148,7 +164,7 @@ impl Preprocessor<'_> {
         }
         // A game's build names files from its top folder: `actors/cat/model.inc.c` includes `actors/cat/fur.inc.c`.
         let own_folder = self.includes.readable.last().filter(|_| self.options.scope == Scope::Graphics);
-        let tops = own_folder.into_iter().flat_map(|folder| folder.ancestors());
+        let tops = own_folder.and_then(Folder::canonical).into_iter().flat_map(Path::ancestors);
         let found = tops.map(|top| top.join(name)).filter(|path| path.is_file()).find_map(readable);
         found.ok_or_else(|| Problem::IncludeNotFound(name.to_owned()))
     }

@@ -33,6 +33,7 @@ pub(crate) struct Preprocessor<'a> {
     includes: Includes,
     /// Buffers that expansions take and give back.
     spare: Vec<Scratch>,
+    spare_line: Vec<Token>,
     /// How many arguments are being expanded, one inside the other.
     argument_depth: u32,
     /// How many tokens the expansions around the present one hold.
@@ -58,6 +59,7 @@ impl<'a> Preprocessor<'a> {
             conditionals: Vec::new(),
             includes: Includes::new(path, options),
             spare: Vec::new(),
+            spare_line: Vec::new(),
             argument_depth: 0,
             held_outside: 0,
             expanded: 0,
@@ -92,6 +94,19 @@ impl<'a> Preprocessor<'a> {
         } else {
             Ok(())
         }
+    }
+
+    /// The value of the expression that begins with `token`, if that is plainly just an `int` or its negative. The next
+    /// token is then the one after the expression. Nearly all of data is like that, and the parser is slower.
+    #[inline(always)]
+    pub(crate) fn lone_int(&mut self, token: &Token) -> Option<i32> {
+        let is_alone = match (token.kind, self.pending.last()) {
+            (Kind::Int, None) => self.lexer.is_at_separator(self.text.bytes()),
+            (Kind::Int, Some(next)) => matches!(next.kind, Kind::Comma | Kind::CloseParen | Kind::CloseBrace),
+            (Kind::Minus, None) => return self.lexer.lone_int(self.text.bytes()).map(|value| -(value as i32)),
+            _ => false,
+        };
+        is_alone.then_some(token.value as i32)
     }
 
     #[inline(always)]

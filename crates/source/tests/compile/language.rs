@@ -169,3 +169,10 @@ fn a_file_gives_the_same_bytes_however_it_was_saved() {
         assert_eq!(hex(&build(Microcode::F3dex095, &text).unwrap()), "0102", "{}", text.escape_ascii());
     }
 }
+
+#[test]
+fn a_number_at_the_start_of_an_expression_is_not_taken_for_all_of_it() {
+    check("s8 x[] = { -1, -2 + 5, -010, - 4, -1.5, 7 - 1, -0x10 };", "FF03F8FCFF06F0");
+    check("#define N -3\n#define ADD(a) a + 1\ns8 x[] = { N, ADD(2), ADD(-2) };", "FD03FF");
+    check("s64 x[] = { -1, -0x80000000 };", "FFFFFFFFFFFFFFFF0000000080000000");
+}

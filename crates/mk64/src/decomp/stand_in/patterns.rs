@@ -6,7 +6,9 @@ use super::mix;
 use super::noise::{Noise, hash};
 
 /// Few tones keep a stand-in calm, and let it compress into the original's place in a ROM.
-const TONES: f32 = 8.0;
+const TONES: usize = 8;
+/// Filtering blends a hole into its edges, so it has a colour too.
+const HOLE_TONE: usize = 3;
 const WHITE: u32 = 0xF0F0F0;
 const RAINBOW: [u32; 8] = [0xF84848, 0xF89838, 0xF8E848, 0x58E058, 0x48D8E0, 0x4880F8, 0x9858F0, 0xF060C8];
 
@@ -63,15 +65,22 @@ pub(super) enum Ink {
 }
 use Ink::{Own, Tone, Veil};
 
+/// The steps from a look's first colour to its second.
+type Tones = [Pixel; TONES + 1];
+
+pub(super) fn tones([first, second]: [u32; 2]) -> Tones {
+    std::array::from_fn(|step| mix(first, second, (step * 256 / TONES) as u32))
+}
+
 impl Ink {
-    pub(super) fn pixel(self, [first, second]: [u32; 2]) -> Pixel {
-        let part = |tone: f32| (tone.clamp(0.0, 1.0) * TONES + 0.5) as u32 * (256 / TONES as u32);
+    #[inline]
+    pub(super) fn pixel(self, tones: &Tones) -> Pixel {
         let with_alpha = |[red, green, blue, _]: Pixel, alpha| [red, green, blue, alpha];
         match self {
-            Tone(tone) => mix(first, second, part(tone)),
+            Tone(tone) => tones[(tone.clamp(0.0, 1.0) * TONES as f32 + 0.5) as usize],
             Own(colour) => mix(colour, colour, 0),
-            Veil(opacity) => with_alpha(mix(first, second, 256), (opacity * 255.0) as u8),
-            Self::Hole => with_alpha(mix(first, second, 96), 0),
+            Veil(opacity) => with_alpha(tones[TONES], (opacity * 255.0) as u8),
+            Self::Hole => with_alpha(tones[HOLE_TONE], 0),
         }
     }
 }

@@ -1,7 +1,6 @@
 //! Finds out how a track uses each texture: on what kind of surface, which way up, and whether as a cut-out.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use gfxlens_gbi::{Command, ModeHalf, other_mode, rdp};
 use gfxlens_memory::SegmentedAddr;
 use glam::Vec3;
