@@ -18,7 +18,7 @@ use gfxlens_memory::{PhysicalAddr, RDRAM_SIZE, Rdram};
 pub use choice::{Choice, ChoiceError, Ground, choose};
 pub use container::{Format, VideoRegisters};
 pub use picture::{Target, main_target, targets};
-pub use task::{Condition, MAX_TASKS, Task};
+pub use task::{Condition, Task};
 pub use version::Version;
 pub use word_order::WordOrder;
 

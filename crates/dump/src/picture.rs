@@ -30,7 +30,7 @@ pub struct Target {
 
 impl Target {
     /// Whether the VI is reading it.
-    pub fn is_shown(&self, video: VideoRegisters) -> bool {
+    pub(crate) fn is_shown(&self, video: VideoRegisters) -> bool {
         let offset = video.origin.get().checked_sub(self.address.get());
         offset.is_some_and(|offset| offset < self.row_bytes * u32::from(self.height))
     }

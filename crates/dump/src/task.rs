@@ -11,7 +11,7 @@ use crate::header::Header;
 use crate::{Dump, Target, Version, main_target, targets};
 
 /// The most lists that are run in one dump. Double or triple buffering makes two or three.
-pub const MAX_TASKS: usize = 64;
+const MAX_TASKS: usize = 64;
 /// No further list is run after this much work in all. A game's frame takes some thousands.
 const MAX_WORK: usize = rsp::MAX_WORK as usize;
 /// Zero is a command that does nothing, but so many in a row are memory that was never written.

@@ -3,7 +3,7 @@
 //! ```no_run
 //! use gfxlens_mk64::{Camera, Game, View};
 //!
-//! let game = Game::from_rom(std::fs::read("mk64.z64")?)?;
+//! let game = Game::from_rom(std::fs::File::open("mk64.z64")?)?;
 //! let course = game.load(game.find_track("Royal Raceway")?, false)?;
 //! let frame = course.frame(&View { camera: Camera::Section { section: 3, facing: None }, ..View::default() })?;
 //! println!("{}: {} lists", frame.viewpoint, frame.roots.len());

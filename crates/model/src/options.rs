@@ -165,8 +165,8 @@ impl FromStr for Colour {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let digits = text.trim_start_matches('#');
-        let number = u32::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 6);
+        let digits = text.strip_prefix('#').unwrap_or(text);
+        let number = u32::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 6 && !digits.starts_with('+'));
         let [_, rgb @ ..] = number.ok_or("a colour is six hexadecimal digits, as in 87CEEB")?.to_be_bytes();
         Ok(Self(rgb))
     }
@@ -197,5 +197,16 @@ impl FromStr for DepthRange {
 impl fmt::Display for DepthRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{},{}", self.0[0], self.0[1])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_colour_has_six_digits_and_no_sign() {
+        assert_eq!("#87ceEB".parse(), Ok(Colour([0x87, 0xCE, 0xEB])));
+        assert!(["+FFFFF", "FFFFF", "##FFFFFF"].iter().all(|text| text.parse::<Colour>().is_err()));
     }
 }

@@ -1,6 +1,6 @@
 //! The chase camera at any distance along a driving line.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
 use super::{Camera, RACE_RIG, Stand, position};
 use crate::Course;
@@ -75,9 +75,8 @@ impl Drive<'_> {
     }
 
     fn stand_at(&self, distance: f32) -> Stand {
-        let forward = self.point_at(distance + HEADING_REACH) - self.point_at(distance - HEADING_REACH);
-        let forward = if forward.xz().length() < 1.0 { Vec3::NEG_Z } else { forward.normalize() };
-        Stand { point: self.point_at(distance), forward }
+        let stretch = self.point_at(distance + HEADING_REACH) - self.point_at(distance - HEADING_REACH);
+        Stand::along(self.point_at(distance), stretch)
     }
 
     fn point_at(&self, distance: f32) -> Vec3 {

@@ -183,8 +183,7 @@ impl Observer for Survey<'_> {
     fn vertices(&mut self, at: Location, first: u8, count: u8, transform: impl FnOnce() -> Transform) {
         // The frame's own vertices are the background's.
         let is_of_the_track = !(Frame::ENTRY.get()..Frame::COLOR_IMAGE.get()).contains(&at.physical.get());
-        let rows = transform().modelview.0.map(|row| row.map(|element| f64::from(element) / 65536.0));
-        let model_view = DMat4::from_cols_array_2d(&rows);
+        let model_view = DMat4::from_cols_array_2d(&transform().modelview.to_floats());
         for (slot, index) in self.slots[first.into()..].iter_mut().zip(0..u32::from(count)) {
             let bytes = self.rdram.read_array(at.physical.plus(index * Vertex::SIZE as u32)).ok();
             let position =

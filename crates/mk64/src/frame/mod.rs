@@ -7,11 +7,11 @@ mod map;
 mod motion;
 mod outline;
 mod pending;
+mod root;
 mod state;
 mod whole;
 
 use std::cell::OnceCell;
-use std::fmt;
 
 use gfxlens_gbi::{Command, GeometryMode, Vertex, rdp};
 use gfxlens_memory::{PhysicalAddr, Rdram, SEGMENT_COUNT, Segment, SegmentedAddr};
@@ -21,11 +21,12 @@ use glam::{Mat4, Vec3};
 use self::lens::Lens;
 use self::map::Followers;
 use self::outline::Outlines;
+pub use self::root::{Pass, Reason, Root};
 use self::whole::Replay;
 use crate::camera::CAMERA_RADIUS;
 use crate::course::BoundStep;
-use crate::description::{ActorKind, Colour, ModelView, Step, Views};
-use crate::{Camera, Content, Course, Direction, MasterList, View, ViewError, Viewpoint};
+use crate::description::{Colour, ModelView, Step, Views};
+use crate::{Camera, Content, Course, Direction, View, ViewError, Viewpoint};
 
 /// Behind a list that is drawn alone, and by default behind a map.
 pub(crate) const BACKDROP: Colour = Colour(stage::BACKDROP);
@@ -52,75 +53,6 @@ impl Frame {
     pub const DEPTH_IMAGE: PhysicalAddr = stage::DEPTH_IMAGE;
     /// The width and height of both. [`View::aspect`] changes only the projection.
     pub const SIZE: (u32, u32) = stage::SIZE;
-}
-
-/// A call from the frame's own list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Root {
-    /// Where the calling command is.
-    pub command: PhysicalAddr,
-    /// The list that it calls.
-    pub list: SegmentedAddr,
-    /// Why.
-    pub reason: Reason,
-}
-
-/// Why a frame calls a list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reason {
-    /// The track always draws it.
-    Fixed(Pass),
-    /// The track draws it in some sections and directions.
-    ForView(Pass),
-    /// The track draws it when the camera is outside, or at some heights.
-    ForPosition(Pass),
-    /// It is the view's entry in a section table.
-    Master(Pass, MasterList),
-    /// The whole track is drawn, and this is the first master list to reach it.
-    Whole(Pass, MasterList),
-    /// The view asks for this list alone.
-    Chosen,
-    /// It draws the banner.
-    Banner,
-    /// It draws an actor.
-    Actor(ActorKind),
-    /// It draws an actor's shadow.
-    Shadow(ActorKind),
-}
-
-/// One of the two passes over the track.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pass {
-    /// Before the actors.
-    Opaque,
-    /// After them.
-    Translucent,
-}
-
-impl fmt::Display for Pass {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Opaque { "opaque pass" } else { "translucent pass" })
-    }
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Fixed(pass) => write!(f, "fixed list of the {pass}"),
-            Self::ForView(pass) => write!(f, "list of the {pass} for this section and direction"),
-            Self::ForPosition(pass) => write!(f, "list of the {pass} for this camera position"),
-            Self::Master(pass, MasterList { table, section, direction, .. }) => {
-                write!(f, "master list of the {pass} for section {section} facing {direction}, from table {table}")
-            }
-            Self::Whole(pass, MasterList { section, direction, .. }) => {
-                write!(f, "list of the {pass} that section {section} facing {direction} is the first to reach")
-            }
-            Self::Chosen => f.write_str("chosen list"),
-            Self::Banner => f.write_str("banner"),
-            Self::Actor(kind) => write!(f, "model of the {}", kind.plural()),
-            Self::Shadow(kind) => write!(f, "shadow of the {}", kind.plural()),
-        }
-    }
 }
 
 impl Course {

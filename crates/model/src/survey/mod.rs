@@ -1,24 +1,19 @@
 //! Watches lists run, to learn where their triangles are and what they need of the state that they do not set.
 
+mod set;
+
 use gfxlens_gbi::rdp::{self, ImageFormat};
-use gfxlens_gbi::{Command, Field, GeometryMode, ModeHalf, Vertex, combiner, other_mode as mode};
+use gfxlens_gbi::{Command, Vertex, other_mode as mode};
 use gfxlens_memory::{Rdram, SegmentedAddr};
 use gfxlens_rsp::{Fate, Location, Observer, Origin, Transform};
 use glam::{DMat4, Vec3};
 
-use crate::state::{FIRST_BLENDER_CYCLE, PASS, State, WHITE};
+use self::set::{BLEND_FOG_COLOR, BLEND_SHADE_ALPHA, Set, TEXELS, reads};
+use crate::state::State;
 use crate::{Cycles, Layer, Switch};
 
 /// A normal's length is 127, less what rounding takes. Some tools scale to 120 or 128.
 const NORMAL_LENGTHS: std::ops::RangeInclusive<f32> = 116.0..=131.0;
-/// The selectors of colour and alpha that name the first cycle's result, and the two texels.
-const COMBINED: u32 = 0;
-const TEXELS: [u32; 2] = [1, 2];
-/// The colour's multiplier has further selectors for their alphas.
-const ALPHA_OF: u32 = 7;
-const BLEND_FOG_COLOR: u32 = 3;
-const BLEND_SHADE_ALPHA: u32 = 2;
-const DECAL_DEPTH: u32 = 3;
 
 /// When a part is drawn. What blends with the picture, or lies on it, must follow what is behind it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,22 +31,6 @@ struct Slot {
     is_normal: Option<bool>,
     /// `G_FOG` when it was loaded, if the lists had set or cleared it.
     fog: Option<bool>,
-}
-
-/// What the lists have set so far.
-#[derive(Default)]
-struct Set {
-    other_mode: u64,
-    other_mode_mask: u64,
-    combiner: Option<u64>,
-    texturing: Option<bool>,
-    has_lighting_flag: bool,
-    fog: Option<bool>,
-    has_texture: bool,
-    tile: u8,
-    formats: [Option<ImageFormat>; 8],
-    primitive: Option<[u8; 4]>,
-    environment: Option<[u8; 4]>,
 }
 
 /// Counts of triangles, but for the first two, which count their corners.
@@ -85,46 +64,6 @@ pub(crate) struct Survey<'a> {
     at: SegmentedAddr,
     /// Commands, vertices and triangles.
     pub(crate) work: usize,
-}
-
-impl Set {
-    /// A field of the other modes, if the lists have set it.
-    fn mode(&self, field: Field) -> Option<u32> {
-        (self.other_mode_mask & field.mask() != 0).then(|| field.get(self.other_mode))
-    }
-
-    fn needs_two_cycles(&self, combiner: u64) -> bool {
-        let blender = self.mode(mode::RENDER_MODE).map(|_| self.other_mode as u32 & FIRST_BLENDER_CYCLE);
-        let second = (self.other_mode as u32) << 2 & FIRST_BLENDER_CYCLE;
-        let prepares = |first| first == PASS || self.mode(mode::BLEND_P[0]) == Some(BLEND_FOG_COLOR);
-        blender.is_some_and(|first| first != second && prepares(first))
-            || reads(combiner, 1, COMBINED) && !reads(combiner, 0, COMBINED)
-            || reads(combiner, 0, TEXELS[1])
-    }
-
-    fn blends(&self) -> bool {
-        self.mode(mode::DEPTH_MODE) == Some(DECAL_DEPTH)
-            || self.mode(mode::FORCE_BLEND) == Some(1) && self.mode(mode::IMAGE_READ) == Some(1)
-    }
-
-    /// The combiner's alpha, from 0 to 1.
-    fn alpha(&self, combiner: u64, texel: f32, shade: u8) -> f32 {
-        let share = |alpha: u8| f32::from(alpha) / 255.0;
-        let [primitive, environment] = [self.primitive, self.environment].map(|it| share(it.unwrap_or(WHITE)[3]));
-        combiner::ALPHA.iter().fold(1.0, |combined, fields| {
-            let inputs = [combined, texel, texel, primitive, share(shade), environment, 1.0, 0.0];
-            let [a, b, c, d] = fields.map(|field| field.get(combiner) as usize);
-            // As a multiplier, the selectors 0 and 6 are fractions of the level of detail.
-            (inputs[a] - inputs[b]) * if matches!(c, 0 | 6) { 0.0 } else { inputs[c] } + inputs[d]
-        })
-    }
-}
-
-/// Whether a cycle of the combiner has this input, for colour or alpha.
-fn reads(combiner: u64, cycle: usize, input: u32) -> bool {
-    let [color, alpha] = [combiner::COLOR[cycle], combiner::ALPHA[cycle]].map(|it| it.map(|field| field.get(combiner)));
-    let [a, b, c, d] = alpha;
-    color.contains(&input) || color[2] == input + ALPHA_OF || [a, b, d].contains(&input) || c == input && c != COMBINED
 }
 
 impl<'a> Survey<'a> {
@@ -216,37 +155,11 @@ impl<'a> Survey<'a> {
 
 impl Observer for Survey<'_> {
     fn command(&mut self, origin: Origin, _: u64, command: &Command) {
-        let set = &mut self.set;
         self.work += 1;
         self.at = origin.at.segmented;
-        match *command {
-            Command::OtherMode { half, shift, width, data } => {
-                let place = if half == ModeHalf::High { 32 } else { 0 };
-                let mask = u64::from((((1_u64 << width.min(32)) - 1) << (shift % 32)) as u32) << place;
-                set.other_mode = set.other_mode & !mask | u64::from(data) << place;
-                set.other_mode_mask |= mask;
-            }
-            Command::GeometryMode { clear, set: flags } => {
-                set.has_lighting_flag |= (clear | flags).contains(GeometryMode::LIGHTING);
-                if (clear | flags).contains(GeometryMode::FOG) {
-                    set.fog = Some(flags.contains(GeometryMode::FOG));
-                }
-            }
-            Command::Texture { tile, on, .. } => (set.tile, set.texturing) = (tile, Some(on)),
-            Command::Rdp(command) => match command {
-                rdp::Command::SetOtherMode { mode } => (set.other_mode, set.other_mode_mask) = (mode, u64::MAX),
-                rdp::Command::SetCombine { mode } => set.combiner = Some(mode),
-                rdp::Command::SetTile { index, tile } => set.formats[usize::from(index & 7)] = Some(tile.format),
-                rdp::Command::LoadBlock { .. } | rdp::Command::LoadTile { .. } => set.has_texture = true,
-                rdp::Command::SetPrimitiveColor { color, .. } => set.primitive = Some(color),
-                rdp::Command::SetEnvironmentColor { color } => set.environment = Some(color),
-                rdp::Command::FillRectangle { .. } | rdp::Command::TextureRectangle { .. } => {
-                    self.has_rectangles = true
-                }
-                _ => {}
-            },
-            _ => {}
-        }
+        self.has_rectangles |=
+            matches!(command, Command::Rdp(rdp::Command::FillRectangle { .. } | rdp::Command::TextureRectangle { .. }));
+        self.set.obey(command);
     }
 
     fn vertices(&mut self, at: Location, first: u8, count: u8, transform: impl FnOnce() -> Transform) {

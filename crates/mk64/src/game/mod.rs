@@ -1,5 +1,7 @@
 //! The way in: an input with its tracks.
 
+mod lookup;
+
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -14,9 +16,6 @@ use crate::rom::{self, Directory, Layout, Packed, Rom, RomError, RomSource, TRAC
 use crate::script::{
     self, Command, Derived, Fault, ItemTable, Origin, Routines, Script, ScriptError, Setting, TableError,
 };
-
-/// A name at least this similar to a track's is offered as a near match.
-const NEAR_MATCH: f64 = 0.6;
 
 /// An input that holds tracks.
 pub struct Game {
@@ -188,41 +187,6 @@ impl Game {
             .chain((0..retail).filter_map(|id| -> Option<&Track> { description::built_in(id) }))
     }
 
-    /// Finds a track by its id, in decimal or with `0x`, or by its name in any case and punctuation.
-    pub fn find_track(&self, name: &str) -> Result<&Track, LoadError> {
-        let wanted = letters_and_digits(name);
-        let id = match name.trim().to_ascii_lowercase().strip_prefix("0x") {
-            Some(digits) => u8::from_str_radix(digits, 16).ok(),
-            None => name.trim().parse().ok(),
-        };
-        let is_named = |name: &str| letters_and_digits(name) == wanted;
-        let found = match &self.own_tracks {
-            Some(tracks) => {
-                let by_id = tracks.iter().find(|track| id == Some(track.id));
-                by_id.or_else(|| tracks.iter().find(|track| is_named(&track.name) || is_named(&track.dir)))
-            }
-            // A retail track's folder is its name without the punctuation, so no other description need be parsed.
-            None => id
-                .or_else(|| description::built_in_folders().position(is_named).map(|id| id as u8))
-                .and_then(description::built_in),
-        };
-        found.ok_or_else(|| LoadError::NoSuchTrack { name: name.to_owned(), hint: self.hint(&wanted) })
-    }
-
-    fn hint(&self, wanted: &str) -> String {
-        let is_near = |track: &&Track| {
-            let name = letters_and_digits(&track.name);
-            wanted.len() > 2 && name.contains(wanted) || strsim::normalized_levenshtein(&name, wanted) >= NEAR_MATCH
-        };
-        let label = |track: &Track| format!("{} ({})", track.name, track.id);
-        match self.tracks().filter(is_near).map(label).collect::<Vec<_>>() {
-            near if near.is_empty() => {
-                format!("choose from {}", self.tracks().map(label).collect::<Vec<_>>().join(", "))
-            }
-            near => format!("did you mean {}?", near.join(" or ")),
-        }
-    }
-
     /// Loads one of the [tracks](Self::tracks).
     pub fn load(&self, track: &Track, mirror: bool) -> Result<Course, LoadError> {
         self.with_origin(track, |origin| {
@@ -269,8 +233,4 @@ impl Game {
 
 fn unnamed(id: u8) -> Track {
     Track::blank(id, &format!("Course {id}"), &format!("course_{id}"))
-}
-
-fn letters_and_digits(name: &str) -> String {
-    name.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
