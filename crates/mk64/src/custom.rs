@@ -198,7 +198,7 @@ impl Symbols for LinkedSymbols {
     }
 
     fn names(&self) -> Box<dyn Iterator<Item = &str> + '_> {
-        Box::new(self.objects.keys().map(String::as_str))
+        Box::new(self.program.symbols().map(|symbol| symbol.name))
     }
 
     fn locate(&self, address: SegmentedAddr) -> Option<SourceLocation> {

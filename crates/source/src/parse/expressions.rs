@@ -71,6 +71,7 @@ impl Parser<'_, '_> {
     }
 
     /// Applies the binary operators that bind at least as tightly as `least`.
+    #[inline(always)]
     fn operators(&mut self, mut left: Value, least: u8) -> Result<Value> {
         while precedence(self.token.kind) >= least {
             let operator = self.token;
@@ -95,7 +96,12 @@ impl Parser<'_, '_> {
     #[inline(always)]
     fn right_operand(&mut self, least: u8) -> Result<Value> {
         let first = self.operand_value()?;
-        if precedence(self.token.kind) < least { Ok(first) } else { self.nested(|this| this.operators(first, least)) }
+        if precedence(self.token.kind) < least { Ok(first) } else { self.tighter_operators(first, least) }
+    }
+
+    #[inline(never)]
+    fn tighter_operators(&mut self, left: Value, least: u8) -> Result<Value> {
+        self.nested(|this| this.operators(left, least))
     }
 
     #[inline(always)]
