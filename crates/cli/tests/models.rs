@@ -153,6 +153,7 @@ fn the_tools_give_file_and_line() {
     assert!(sandbox.run("tree model.c --callers band_tris", 0).stdout.contains("lighthouse_mesh"));
     let listing = sandbox.run("disasm model.c --list sea_mesh", 0).stdout;
     assert!(listing.contains("gsSPVertex(sea_vtx, 4, 0)") && listing.matches("[] = {").count() == 1, "{listing}");
+    assert!(sandbox.run("disasm model.c --list mat_bricks", 0).stdout.contains("Gfx mat_bricks[] = {"));
     sandbox.run("export model.c -o model.glb", 0);
     sandbox.run("export model.c --textures textures", 0);
     assert!(sandbox.files("textures")[0].starts_with("bricks_ci4"));

@@ -52,6 +52,10 @@ impl ModelView {
             _ => Err(Error::ModelHasNoTracks),
         }
     }
+
+    fn inner(&self) -> model::View {
+        model::View { lists: self.lists.clone(), camera: self.camera, aspect: self.size.aspect(), may_be_blank: false }
+    }
 }
 
 impl Model {
@@ -76,8 +80,13 @@ impl Model {
         Ok(scene)
     }
 
-    pub(crate) fn frame(&self, ModelView { lists, camera, size }: &ModelView) -> Result<model::Frame, Error> {
-        Ok(self.0.frame(&model::View { lists: lists.clone(), camera: *camera, aspect: size.aspect() })?)
+    /// A frame that calls the view's lists whether or not they draw, for tools that read it.
+    pub fn scene_to_read(&self, view: &ModelView) -> Result<Scene, Error> {
+        Ok(Scene::of_model(self.clone(), self.0.frame(&model::View { may_be_blank: true, ..view.inner() })?))
+    }
+
+    pub(crate) fn frame(&self, view: &ModelView) -> Result<model::Frame, Error> {
+        Ok(self.0.frame(&view.inner())?)
     }
 
     pub(crate) fn lists_of(&self, part: &model::Part) -> Vec<String> {

@@ -126,6 +126,7 @@ fn tracks_are_found_by_id_or_by_name_in_any_spelling() {
     let error = |name| game.find_track(name).unwrap_err().to_string();
     assert_eq!(error("rainbow"), "there is no track `rainbow`; did you mean Rainbow Road (13)?");
     assert_eq!(error("sherbert land"), "there is no track `sherbert land`; did you mean Sherbet Land (12)?");
+    assert_eq!(error("roayl"), "there is no track `roayl`; did you mean Royal Raceway (7)?");
     assert!(error("20").contains("choose from Mario Raceway (0), Choco Mountain (1), "));
 }
 

@@ -31,6 +31,8 @@ pub struct View {
     pub camera: Camera,
     /// The picture's width divided by its height.
     pub aspect: f32,
+    /// Takes named lists that draw nothing, such as a material, for a frame that is read and not shown.
+    pub may_be_blank: bool,
 }
 
 /// A complete display list at [`gfxlens_stage::ENTRY`], with all the memory that it reads.
@@ -56,6 +58,9 @@ pub struct Part {
     /// Its triangles, in the model's space.
     triangles: Vec<[Vec3; 3]>,
     order: Order,
+    draws: bool,
+    /// Whether it draws before it sets a combiner.
+    lacks_material: bool,
 }
 
 impl Part {
@@ -82,8 +87,7 @@ struct Surveyor<'a> {
 }
 
 impl Surveyor<'_> {
-    /// The part, unless the lists run without drawing. With it, whether it draws before it sets a combiner.
-    fn part(&mut self, lists: Vec<SegmentedAddr>) -> Result<Option<(Part, bool)>, Error> {
+    fn part(&mut self, lists: Vec<SegmentedAddr>) -> Result<Part, Error> {
         if self.work > rsp::MAX_WORK as usize {
             return Err(Error::TooMuchWork(rsp::MAX_WORK as usize));
         }
@@ -105,11 +109,9 @@ impl Surveyor<'_> {
         let state = survey.state().overridden(&self.model.options);
         let (order, lacks_material) = (survey.order(state.layer), survey.lacks_material());
         // A list that fails may be one that would draw, so it stays for the interpreter to report.
-        let counts = !survey.triangles.is_empty() || survey.has_rectangles || run.error().is_some();
-        Ok(counts.then_some((
-            Part { lists, state, lost_in_fog: survey.lost_in_fog, triangles: survey.triangles, order },
-            lacks_material,
-        )))
+        let draws = !survey.triangles.is_empty() || survey.has_rectangles || run.error().is_some();
+        let Survey { lost_in_fog, triangles, .. } = survey;
+        Ok(Part { lists, state, lost_in_fog, triangles, order, draws, lacks_material })
     }
 
     fn uncalled_parts(&mut self) -> Result<Vec<Part>, Error> {
@@ -119,12 +121,12 @@ impl Surveyor<'_> {
                 return Err(Error::TooManyLists(MAX_PARTS));
             }
             match (self.part(vec![list.address])?, material) {
-                (None, _) => material = self.model.is_material(list).then_some(list.address),
+                (Part { draws: false, .. }, _) => material = self.model.is_material(list).then_some(list.address),
                 // Games keep a material in a list of its own, and call it before the triangles that follow it.
-                (Some((_, true)), Some(material)) => {
-                    parts.extend(self.part(vec![material, list.address])?.map(|it| it.0))
+                (Part { lacks_material: true, .. }, Some(material)) => {
+                    parts.extend(Some(self.part(vec![material, list.address])?).filter(|part| part.draws))
                 }
-                (Some((part, _)), _) => parts.push(part),
+                (part, _) => parts.push(part),
             }
         }
         parts.sort_by_key(|part| part.order);
@@ -148,9 +150,9 @@ impl Model {
         self.set_segments(&mut list, &mut surveyor)?;
         let parts = match &view.lists[..] {
             [] => surveyor.uncalled_parts()?,
-            names => surveyor.part(named(names)?)?.map(|(part, _)| part).into_iter().collect(),
+            names => vec![surveyor.part(named(names)?)?],
         };
-        if parts.is_empty() {
+        if !parts.iter().any(|part| part.draws || view.may_be_blank) {
             return Err(Error::NothingDrawn(match &view.lists[..] {
                 [] => "the lists that nothing calls draw".to_owned(),
                 [one] => format!("`{one}` draws"),

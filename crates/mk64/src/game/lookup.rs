@@ -5,6 +5,8 @@ use crate::description::{self, Track};
 
 /// A name at least this similar to a track's is offered as a near match.
 const NEAR_MATCH: f64 = 0.6;
+/// And so is one this similar to a word of it.
+const NEAR_WORD: f64 = 0.75;
 
 impl Game {
     /// Finds a track by its id, in decimal or with `0x`, or by its name in any case and punctuation.
@@ -31,7 +33,10 @@ impl Game {
     fn hint(&self, wanted: &str) -> String {
         let is_near = |track: &&Track| {
             let name = letters_and_digits(&track.name);
-            wanted.len() > 2 && name.contains(wanted) || strsim::normalized_levenshtein(&name, wanted) >= NEAR_MATCH
+            let is_like = |word| strsim::normalized_damerau_levenshtein(&letters_and_digits(word), wanted) >= NEAR_WORD;
+            wanted.len() > 2 && name.contains(wanted)
+                || strsim::normalized_levenshtein(&name, wanted) >= NEAR_MATCH
+                || track.name.split(' ').any(is_like)
         };
         let label = |track: &Track| format!("{} ({})", track.name, track.id);
         match self.tracks().filter(is_near).map(label).collect::<Vec<_>>() {

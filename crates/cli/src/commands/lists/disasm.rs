@@ -59,12 +59,15 @@ impl Disasm {
 
     fn listing(&self) -> anyhow::Result<Listing> {
         let (input, view) = (self.input.open()?, &self.view.options);
+        let names_a_start = view.entry.is_some() || view.rdp.is_some();
         Ok(match input {
-            Input::Memory(ref memory) if memory.is_bare() && view.entry.is_none() && view.rdp.is_none() => {
+            Input::Memory(ref memory) if memory.is_bare() && !names_a_start => {
                 anyhow::ensure!(view.is_empty(), gfxlens::Error::NotAGame);
                 Listing::of_bytes(&layers::read_file(&self.input.input)?, self.input.loading.ucode.unwrap_or_default())?
             }
-            Input::Model(_) => Listing::of_scene(&view.choose(&input, None)?.scene)?.without_frame(),
+            Input::Model(model) if !names_a_start => {
+                Listing::of_scene(&model.scene_to_read(&view.model_view(None)?)?)?.without_frame()
+            }
             _ if let Some(list) = view.one_list()? => {
                 let course = view.course(&input)?;
                 Listing::of_list(&course, course.address_of(list)?)?
