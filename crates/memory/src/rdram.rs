@@ -87,6 +87,10 @@ impl Rdram {
         if let Some(bytes) = self.within_one_region(at, len) {
             return Cow::Borrowed(bytes);
         }
+        // A stray list reads millions of commands from a gap.
+        if let Some(zeroes) = [0; 64].get(..len).filter(|_| !self.holds_any(at, len)) {
+            return Cow::Borrowed(zeroes);
+        }
         let wanted = byte_range(at, len);
         let mut bytes = vec![0; len];
         for region in &self.regions {

@@ -2,12 +2,14 @@
 //!
 //! An input is a byte for the microcode and one for the size, padded to a command, and then memory from [`ENTRY`] on.
 
+use std::ops::Range;
+
 use gfxlens::{MemoryImage, Size, layers};
 use gfxlens_disasm::{Listing, Style};
 use gfxlens_gbi::{COMMAND_SIZE, Command, Microcode};
 use gfxlens_lint::Linter;
 use gfxlens_memory::{PhysicalAddr, Rdram, SegmentedAddr};
-use gfxlens_rsp::{Observer, Origin, Problem, Run, Task, run, run_observed};
+use gfxlens_rsp::{Observer, Origin, Problem, Run, Task, Visit, VisitId, run_observed};
 
 use crate::{Checked, Property, pixels, variant_of};
 
@@ -42,15 +44,28 @@ impl Observer for Translator {
     }
 }
 
-/// Past its end an image is zero, and a list takes millions of steps to get through that. Here it stops at once.
-fn run_to_its_end(rdram: &Rdram, task: &Task) -> Checked<Run> {
-    let run = run(rdram, task);
-    assert_eq!(run.origins.len(), run.stream.len(), "every RDP command has an origin");
-    let is_endless = |problem| matches!(problem, Problem::TooMuchWork | Problem::TooMuchOutput);
-    match run.diagnostics.iter().find(|it| it.word.is_none() || is_endless(it.problem)) {
-        Some(error) => Err(error.into()),
-        None => Ok(run),
+/// Notes whether a list starts outside the input.
+struct Bounds {
+    input: Range<u32>,
+    are_kept: bool,
+}
+
+impl Observer for Bounds {
+    fn enter(&mut self, _: VisitId, visit: &Visit) {
+        self.are_kept &= self.input.contains(&visit.list.physical.get());
     }
+}
+
+/// Around the input an image is zero, and a list takes millions of steps to get through that. Here it stops at once.
+fn run_to_its_end(memory: &[u8], task: &Task) -> Checked<Run> {
+    let mut rdram = Rdram::new();
+    rdram.write(PhysicalAddr::new(ENTRY), memory);
+    let mut bounds = Bounds { input: ENTRY..ENTRY + memory.len() as u32, are_kept: true };
+    let run = run_observed(&rdram, task, &mut bounds);
+    assert_eq!(run.origins.len(), run.stream.len(), "every RDP command has an origin");
+    let is_endless =
+        run.diagnostics.iter().any(|it| matches!(it.problem, Problem::TooMuchWork | Problem::TooMuchOutput));
+    if bounds.are_kept && !is_endless { Ok(run) } else { Err("a list strays, or never ends".into()) }
 }
 
 fn check(input: &[u8]) -> Checked {
@@ -58,12 +73,12 @@ fn check(input: &[u8]) -> Checked {
     let microcode = Microcode::ALL[usize::from(microcode) % Microcode::ALL.len()];
     let size = SIZES[usize::from(size) % SIZES.len()];
 
-    let mut rdram = Rdram::new();
-    rdram.write(PhysicalAddr::new(ENTRY), memory);
+    let end = microcode.encode(&Command::End).unwrap().to_be_bytes();
+    let memory = [memory.as_chunks::<COMMAND_SIZE>().0.as_flattened(), &end].concat();
     let task = Task { microcode, keep_going: true, ..Task::new(SegmentedAddr(ENTRY)) };
-    let trial = run_to_its_end(&rdram, &task)?;
+    let trial = run_to_its_end(&memory, &task)?;
 
-    let mut scene = MemoryImage::new(rdram.to_image())?.list(task.entry, microcode)?;
+    let mut scene = MemoryImage::new([&[0; ENTRY as usize], &*memory].concat())?.list(task.entry, microcode)?;
     let (own_width, own_height) = layers::rdp::native_size(&trial.stream).ok_or("no picture")?;
     let (width, height) = size.unwrap_or((own_width, own_height));
     if !pixels::is_light(&trial.stream, u64::from(width * height).div_ceil(u64::from(own_width * own_height))) {
@@ -82,7 +97,7 @@ fn check(input: &[u8]) -> Checked {
     // The tools follow the same commands with states of their own.
     match variant % 4 {
         0 => drop(Linter::new(Vec::new()).scene(&scene)),
-        1 if run_to_its_end(&rdram, &Task { cull_lists: false, ..task }).is_ok() => {
+        1 if run_to_its_end(&memory, &Task { cull_lists: false, ..task }).is_ok() => {
             drop(Listing::of_scene(&scene).map(|listing| listing.to_c(Style::default())))
         }
         _ => {}
