@@ -12,7 +12,7 @@ use crate::script::{self, Derived, ItemTable, Loaded, Origin, Routines, SectionT
 use crate::segments::Segments;
 use crate::{Game, LoadError};
 
-/// What the courses that are loaded together may [weigh](Course::weight). A retail track has about 1/200 of it.
+/// What the courses that are loaded together may [weigh](Course::weight).
 const MOST_WEIGHT: usize = 256 << 20;
 /// About the bytes that a command of a script and a triangle of the mesh take in a course.
 const COMMAND_WEIGHT: usize = 512;

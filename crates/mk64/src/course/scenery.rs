@@ -24,7 +24,7 @@ const ITEM_BOX_HOVER: f32 = 8.66;
 /// An item box shows its shadow and its question mark within this distance.
 pub(crate) const ITEM_BOX_DETAIL_RANGE: f32 = 316.2;
 
-/// The triangles that all actors together may be tested against. An actor of a retail track meets some dozens.
+/// The triangles that all actors together may be tested against.
 pub(super) const MOST_PROBE_COST: usize = 1 << 25;
 
 /// The work of finding the floor under every actor, if it is within the limit.
