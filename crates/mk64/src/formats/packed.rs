@@ -1,6 +1,6 @@
 //! Packed display lists: a one-byte opcode and a few arguments stand for up to five F3DEX commands.
 //!
-//! [`form`] is the one table. Packing reads an opcode's arguments back out of the commands, and accepts them only if
+//! `form` is the one table. Packing reads an opcode's arguments back out of the commands, and accepts them only if
 //! they unpack to those very commands, so it never changes anything silently.
 
 use gfxlens_gbi::COMMAND_SIZE;
