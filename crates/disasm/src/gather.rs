@@ -43,7 +43,7 @@ impl Listing {
             return Err(Error::PartOfACommand { commands, excess });
         }
         let (words, mut next): (Vec<_>, _) = (words(bytes).collect(), SegmentedAddr(0));
-        // Decoding every word would take a fifth of the time that printing does.
+        // Only a word with one of two opcodes need be decoded.
         let opcode = |word: u64| word.to_be_bytes()[0];
         let endings =
             [Command::End, Command::Branch { address: next }].map(|it| microcode.encode(&it).ok().map(opcode));

@@ -39,7 +39,7 @@ impl Name {
     }
 }
 
-/// The spellings lie end to end, since an allocation for each would take a tenth of a file's time.
+/// The spellings lie end to end, which spares an allocation for each.
 pub(crate) struct Names {
     spellings: Vec<u8>,
     /// Where each name starts, and then where the last one ends.

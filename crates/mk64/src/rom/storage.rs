@@ -1,4 +1,4 @@
-//! Where an image's bytes are. A track needs about a fiftieth of a ROM, so a file is read a piece at a time.
+//! Where an image's bytes are. A track needs little of a ROM, so a file is read a piece at a time.
 
 use std::borrow::Cow;
 use std::fs::File;
