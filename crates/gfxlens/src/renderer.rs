@@ -143,7 +143,16 @@ impl Renderer {
         // Unless it is wanted, the stream goes first and leaves its memory to the image.
         let stream = authors.then_some(stream);
         let image = self.device().scan_out(&picture, video.unwrap_or(scene.default_video()))?;
-        Ok(Rendering { image, diagnostics, authorship: stream.map(|stream| (scene.clone(), stream, picture)) })
+        let authorship = match stream {
+            Some(stream) => Some((scene.clone(), stream, picture)),
+            // Unmapping a large picture is slow, and nothing need wait for it.
+            None if self.device().uses_threads() => {
+                rayon::spawn(move || drop(picture));
+                None
+            }
+            None => None,
+        };
+        Ok(Rendering { image, diagnostics, authorship })
     }
 
     /// Calls `work` for each job on rayon's threads, and gives the results in order. `work` should draw with the
