@@ -23,6 +23,8 @@ const GPU_REPAYS_UP_TO_THREADS: usize = 2;
 const GPU_REPAYS_UP_TO_LANES: usize = 4;
 /// A thread waits while its view is on the GPU. This many more keep the cores busy, and share submissions.
 const GPU_VIEWS_IN_FLIGHT: usize = 8;
+/// A smaller picture leaves its memory to the thread's next one.
+const FREED_APART_FROM_PIXELS: usize = 4 << 20;
 /// The pictures being drawn at one time have at most about this many pixels, at some 16 bytes each.
 const PIXELS_IN_FLIGHT: u64 = 1 << 25;
 
@@ -146,7 +148,7 @@ impl Renderer {
         let authorship = match stream {
             Some(stream) => Some((scene.clone(), stream, picture)),
             // Unmapping a large picture is slow, and nothing need wait for it.
-            None if self.device().uses_threads() => {
+            None if self.device().uses_threads() && picture.width() * picture.height > FREED_APART_FROM_PIXELS => {
                 rayon::spawn(move || drop(picture));
                 None
             }
