@@ -88,6 +88,15 @@ fn many_actors_on_a_pile_of_floors_are_refused() {
 }
 
 #[test]
+fn the_surface_mesh_stops_growing_at_its_limit() {
+    let mut image = Image::new();
+    let pile = image.pile();
+    let course = image.load(&format!("surface_list 1, {pile}\n").repeat(9)).unwrap();
+    assert_eq!(course.facts().surface_triangles, 1 << 19);
+    assert!(course.notes().iter().any(|note| note.contains("past 524288 triangles")), "{:?}", course.notes());
+}
+
+#[test]
 fn a_frame_looks_for_the_floor_once_however_many_steps_ask() {
     let mut image = Image::new();
     let pile = image.pile();

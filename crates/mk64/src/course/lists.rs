@@ -3,6 +3,7 @@
 use gfxlens_gbi::{COMMAND_SIZE, Command, Microcode, Vertex, rdp};
 use gfxlens_memory::SegmentedAddr;
 
+use super::surface::MOST_FACES;
 use crate::segments::{GEOMETRY_LISTS, NotLoaded, Segments};
 
 /// The microcode of a race for one player.
@@ -25,6 +26,8 @@ pub enum ListError {
          do they call each other in a loop?"
     )]
     Runaway(SegmentedAddr),
+    #[error("the list at {0} takes it past {MOST_FACES} triangles; does it call another again and again?")]
+    TooManyFaces(SegmentedAddr),
     #[error("the list at {0} sets no tile size")]
     NoTileSize(SegmentedAddr),
     #[error(transparent)]

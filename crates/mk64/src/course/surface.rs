@@ -13,6 +13,8 @@ use crate::formats::SurfaceRecord;
 use crate::segments::Segments;
 
 const VERTEX_SLOTS: usize = 32;
+/// Twice what the segments can hold of a real course. More come from a list that is called again and again.
+pub(super) const MOST_FACES: usize = 1 << 19;
 /// A triangle whose three vertices have this flag is only drawn.
 const INTANGIBLE: u16 = 4;
 /// A normal with more y than this is level, and one with less than the second is upright.
@@ -166,7 +168,12 @@ pub(super) fn gather(
     walker: &mut Walker,
     faces: &mut Vec<Face>,
 ) -> Result<(), ListError> {
-    each_triangle(record.list, segments, walker, |vertices| faces.extend(Face::new(vertices, record)))
+    let mut is_full = false;
+    each_triangle(record.list, segments, walker, |vertices| {
+        is_full = faces.len() == MOST_FACES;
+        faces.extend((!is_full).then(|| Face::new(vertices, record)).flatten());
+    })?;
+    if is_full { Err(ListError::TooManyFaces(record.list)) } else { Ok(()) }
 }
 
 fn each_triangle(
@@ -219,10 +226,9 @@ impl Strip {
         Self { faces: vec![0; faces.div_ceil(64)], words: vec![0; faces.div_ceil(64 * 64)] }
     }
 
-    fn add(&mut self, face: usize) {
-        for (bits, index) in [(&mut self.faces, face), (&mut self.words, face / 64)] {
-            bits[index / 64] |= 1 << (index % 64);
-        }
+    fn set_word(&mut self, word: usize, faces: u64) {
+        self.faces[word] = faces;
+        self.words[word / 64] |= u64::from(faces != 0) << (word % 64);
     }
 }
 
@@ -245,11 +251,22 @@ impl SurfaceMesh {
         let strips_per_unit = STRIPS as f32 / (end - origin).max(Vec2::ONE);
         let strips = [(); 2].map(|()| vec![Strip::new(faces.len()); STRIPS]);
         let mut mesh = Self { faces, origin, strips_per_unit, strips };
-        for index in 0..mesh.faces.len() {
-            let (low, high) = bounds(&mut mesh.faces[index].corners.into_iter());
-            let (first, last) = (mesh.strips_at(low - Self::WALL_REACH), mesh.strips_at(high + Self::WALL_REACH));
-            for (axis, strips) in mesh.strips.iter_mut().enumerate() {
-                strips[first[axis]..=last[axis]].iter_mut().for_each(|strip| strip.add(index));
+        for (word, faces) in mesh.faces.chunks(64).enumerate() {
+            // A face's bit flips at its first strip and after its last, so a large face costs no more than a small one.
+            let mut flips = [[0_u64; STRIPS + 1]; 2];
+            for (bit, face) in faces.iter().enumerate() {
+                let (low, high) = bounds(&mut face.corners.into_iter());
+                let (first, last) = (mesh.strips_at(low - Self::WALL_REACH), mesh.strips_at(high + Self::WALL_REACH));
+                for (axis, flips) in flips.iter_mut().enumerate() {
+                    [first[axis], last[axis] + 1].into_iter().for_each(|strip| flips[strip] ^= 1 << bit);
+                }
+            }
+            for (strips, flips) in mesh.strips.iter_mut().zip(flips) {
+                let mut present = 0;
+                for (strip, flip) in strips.iter_mut().zip(flips) {
+                    present ^= flip;
+                    strip.set_word(word, present);
+                }
             }
         }
         mesh
