@@ -5,7 +5,7 @@ use libfuzzer_sys::{fuzz_mutator, fuzzer_mutate};
 // Half of the edits are those of the seeded tests, which know numbers, words and lines. They spare the first byte,
 // which picks the property.
 fuzz_mutator!(|buffer: &mut [u8], size: usize, max_size: usize, seed: u32| {
-    if seed % 2 == 0 || size == 0 || max_size == 0 {
+    if seed.is_multiple_of(2) || size == 0 || max_size == 0 {
         return fuzzer_mutate(buffer, size, max_size);
     }
     let mut input = buffer[1..size].to_vec();
