@@ -20,24 +20,16 @@ fn check(gpu: &Gpu) -> Result<(), Failed> {
     let case = cases_in(&testdata().join("conformance/rdp")).remove(0);
     let (items, rdram) = (decode_stream(&case.read("rdp"))?, Rdram::from_image(case.read("rdram")));
     let device: &dyn Device = gpu;
-    let draw = || {
-        let picture = device.draw(&items, &rdram, Options::default())?.into_picture();
-        picture.map(|picture| device.scan_out(&picture, Video::On)).transpose()
-    };
-    let expected = draw()?;
-    assert!(expected.is_some());
-    let draw_until_it_fails = || loop {
-        match draw() {
-            Ok(image) => assert!(image == expected, "a failing device gave a wrong picture"),
-            Err(error) => return error,
-        }
-    };
+    let draw = || device.draw(&items, &rdram, Options::default());
+    let picture = draw()?.into_picture().ok_or("the case drew no picture")?;
+    device.scan_out(&picture, Video::On)?;
+
+    // Between a frame's passes and its VI. wgpu does not allow it while another thread reads pixels back.
+    gpu.context().lose_device();
+    assert!(matches!(device.scan_out(&picture, Video::On), Err(DeviceError::Failed { .. })));
     std::thread::scope(|scope| {
-        let threads = [(); 4].map(|()| scope.spawn(draw_until_it_fails));
-        assert!(draw().is_ok_and(|image| image == expected));
-        gpu.context().lose_device();
-        for thread in threads {
-            assert!(matches!(thread.join(), Ok(DeviceError::Failed { .. })));
+        for _ in 0..4 {
+            scope.spawn(|| assert!(matches!(draw(), Err(DeviceError::Failed { .. }))));
         }
     });
     Ok(())
