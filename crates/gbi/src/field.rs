@@ -135,7 +135,7 @@ pub(crate) trait Operand<T> {
 }
 
 impl<T: Value> Operand<T> for Field {
-    #[inline]
+    #[inline(always)]
     fn read(&self, word: u64) -> T {
         T::from_bits(((word & self.mask()) >> self.shift) as i64)
     }
@@ -145,9 +145,14 @@ impl<T: Value> Operand<T> for Field {
 }
 
 impl<T: Copy, O: Operand<T>, const N: usize> Operand<[T; N]> for [O; N] {
-    #[inline]
+    #[inline(always)]
     fn read(&self, word: u64) -> [T; N] {
-        std::array::from_fn(|index| self[index].read(word))
+        // A plain loop is sure to be inlined, so that each operand's place becomes a constant.
+        let mut values = [self[0].read(word); N];
+        for index in 1..N {
+            values[index] = self[index].read(word);
+        }
+        values
     }
     fn write(&self, values: [T; N], word: u64) -> u64 {
         self.iter().zip(values).fold(word, |word, (operand, value)| operand.write(value, word))
@@ -158,7 +163,7 @@ impl<T: Copy, O: Operand<T>, const N: usize> Operand<[T; N]> for [O; N] {
 pub(crate) struct Signed(pub(crate) Field);
 
 impl Operand<i16> for Signed {
-    #[inline]
+    #[inline(always)]
     fn read(&self, word: u64) -> i16 {
         self.0.get_signed(word) as i16
     }
@@ -182,7 +187,7 @@ impl Linear {
 }
 
 impl<T: Value> Operand<T> for Linear {
-    #[inline]
+    #[inline(always)]
     fn read(&self, word: u64) -> T {
         T::from_bits((i64::from(self.field.get(word)) - self.plus).div_euclid(self.times))
     }
@@ -195,7 +200,7 @@ impl<T: Value> Operand<T> for Linear {
 pub(crate) struct Always<T>(pub(crate) T);
 
 impl<T: Copy> Operand<T> for Always<T> {
-    #[inline]
+    #[inline(always)]
     fn read(&self, _: u64) -> T {
         self.0
     }

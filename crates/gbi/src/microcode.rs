@@ -74,7 +74,17 @@ impl Microcode {
     /// What a word means. Bits that the microcode does not look at are dropped.
     #[inline(always)]
     pub fn decode(self, word: u64) -> Command {
-        with_table!(self, Rows => Rows::decode(word).map_or(Command::Unknown { word }, |(_, command)| command))
+        let mut command = Command::NoOp;
+        self.decode_into(word, &mut command);
+        command
+    }
+
+    /// The same for a hot loop, which it spares a copy.
+    #[inline(always)]
+    pub fn decode_into(self, word: u64, command: &mut Command) {
+        if with_table!(self, Rows => Rows::decode(word, command)).is_none() {
+            *command = Command::Unknown { word };
+        }
     }
 
     /// The word that the SDK's macro makes for a command. Decoding it gives the same command back.
@@ -89,7 +99,7 @@ impl Microcode {
 
     /// The SDK's name for a word's opcode, such as `G_VTX`; for a move, the name of its target, such as `G_MW_FOG`.
     pub fn mnemonic(self, word: u64) -> Option<&'static str> {
-        with_table!(self, Rows => Rows::decode(word).map(|(name, _)| name))
+        with_table!(self, Rows => Rows::decode(word, &mut Command::NoOp))
     }
 
     /// The number that this microcode's `gbi.h` gives to geometry-mode flags.

@@ -2,8 +2,11 @@
 
 /// Rows that map words to commands of type `C`.
 pub(crate) trait Table<C> {
-    /// The name of the first row that matches, and the command.
-    fn decode(word: u64) -> Option<(&'static str, C)>;
+    /// Sets `command` from the first row that matches, and gives that row's name.
+    ///
+    /// Handing the command back through each table would copy it in pieces wider than its fields, which stalls the
+    /// processor.
+    fn decode(word: u64, command: &mut C) -> Option<&'static str>;
     /// The first word that a row makes of `command` and that `accept` takes.
     fn encode(command: &C, accept: &impl Fn(u64) -> bool) -> Option<u64>;
 }
@@ -11,9 +14,9 @@ pub(crate) trait Table<C> {
 /// A variant's rows in front of its parent's.
 impl<C, Variant: Table<C>, Parent: Table<C>> Table<C> for (Variant, Parent) {
     #[inline(always)]
-    fn decode(word: u64) -> Option<(&'static str, C)> {
-        match Variant::decode(word) {
-            None => Parent::decode(word),
+    fn decode(word: u64, command: &mut C) -> Option<&'static str> {
+        match Variant::decode(word, command) {
+            None => Parent::decode(word, command),
             found => found,
         }
     }
@@ -45,12 +48,12 @@ macro_rules! table {
 
         impl $crate::table::Table<$command> for $table {
             #[inline(always)]
-            fn decode(word: u64) -> Option<(&'static str, $command)> {
+            fn decode(word: u64, command: &mut $command) -> Option<&'static str> {
                 match $opcode_field.get(word) {
-                    $($opcode $(if $($key.get(word) == $key_value)&&+)? => Some((
-                        stringify!($name),
-                        $command::$variant { $($operand: $crate::field::Operand::read(&$place, word)),* },
-                    )),)*
+                    $($opcode $(if $($key.get(word) == $key_value)&&+)? => {
+                        *command = $command::$variant { $($operand: $crate::field::Operand::read(&$place, word)),* };
+                        Some(stringify!($name))
+                    })*
                     _ => None,
                 }
             }
@@ -82,7 +85,7 @@ macro_rules! packed_struct {
         }
 
         impl $crate::field::Value for $name {
-            #[inline]
+            #[inline(always)]
             fn from_bits(bits: i64) -> Self {
                 Self { $($member: $crate::field::Operand::read(&$place, bits as u64),)* }
             }
@@ -106,7 +109,7 @@ macro_rules! packed_enum {
         }
 
         impl $crate::field::Value for $name {
-            #[inline]
+            #[inline(always)]
             fn from_bits(bits: i64) -> Self {
                 match bits {
                     $($number => Self::$variant,)*

@@ -77,13 +77,14 @@ impl<P: Precision, O: Observer> Interpreter<'_, P, O> {
     }
 
     /// Runs one command. One that fails with a mere warning has done all that it does on the console.
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, origin: Origin) -> Result<(), Problem> {
         self.output.current = Current { origin, word: None };
         let word = self.memory.command(origin.at)?;
         self.output.current.word = Some(word);
         let microcode = self.task.microcode;
-        let command = microcode.decode(word);
+        let mut command = Command::NoOp;
+        microcode.decode_into(word, &mut command);
         self.walker.observer.command(origin, word, &command);
         self.output.spend(1)?;
 
@@ -165,7 +166,7 @@ impl<P: Precision, O: Observer> Interpreter<'_, P, O> {
 
             Command::RdpHalf1 { value } => self.held_half = value,
             Command::RdpHalf2 { value } => output.send_word(u64::from(self.held_half) << 32 | u64::from(value))?,
-            Command::Rdp(command) => self.pass_to_rdp(word, command)?,
+            Command::Rdp(ref command) => self.pass_to_rdp(word, command)?,
 
             Command::Line { .. } => Err(Problem::NotModelled { what: "needs a line microcode" })?,
             Command::LoadMicrocode { .. } => Err(Problem::NotModelled { what: "switches to another microcode" })?,
@@ -194,9 +195,10 @@ impl<P: Precision, O: Observer> Interpreter<'_, P, O> {
         self.output.send_word(self.other_mode)
     }
 
-    fn pass_to_rdp(&mut self, mut word: u64, command: rdp::Command) -> Result<(), Problem> {
+    #[inline(always)]
+    fn pass_to_rdp(&mut self, mut word: u64, command: &rdp::Command) -> Result<(), Problem> {
         use rdp::Command::{Other, SetColorImage, SetDepthImage, SetOtherMode, SetTextureImage};
-        match command {
+        match *command {
             SetTextureImage { image: rdp::Image { address, .. } }
             | SetColorImage { image: rdp::Image { address, .. } }
             | SetDepthImage { address } => {

@@ -13,6 +13,7 @@
 //!
 //! This crate knows no files, devices or games.
 
+mod arrays;
 mod costs;
 mod diagnostic;
 mod dialect;

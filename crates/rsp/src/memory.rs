@@ -22,13 +22,18 @@ impl<'a> Memory<'a> {
         Self { rdram, segments, list_region: (0, &[]) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn command(&mut self, at: Location) -> Result<u64, Problem> {
         let (start, bytes) = self.list_region;
         if let Some(&word) = bytes.get((at.physical.get() as usize).wrapping_sub(start)..).and_then(<[u8]>::first_chunk)
         {
             return Ok(u64::from_be_bytes(word));
         }
+        self.command_in_new_region(at)
+    }
+
+    #[cold]
+    fn command_in_new_region(&mut self, at: Location) -> Result<u64, Problem> {
         self.list_region = self.rdram.region_at(at.physical).unwrap_or_default();
         self.array_at(at).map(u64::from_be_bytes)
     }

@@ -61,7 +61,15 @@ impl Output {
         !self.assembler.pending().is_empty()
     }
 
+    #[inline(always)]
     pub(crate) fn send_word(&mut self, word: u64) -> Result<(), Problem> {
+        if self.is_mid_command() || !Item::is_one_word(word) {
+            return self.assemble(word);
+        }
+        self.push(|| Item::Word(word), self.current.origin)
+    }
+
+    fn assemble(&mut self, word: u64) -> Result<(), Problem> {
         if !self.is_mid_command() {
             self.opener = self.current;
         }
@@ -70,27 +78,27 @@ impl Output {
             Some(Item::Triangle(_)) if self.scaled => {
                 Err(Problem::NotModelled { what: "sends a ready-made RDP triangle into a picture of another size" })
             }
-            Some(item) => self.push(item, self.opener.origin),
+            Some(item) => self.push(|| item, self.opener.origin),
         }
     }
 
     #[inline]
-    pub(crate) fn send_triangle(&mut self, triangle: Triangle) -> Result<(), Problem> {
-        let item = Item::Triangle(triangle);
+    pub(crate) fn send_triangle(&mut self, triangle: &Triangle) -> Result<(), Problem> {
         if self.is_mid_command() {
             let mut words = Vec::new();
-            item.encode(&mut words);
+            Item::Triangle(*triangle).encode(&mut words);
             return words.into_iter().try_for_each(|word| self.send_word(word));
         }
-        self.push(item, self.current.origin)
+        self.push(|| Item::Triangle(*triangle), self.current.origin)
     }
 
-    #[inline]
-    fn push(&mut self, item: Item, origin: Origin) -> Result<(), Problem> {
+    /// An item is large, so it is made in its place.
+    #[inline(always)]
+    fn push(&mut self, item: impl FnOnce() -> Item, origin: Origin) -> Result<(), Problem> {
         if self.stream.len() == MAX_STREAM_ITEMS {
             return Err(Problem::TooMuchOutput);
         }
-        self.stream.push(item);
+        self.stream.extend(std::iter::once_with(item));
         self.origins.push(origin);
         Ok(())
     }

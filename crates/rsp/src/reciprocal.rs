@@ -29,7 +29,7 @@ static INVERSE_ROOTS: [u32; ENTRIES] = {
 
 /// Looks up the magnitude of `input`. `entry` gets the nine bits below its leading one and that bit's position, and
 /// gives a table entry and how far to shift it down.
-#[inline]
+#[inline(always)]
 fn look_up(input: i32, entry: impl Fn(usize, u32) -> (u32, u32)) -> Fixed {
     const LEAST_SHORT: i32 = i16::MIN as i32;
     // Quirk: beyond 16 bits, and in the result, negation is a plain complement.
@@ -46,19 +46,19 @@ fn look_up(input: i32, entry: impl Fn(usize, u32) -> (u32, u32)) -> Fixed {
 
 impl Fixed {
     /// About `1 / (2 * self)`: for the bits, `2^31 / bits`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn half_reciprocal_estimate(self) -> Self {
         look_up(self.0, |mantissa, exponent| (RECIPROCALS[mantissa], exponent))
     }
 
     /// About `1 / self`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reciprocal_estimate(self) -> Self {
         self.half_reciprocal_estimate().times(2)
     }
 
     /// `1 / self`: the estimate, improved by one step of Newton's method.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reciprocal(self) -> Self {
         let estimate = self.half_reciprocal_estimate().saturating_times(2);
         estimate * (Self::from_parts(2, 0) - estimate * self)

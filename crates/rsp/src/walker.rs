@@ -34,8 +34,9 @@ impl<'a, O: Observer> Walker<'a, O> {
 
     #[inline]
     pub(crate) fn advance(&mut self) -> Option<Origin> {
-        let current = self.next?;
-        self.next = Some(after(current));
+        let Origin { at: Location { segmented, physical }, visit } = self.next.as_mut()?;
+        let current = Origin { at: Location { segmented: *segmented, physical: *physical }, visit: *visit };
+        Location { segmented: *segmented, physical: *physical } = after(current).at;
         Some(current)
     }
 

@@ -129,12 +129,15 @@ impl Command {
     /// What a word means. Bits that the RDP does not look at are dropped.
     #[inline]
     pub fn decode(word: u64) -> Self {
-        Self::decode_named(word).1
+        let mut command = Self::Other { word };
+        command.decode_named(word);
+        command
     }
 
+    /// It stays as it is if no row matches.
     #[inline(always)]
-    pub(crate) fn decode_named(word: u64) -> (&'static str, Self) {
-        Rows::decode(word).unwrap_or(("RDP command", Self::Other { word }))
+    pub(crate) fn decode_named(&mut self, word: u64) -> &'static str {
+        Rows::decode(word, self).unwrap_or("RDP command")
     }
 
     /// The word, with the opcode as a display list has it (0xC0 and up). Operands are cut to their fields' widths.

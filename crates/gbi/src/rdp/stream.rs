@@ -15,6 +15,12 @@ pub enum Item {
 }
 
 impl Item {
+    /// Whether a command that starts with this word has no more.
+    #[inline]
+    pub fn is_one_word(first: u64) -> bool {
+        word_count(first) == 1
+    }
+
     /// Appends the command's words. A triangle of a [scaled](super::Scale) picture may not fit them.
     pub fn encode(&self, words: &mut impl Extend<u64>) {
         match self {
@@ -32,6 +38,7 @@ pub struct Assembler {
     held: usize,
 }
 
+#[inline]
 fn word_count(first: u64) -> usize {
     match Command::decode(first) {
         Command::TextureRectangle { .. } => 2,
@@ -56,6 +63,7 @@ impl Assembler {
     }
 
     /// The words of a command that is not yet whole.
+    #[inline]
     pub fn pending(&self) -> &[u64] {
         &self.words[..self.held]
     }

@@ -116,6 +116,7 @@ impl Triangle {
     pub(super) const MAX_WORDS: usize = EDGE_WORDS + 2 * LANE_WORDS + DEPTH_WORDS;
 
     /// The length of the command that starts with `first`, if that is a triangle.
+    #[inline]
     pub(super) fn word_count(first: u64) -> Option<usize> {
         let words = |flag: Field, count| if flag.is_set(first) { count } else { 0 };
         (OPCODE.get(first) & !7 == TRIANGLE_OPCODE).then(|| {

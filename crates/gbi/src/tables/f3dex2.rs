@@ -82,8 +82,12 @@ pub(crate) struct RdpNoOp;
 
 impl crate::table::Table<Command> for RdpNoOp {
     #[inline(always)]
-    fn decode(word: u64) -> Option<(&'static str, Command)> {
-        (OPCODE.get(word) == 0).then_some(("G_NOOP", Command::Rdp(rdp::Command::NoOp)))
+    fn decode(word: u64, command: &mut Command) -> Option<&'static str> {
+        if OPCODE.get(word) != 0 {
+            return None;
+        }
+        *command = Command::Rdp(rdp::Command::NoOp);
+        Some("G_NOOP")
     }
 
     fn encode(_: &Command, accept: &impl Fn(u64) -> bool) -> Option<u64> {

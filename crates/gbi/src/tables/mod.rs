@@ -19,11 +19,13 @@ pub(crate) struct RdpFrom<const FIRST: u32>;
 
 impl<const FIRST: u32> Table<Command> for RdpFrom<FIRST> {
     #[inline(always)]
-    fn decode(word: u64) -> Option<(&'static str, Command)> {
-        (OPCODE.get(word) >= FIRST).then(|| {
-            let (name, command) = rdp::Command::decode_named(word);
-            (name, Command::Rdp(command))
-        })
+    fn decode(word: u64, command: &mut Command) -> Option<&'static str> {
+        if OPCODE.get(word) < FIRST {
+            return None;
+        }
+        *command = Command::Rdp(rdp::Command::Other { word });
+        let Command::Rdp(command) = command else { return None };
+        Some(command.decode_named(word))
     }
 
     fn encode(command: &Command, accept: &impl Fn(u64) -> bool) -> Option<u64> {
@@ -49,14 +51,14 @@ struct Slots {
 }
 
 impl Slots {
-    #[inline]
+    #[inline(always)]
     fn bytes<const N: usize>(&self) -> [Linear; N] {
         std::array::from_fn(|index| bits(self.shift - 8 * index as u8, 8).times(self.times))
     }
 }
 
 impl<const N: usize> Operand<[u8; N]> for Slots {
-    #[inline]
+    #[inline(always)]
     fn read(&self, word: u64) -> [u8; N] {
         self.bytes().read(word)
     }
@@ -75,7 +77,7 @@ struct OffsetInRecord {
 }
 
 impl<T: Value> Operand<T> for OffsetInRecord {
-    #[inline]
+    #[inline(always)]
     fn read(&self, word: u64) -> T {
         T::from_bits((self.field.get(word) % self.size).into())
     }
@@ -92,7 +94,7 @@ impl IsColorCopy {
 }
 
 impl Operand<bool> for IsColorCopy {
-    #[inline]
+    #[inline(always)]
     fn read(&self, word: u64) -> bool {
         Operand::<u8>::read(&self.0, word) >= Self::OFFSET
     }

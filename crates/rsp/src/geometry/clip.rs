@@ -1,9 +1,8 @@
 //! Outcodes, and the clipping of a triangle to the guard band and the near and far planes.
 
-use std::array::from_fn;
-
 use super::{Geometry, Loaded};
 use crate::Problem;
+use crate::arrays::from_fn;
 use crate::diagnostic::at_most;
 use crate::fixed::Fixed;
 use crate::output::Output;
@@ -47,11 +46,10 @@ impl Outcodes {
 
 /// The sides of `-bound..bound` that a coordinate is beyond.
 ///
-/// Quirk: behind the eye, where the bound is negative, a coordinate is always beyond the side of its own sign.
+/// Behind the eye, where the bound is negative, it may be beyond both. Quirk: zero is only above a bound of zero.
 #[inline]
 fn sides_beyond(axis: usize, coordinate: i64, bound: i64) -> u8 {
-    let (below, above) = (coordinate + bound <= 0, coordinate >= bound);
-    let (below, above) = if (coordinate < 0) != (bound < 0) { (below, bound < 0) } else { (bound < 0, above) };
+    let (below, above) = (coordinate < i64::from(bound != 0) - bound, coordinate >= bound);
     (u8::from(below) * low(axis)) | (u8::from(above) * high(axis))
 }
 
@@ -72,7 +70,7 @@ impl GuardBand {
     }
 
     /// Quirk: the ratio of -x decides for all four sides whether a vertex is outside.
-    #[inline]
+    #[inline(always)]
     pub(super) fn outcodes<P: Precision>(&self, position: Point<P>) -> Outcodes {
         let [x, y, z, w] = position.map(Into::into);
         let depth = sides_beyond(Z, z, w);
@@ -106,15 +104,33 @@ pub(super) struct Polygon<P: Precision> {
     vertex_count: usize,
     corners: [u8; MAX_CORNERS],
     corner_count: usize,
+    /// Those that any of the vertices is outside of.
+    planes_reached: u8,
 }
 
 impl<P: Precision> Polygon<P> {
+    #[inline(always)]
+    pub(super) fn of([a, b, c]: [&Loaded<P>; 3]) -> Self {
+        let mut polygon = Self {
+            vertices: [Loaded::zero(); MAX_VERTICES],
+            vertex_count: 0,
+            corners: [0; MAX_CORNERS],
+            corner_count: 3,
+            planes_reached: 0,
+        };
+        for (place, corner) in [c, b, a].into_iter().enumerate() {
+            polygon.corners[place] = polygon.add_vertex(*corner);
+        }
+        polygon
+    }
+
     fn corner(&self, index: usize) -> &Loaded<P> {
         &self.vertices[usize::from(self.corners[index])]
     }
 
     fn add_vertex(&mut self, vertex: Loaded<P>) -> u8 {
         self.vertices[self.vertex_count] = vertex;
+        self.planes_reached |= vertex.outcodes.clip;
         self.vertex_count += 1;
         self.vertex_count as u8 - 1
     }
@@ -126,19 +142,13 @@ impl<P: Precision> Polygon<P> {
 }
 
 impl<P: Precision> Geometry<P> {
-    pub(super) fn clip(&self, [a, b, c]: [&Loaded<P>; 3], output: &mut Output) -> Result<Polygon<P>, Problem> {
-        let mut polygon = Polygon {
-            vertices: [*c; MAX_VERTICES],
-            vertex_count: 3,
-            corners: from_fn(|index| index as u8),
-            corner_count: 3,
-        };
-        (polygon.vertices[1], polygon.vertices[2]) = (*b, *a);
+    pub(super) fn clip(&self, polygon: &mut Polygon<P>, output: &mut Output) -> Result<(), Problem> {
         for (outcode, plane) in self.guard_band.planes() {
-            self.cut_polygon(&mut polygon, outcode, plane);
+            if polygon.planes_reached & outcode != 0 {
+                self.cut_polygon(polygon, outcode, plane);
+            }
         }
-        output.spend(polygon.vertex_count as u32 - 3)?;
-        Ok(polygon)
+        output.spend(polygon.vertex_count as u32 - 3)
     }
 
     /// Keeps the run of inside corners that follows the first outside one, between the cuts of its two end edges.

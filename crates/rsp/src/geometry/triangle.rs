@@ -3,7 +3,7 @@
 use gfxlens_gbi::GeometryMode;
 use gfxlens_gbi::rdp::Triangle;
 
-use super::clip::Outcodes;
+use super::clip::{Outcodes, Polygon};
 use super::{Geometry, Loaded};
 use crate::diagnostic::at_most;
 use crate::output::Output;
@@ -91,7 +91,9 @@ impl<P: Precision> Geometry<P> {
             return Ok(Outcome { fate: self.draw_unclipped(corners, flat_color, output)?, was_clipped: false });
         }
         let mut fate = Fate::OutOfView;
-        for piece in self.clip(corners, output)?.triangles() {
+        let mut polygon = Polygon::of(corners);
+        self.clip(&mut polygon, output)?;
+        for piece in polygon.triangles() {
             fate = fate.max(self.draw_unclipped(piece, flat_color, output)?);
         }
         Ok(Outcome { fate, was_clipped: true })
@@ -135,7 +137,7 @@ impl<P: Precision> Geometry<P> {
             ..Triangle::default()
         };
         P::set_up(&sorted, &self.view, &mut triangle);
-        output.send_triangle(triangle)?;
+        output.send_triangle(&triangle)?;
         Ok(Fate::Sent)
     }
 }

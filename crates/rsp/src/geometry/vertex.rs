@@ -1,6 +1,5 @@
 //! The vertex buffer: loading, changing and testing its slots.
 
-use std::array::from_fn;
 use std::ops::Range;
 
 use gfxlens_gbi::{GeometryMode, Vertex, VertexAttribute};
@@ -8,6 +7,7 @@ use gfxlens_gbi::{GeometryMode, Vertex, VertexAttribute};
 use super::Geometry;
 use super::clip::Outcodes;
 use crate::Problem;
+use crate::arrays::from_fn;
 use crate::fixed::{Fixed, saturate_i16};
 use crate::output::Output;
 use crate::precision::{Point, Precision, Projected};

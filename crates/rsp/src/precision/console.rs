@@ -1,10 +1,9 @@
 //! Transform, projection and edge cutting in the microcode's own s15.16.
 
-use std::array::from_fn;
-
 use gfxlens_gbi::rdp::Triangle;
 
 use super::{Point, Precision, Projected, Rows, SortedCorners, View, Way, console_set_up};
+use crate::arrays::from_fn;
 use crate::fixed::{Fixed, Fraction, saturate_i16, wrap_to_accumulator};
 
 /// Screen x and y are held to this many quarter pixels from the origin.

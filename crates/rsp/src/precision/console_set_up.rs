@@ -1,11 +1,10 @@
 //! The microcode's triangle set-up: edge slopes and attribute gradients.
 
-use std::array::from_fn;
-
 use gfxlens_gbi::rdp::{Edge, Gradient, Triangle};
 
 use super::console::step;
 use super::{Console, DEPTH_UNITS, SortedCorners, UNIT_W, View};
+use crate::arrays::from_fn;
 use crate::fixed::{Fixed, Fraction};
 
 /// The whole part of a slope is held to this many pixels per row, and one more to the left.
@@ -44,13 +43,13 @@ pub(super) fn set_up(sorted: &SortedCorners<Console>, view: &View, triangle: &mu
     }
 }
 
-#[inline]
+#[inline(always)]
 fn pixels(quarters: i32) -> Fixed {
     Fixed(quarters << 14)
 }
 
 /// Pixels across per row. The division is a bare table look-up, so long edges miss their far ends a little.
-#[inline]
+#[inline(always)]
 fn slope([across, down]: [i16; 2]) -> Fixed {
     // The bits of `down` stand for 1/65536 of it, so this is `16 / down`.
     let inverse_height = Fixed(down.into()).half_reciprocal_estimate() * Fraction::inverse_of(2048);
@@ -59,7 +58,7 @@ fn slope([across, down]: [i16; 2]) -> Fixed {
 }
 
 /// An attribute across the triangle.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Plane {
     at_top: Fixed,
     dx: Fixed,
@@ -68,7 +67,7 @@ struct Plane {
 }
 
 impl Plane {
-    #[inline]
+    #[inline(always)]
     fn map(self, change: impl Fn(Fixed) -> Fixed) -> Self {
         Self { at_top: change(self.at_top), dx: change(self.dx), de: change(self.de), dy: change(self.dy) }
     }
@@ -97,23 +96,24 @@ impl Frame {
     }
 
     /// Steps back up the major edge to where the RDP starts.
-    #[inline]
+    #[inline(always)]
     fn start(&self, plane: Plane) -> Fixed {
         plane.at_top - plane.de * self.above_top
     }
 
-    #[inline]
+    #[inline(always)]
     fn gradient(&self, plane: Plane) -> Gradient {
         Gradient { start: self.start(plane).0, dx: plane.dx.0, de: plane.de.0, dy: plane.dy.0 }
     }
 }
 
 /// `s / w`, `t / w` and `1 / w`, all times half the least w. Depth rides along in the lane that the RDP ignores.
-#[inline]
+#[inline(always)]
 fn texture_gradients(sorted: &SortedCorners<Console>, view: &View, frame: &Frame, depth: Plane) -> [Gradient; 4] {
     let [a, b, c] = sorted.corners.map(|corner| corner.position[3] * view.perspective_scale);
     let half_least_w = a.min(b).min(c) * Fraction::HALF;
-    let [top, middle, bottom] = sorted.corners.map(|corner| {
+    let [top, middle, bottom] = from_fn(|index| {
+        let corner = sorted.corners[index];
         let nearness = corner.screen.inverse_w * half_least_w;
         [corner.st[0].whole(), corner.st[1].whole(), UNIT_W].map(|value| nearness.saturating_times(value))
     });
@@ -123,15 +123,16 @@ fn texture_gradients(sorted: &SortedCorners<Console>, view: &View, frame: &Frame
     let [s_peak, t_peak] = from_fn(|lane| largest_magnitude([top[lane], bottom[lane], middle[lane]]));
     let [s, t, w] = planes;
     let shrink = overflow_guard(reach(s, s_peak).max(reach(t, t_peak)).max(reach(w, half_least_w)));
-    [s, t, w, depth].map(|plane| {
-        let Gradient { start, dx, de, dy } = frame.gradient(plane);
+    let planes = [s, t, w, depth];
+    from_fn(|lane| {
+        let Gradient { start, dx, de, dy } = frame.gradient(planes[lane]);
         let shrunk = |value| if shrink == Fixed::ONE { value } else { (Fixed(value) * shrink).0 };
         Gradient { start: shrunk(start), dx: shrunk(dx), de: shrunk(de), dy: shrunk(dy) }
     })
 }
 
 /// The first of the values whose whole part is largest, with that part made positive and the fraction as it was.
-#[inline]
+#[inline(always)]
 fn largest_magnitude(values: [Fixed; 3]) -> Fixed {
     let [first, second, third] = values.map(|value| value.with_whole(value.whole().saturating_abs()));
     let larger = |best: Fixed, next: Fixed| if next.whole() > best.whole() { next } else { best };
@@ -139,7 +140,7 @@ fn largest_magnitude(values: [Fixed; 3]) -> Fixed {
 }
 
 /// 1/32 of the most that an attribute gets to when the RDP steps two pixels across and one down from the triangle.
-#[inline]
+#[inline(always)]
 fn reach(plane: Plane, peak: Fixed) -> Fixed {
     const SHARE: Fraction = Fraction::inverse_of(32);
     let whole_step = |slope: Fixed| i32::from(slope.whole().saturating_abs()) * i32::from(SHARE.0);
@@ -147,7 +148,7 @@ fn reach(plane: Plane, peak: Fixed) -> Fixed {
 }
 
 /// The factor, at most 1, that brings such a reach within 16 bits. It cancels in `s / w`.
-#[inline]
+#[inline(always)]
 fn overflow_guard(reach: Fixed) -> Fixed {
     (reach * Fraction::inverse_of(1024)).reciprocal_estimate().min(Fixed::ONE)
 }
