@@ -18,6 +18,26 @@ pub(crate) struct NineBitMemory {
     pub(crate) moved_pixels: u64,
 }
 
+impl NineBitMemory {
+    fn read_row(&self, layout: Layout, row: u32, pixels: &mut [u32]) {
+        fn convert<T: Copy>(pixels: &mut [u32], stored: &[T], pixel_of: impl Fn(T) -> u32) {
+            pixels.iter_mut().zip(stored).for_each(|(pixel, &stored)| *pixel = pixel_of(stored));
+        }
+        let range = layout.bytes(row..row + 1);
+        let bytes = self.rdram.read_or_zero(PhysicalAddr::new(range.start), range.len());
+        match layout.pixel_bytes {
+            1 => convert(pixels, &bytes, u32::from),
+            2 => convert(pixels, bytes.as_chunks().0, |word| u32::from(u16::from_be_bytes(word)) << HIDDEN_BITS),
+            _ => convert(pixels, bytes.as_chunks().0, u32::from_be_bytes),
+        }
+        let hidden_start = hidden_address(range.start);
+        if layout.pixel_bytes == 2 && self.hidden.holds_any(hidden_start, pixels.len()) {
+            let hidden = self.hidden.read_or_zero(hidden_start, pixels.len());
+            pixels.iter_mut().zip(hidden.iter()).for_each(|(pixel, &bits)| *pixel |= u32::from(bits));
+        }
+    }
+}
+
 /// Where an image lies in RDRAM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Layout {
@@ -111,26 +131,23 @@ impl Surface {
         if !memory.rdram.holds_any(PhysicalAddr::new(bytes.start), bytes.len()) {
             return;
         }
-        for y in old_height..height {
-            let source = self.read_row((self.scaling.y.screen_pixel(y) as u32).min(screen_rows - 1), memory);
-            for (x, pixel) in self.pixels.words_mut()[y * stride..][..width].iter_mut().enumerate() {
-                let screen_x = if self.scaling.is_native { x } else { self.scaling.x.screen_pixel(x) };
-                *pixel = source[screen_x.min(source.len() - 1)];
-            }
+        let (Scaling { x, y, is_native }, layout) = (self.scaling, self.layout);
+        let rows = self.pixels.words_mut().chunks_mut(stride).map(|row| &mut row[..width]);
+        let rows = rows.enumerate().take(height).skip(old_height);
+        if is_native {
+            return rows.for_each(|(number, row)| memory.read_row(layout, number as u32, row));
         }
-    }
-
-    fn read_row(&self, row: u32, memory: &NineBitMemory) -> Vec<u32> {
-        let range = self.layout.bytes(row..row + 1);
-        let bytes = memory.rdram.read_or_zero(PhysicalAddr::new(range.start), range.len());
-        match self.layout.pixel_bytes {
-            1 => bytes.iter().map(|&byte| byte.into()).collect(),
-            2 => {
-                let hidden = memory.hidden.read_or_zero(hidden_address(range.start), range.len() / 2);
-                let words = bytes.as_chunks().0.iter().map(|&word| u32::from(u16::from_be_bytes(word)));
-                words.zip(hidden.iter()).map(|(word, &hidden)| word << HIDDEN_BITS | u32::from(hidden)).collect()
+        let columns: Vec<_> = (0..width).map(|column| x.screen_pixel(column).min(layout.width as usize - 1)).collect();
+        let (mut source, mut last) = (vec![0; layout.width as usize], None::<(u32, &[u32])>);
+        for (number, row) in rows {
+            let screen_row = (y.screen_pixel(number) as u32).min(screen_rows - 1);
+            if let Some((_, above)) = last.filter(|(last_row, _)| *last_row == screen_row) {
+                row.copy_from_slice(above);
+                continue;
             }
-            _ => bytes.as_chunks().0.iter().map(|&word| u32::from_be_bytes(word)).collect(),
+            memory.read_row(layout, screen_row, &mut source);
+            row.iter_mut().zip(&columns).for_each(|(pixel, &column)| *pixel = source[column]);
+            last = Some((screen_row, row));
         }
     }
 

@@ -74,11 +74,22 @@ impl TextureMemory {
     /// What [`store`](Self::store) comes to for a row of a plain load.
     fn store_lines(&mut self, load: &Load, row: u32, reads: &[[u8; BYTES_PER_READ]]) {
         let lines = self.words.as_chunks_mut::<2>().0;
+        let first_line = |t: u32| (u32::from(load.tile.address) + u32::from(load.tile.line) * t) as usize;
+        let in_row = |read, t: u32| {
+            let data = u64::from_be_bytes(read).rotate_left(t % 2 * u32::BITS);
+            [(data >> 32) as u32, data as u32]
+        };
+        // Mostly the lines follow one another without wrapping round, which makes a far shorter loop.
+        let keeps_to_row = load.tile.line == 0 || load.rows_before(reads.len() as u32) == 0;
+        if let Some(lines) = lines.get_mut(first_line(row)..first_line(row) + reads.len()).filter(|_| keeps_to_row) {
+            for (index, (line, &read)) in (0u32..).zip(lines.iter_mut().zip(reads)) {
+                *line = in_row(read, row + load.rows_before(index));
+            }
+            return;
+        }
         for (index, &read) in (0u32..).zip(reads) {
             let t = row + load.rows_before(index);
-            let line = u32::from(load.tile.address) + u32::from(load.tile.line) * t + index;
-            let data = u64::from_be_bytes(read).rotate_left(t % 2 * u32::BITS);
-            lines[line as usize % (WORDS / 2)] = [(data >> 32) as u32, data as u32];
+            lines[(first_line(t) + index as usize) % (WORDS / 2)] = in_row(read, t);
         }
     }
 
