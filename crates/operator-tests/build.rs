@@ -10,6 +10,7 @@ const OPERATORS: Program = &[PAIRS, ("tests/operators.wgsl", include_str!("tests
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    let rust = Shader::parse(OPERATORS).and_then(|shader| shader.kernels()).unwrap_or_else(|error| panic!("{error}"));
+    let rust =
+        Shader::parse(OPERATORS).and_then(|shader| shader.kernels(&[])).unwrap_or_else(|error| panic!("{error}"));
     std::fs::write(out.join("operators.rs"), rust).expect("OUT_DIR is writable");
 }

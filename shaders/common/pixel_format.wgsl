@@ -14,8 +14,10 @@ const HIDDEN_BITS = 2u;
 // Memory holds the number of covered samples less one, in three bits.
 const STORED_COVERAGE_FULL = 7;
 
+const FIVE_BIT_CHANNELS = Color(0xf8u * BOTH_HALVES, 0xf8u);
+
 struct StoredPixel {
-    color: vec3i,
+    color: Color,
     coverage: i32,
 }
 
@@ -24,27 +26,27 @@ fn decode_pixel(format: u32, pixel: u32) -> StoredPixel {
     let bits = i32(pixel);
     switch format {
         case PIXEL_RGBA16: {
-            return StoredPixel((vec3i(bits) >> vec3u(10u, 5u, 0u)) & vec3i(0xf8), bits & 7);
+            return StoredPixel(make_color(vec4i(bits) >> vec4u(10u, 5u, 0u, 0u)) & FIVE_BIT_CHANNELS, bits & 7);
         }
         case PIXEL_RGBA32: {
-            return StoredPixel((vec3i(bits) >> vec3u(24u, 16u, 8u)) & vec3i(0xff), (bits >> 5u) & 7);
+            return StoredPixel(make_color((vec4i(bits) >> vec4u(24u, 16u, 8u, 0u)) & vec4i(0xff)), (bits >> 5u) & 7);
         }
         case PIXEL_IA16: {
-            return StoredPixel(vec3i((bits >> 10u) & 0xff), (bits >> 7u) & 7);
+            return StoredPixel(gray((bits >> 10u) & 0xff), (bits >> 7u) & 7);
         }
         default: {
-            return StoredPixel(vec3i(bits & 0xff), STORED_COVERAGE_FULL);
+            return StoredPixel(gray(bits & 0xff), STORED_COVERAGE_FULL);
         }
     }
 }
 
 // `address` counts pixels from the start of RDRAM.
 fn encode_pixel(format: u32, pixel: StoredPixel, address: i32) -> u32 {
-    let color = pixel.color;
+    let color = channels_of(pixel.color);
     switch format {
         case PIXEL_RGBA16: {
-            let cut = color & vec3i(0xf8);
-            return u32((cut.r << 10u) | (cut.g << 5u) | cut.b | pixel.coverage);
+            let cut = pixel.color & FIVE_BIT_CHANNELS;
+            return u32(pair_dot(cut.x, make_pair(vec2i(1 << 10u, 1))) | pixel.coverage) | (cut.y << 5u);
         }
         case PIXEL_RGBA32: {
             return u32((color.r << 24u) | (color.g << 16u) | (color.b << 8u) | (pixel.coverage << 5u));

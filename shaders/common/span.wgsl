@@ -34,6 +34,6 @@ fn sample_threshold(number: vec4i) -> vec2<Pair> {
 
 // In each half, a bit for each of the pixel's two samples that lies before the threshold.
 fn samples_below(threshold: Pair, x: i32) -> Pair {
-    return pair_min(pair_excess(threshold, make_pair(vec2i(4 * x))), 3u * BOTH_HALVES);
+    return pair_min(pair_excess(threshold, in_both_halves(4 * x)), 3u * BOTH_HALVES);
 }
 

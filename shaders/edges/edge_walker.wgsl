@@ -11,9 +11,6 @@ const EDGES_LOOK_PAST_SPANS = 4u;
 const EDGES_INTERLACED = 8u;
 const EDGES_ODD_ROWS = 16u;
 
-// A workgroup walks this many rows.
-const WALK_GROUP = 16u;
-
 // The console's x has 12 whole bits.
 const X_BITS = 28u;
 const QUARTER_FRACTION_BITS = 14u;
@@ -64,12 +61,10 @@ struct Block {
     piece_log: u32,
 }
 
-// A span's pixels in the image, as pieces. Those from `whole_start` to `whole_end` have every sample covered.
+// A span's pixels in the image, as three runs of pieces. Those of the second have every sample covered.
 struct Cut {
-    first_x: i32,
-    whole_start: i32,
-    whole_end: i32,
-    pieces: i32,
+    first_x: array<i32, 3>,
+    pieces: array<i32, 3>,
 }
 
 @group(0) @binding(0) var<uniform> edges: Edges;
@@ -171,10 +166,12 @@ fn cut(extent: Extent) -> Cut {
     let pieces = select(0, max(length + round_up, 0) >> piece_log, extent.is_drawn);
     let whole = vec2i((most_of(extent.starts) + 1) >> 1u, least_of(extent.ends) >> 1u) - first_x;
     let whole_end = clamp(whole.y >> piece_log, 0, pieces);
-    return Cut(first_x - shift, clamp((whole.x + round_up) >> piece_log, 0, whole_end), whole_end, pieces);
+    let whole_start = clamp((whole.x + round_up) >> piece_log, 0, whole_end);
+    let starts = first_x - shift + (vec3i(0, whole_start, whole_end) << vec3u(piece_log));
+    return Cut(array(starts.x, starts.y, starts.z), array(whole_start, whole_end - whole_start, pieces - whole_end));
 }
 
-@compute @workgroup_size(WALK_GROUP)
+@compute @workgroup_size(BLOCK_ROWS)
 fn walk_edges(@builtin(global_invocation_id) id: vec3u) {
     let row = block.first_row + i32(id.x);
     let extent = extent_of(row);

@@ -23,7 +23,7 @@ struct BlenderCycle {
 }
 
 struct BlenderInputs {
-    color: vec3i,
+    color: Color,
     alpha: i32,
     shade_alpha: i32,
     memory: StoredPixel,
@@ -31,12 +31,12 @@ struct BlenderInputs {
     steepness: i32,
 }
 
-fn blender_color(mode: Mode, inputs: BlenderInputs, source: u32) -> vec3i {
+fn blender_color(mode: Mode, inputs: BlenderInputs, source: u32) -> Color {
     switch source {
         case BLEND_PIXEL: { return inputs.color; }
         case BLEND_MEMORY: { return inputs.memory.color; }
-        case BLEND_BLEND_COLOR: { return mode.blend_color.rgb; }
-        default: { return mode.fog_color.rgb; }
+        case BLEND_BLEND_COLOR: { return mode.blend_color & Color(FULL_CHANNELS); }
+        default: { return mode.fog_color & Color(FULL_CHANNELS); }
     }
 }
 
@@ -45,7 +45,7 @@ fn blender_factors(mode: Mode, cycle: BlenderCycle, inputs: BlenderInputs) -> ve
     var alpha = 0;
     switch cycle.a {
         case BLEND_PIXEL_ALPHA: { alpha = inputs.alpha; }
-        case BLEND_FOG_ALPHA: { alpha = mode.fog_color.a; }
+        case BLEND_FOG_ALPHA: { alpha = channels_of(mode.fog_color).a & 0xff; }
         case BLEND_SHADE_ALPHA: { alpha = inputs.shade_alpha; }
         default: {}
     }
@@ -63,56 +63,62 @@ fn blender_factors(mode: Mode, cycle: BlenderCycle, inputs: BlenderInputs) -> ve
     }
 }
 
+fn scale_color(color: Color, factor: i32) -> Color {
+    return Color(pair_mul(color.x, in_both_halves(factor)), pair_mul(color.y, in_both_halves(factor)));
+}
+
 // b counts as one more, so that a and 1 - a add up to 32.
-fn weighted_sum(p: vec3i, m: vec3i, factors: vec2i) -> vec3i {
-    return p * factors.x + m * (factors.y + 1);
+fn weighted_sum(p: Color, m: Color, factors: vec2i) -> Color {
+    return scale_color(p, factors.x) + scale_color(m, factors.y + 1);
 }
 
 // Takes the factors to add up to one. Quirk: a sum past 255 wraps.
-fn assume_unit_weight(sum: vec3i) -> vec3i {
-    return (sum >> vec3u(5u)) & vec3i(0xff);
+fn assume_unit_weight(sum: Color) -> Color {
+    return (sum >> vec2u(5u)) & Color(FULL_CHANNELS);
 }
 
 // The hardware divides 11 bits by 4 without restoring: each step subtracts the divisor if the last one carried, and
 // else adds it. Quirk: it keeps three bits of remainder, so a divisor above 8 gives nonsense, which we reproduce.
-// The three channels run side by side, a byte each.
-fn divide_in_steps(sum: vec3i, divisor: u32) -> vec3i {
-    let negated = 16u - divisor;
-    let low_bits = pack_color((sum >> vec3u(2u)) & vec3i(0xff));
-    var remainders = (pack_color((sum >> vec3u(10u)) & vec3i(7)) + negated * EACH_COLOR) & (7u * EACH_COLOR);
-    var carries = 0u;
-    var quotients = 0u;
-    for (var bit = 7; bit >= 0; bit--) {
-        let subtracts = (carries << 8u) - carries;
-        let addends = ((negated * EACH_COLOR) & subtracts) | ((divisor * EACH_COLOR) & ~subtracts);
-        let totals = (remainders << 1u) + ((low_bits >> u32(bit & 7)) & EACH_COLOR) + addends;
-        remainders = totals & (7u * EACH_COLOR);
-        carries = (totals >> 4u) & EACH_COLOR;
-        quotients = (quotients << 1u) | carries;
+fn divide_in_steps(sum: Color, divisor: u32) -> Color {
+    let ones = Color(BOTH_HALVES);
+    let negated = (16u - divisor) * ones;
+    var remainders = (((sum >> vec2u(10u)) & (7u * ones)) + negated) & (7u * ones);
+    var carries = Color(0u);
+    var quotients = Color(0u);
+    for (var bit = 9; bit >= 2; bit--) {
+        let subtracts = (carries << vec2u(8u)) - carries;
+        let addends = (negated & subtracts) | ((divisor * ones) & ~subtracts);
+        let totals = (remainders << vec2u(1u)) + ((sum >> vec2u(shift_count(bit))) & ones) + addends;
+        remainders = totals & (7u * ones);
+        carries = (totals >> vec2u(4u)) & ones;
+        quotients = (quotients << vec2u(1u)) | carries;
     }
-    return unpack_color(quotients);
+    return quotients;
 }
 
-// Where the divisor is at most 8 and the quotient fits a byte, those steps come to a plain division.
-fn divide_by_weight(sum: vec3i, factors: vec2i) -> vec3i {
+// Where the divisor is at most 8 and the quotient fits a byte, those steps come to a plain division. For 11 bits, a
+// reciprocal of 15 that is rounded up gives that exactly.
+fn divide_by_weight(sum: Color, factors: vec2i) -> Color {
     let divisor = (factors.x >> 2u) + (factors.y >> 2u) + 1;
     let plain_divisor = clamp(divisor, 1, 8);
-    var quotient = ((sum >> vec3u(2u)) & vec3i(0x7ff)) / plain_divisor;
+    let reciprocal = in_both_halves(0x7fff / plain_divisor + 1);
+    let doubled = (sum >> vec2u(1u)) & Color(0xffeu * BOTH_HALVES);
+    var quotient = Color(pair_mul_high(doubled.x, reciprocal), pair_mul_high(doubled.y, reciprocal));
     if factors.x + factors.y >= 4 * plain_divisor {
         quotient = divide_in_steps(sum, u32(divisor) & 0xfu);
     }
-    return quotient & vec3i(0xff);
+    return quotient & Color(FULL_CHANNELS);
 }
 
 // The first of two cycles always blends. This is where fog goes on.
-fn blend_first(mode: Mode, inputs: BlenderInputs) -> vec3i {
+fn blend_first(mode: Mode, inputs: BlenderInputs) -> Color {
     let cycle = mode.blender[0];
     let p = blender_color(mode, inputs, cycle.p);
     let m = blender_color(mode, inputs, cycle.m);
     return assume_unit_weight(weighted_sum(p, m, blender_factors(mode, cycle, inputs)));
 }
 
-fn blend_last(mode: Mode, inputs: BlenderInputs, blends: bool, overflows: bool) -> vec3i {
+fn blend_last(mode: Mode, inputs: BlenderInputs, blends: bool, overflows: bool) -> Color {
     let cycle = mode.blender[1];
     let p = blender_color(mode, inputs, cycle.p);
     let m = blender_color(mode, inputs, cycle.m);

@@ -35,6 +35,8 @@ const BAND_NOTES_DEPTH = 32u;
 const BAND_TRACES = 64u;
 // The host has seen to it that the spans cover all samples of every pixel that is run.
 const BAND_ALL_COVERED = 128u;
+// The host has decoded the primitive's texels beforehand. See `texel_table.wgsl`.
+const BAND_HAS_TEXEL_TABLE = 256u;
 
 // After a span of at least this many pixels, the pipeline runs straight on into the next row's.
 const LEAST_ONE_CYCLE_RUN = 9;
@@ -46,15 +48,15 @@ struct Primitive {
     shade_step: vec4i,
     stwz_step: vec4i,
     // The change per pixel to the right and downwards, with two fraction bits.
-    shade_coarse_steps: vec4<Pair>,
+    shade_coarse_steps: array<Color, 2>,
     // The change per row, for the level of detail.
     stwz_row_step: vec4i,
     // For each cycle, the first of the `tiles` that it may sample, and how many they are.
     tile_ranges: array<vec2u, 2>,
     // The change in depth per pixel to the right and downwards, with six fraction bits.
     depth_coarse_step: vec2i,
-    // How much depth changes across a pixel, and the four-bit form of that which is stored.
-    depth_slope: i32,
+    // How much depth changes across a pixel: the position of its highest bit, and the four-bit form that is stored.
+    depth_slope_bit: i32,
     depth_slope_log: i32,
     // 1 if the RDP walks the rows from left to right, else -1.
     direction: i32,

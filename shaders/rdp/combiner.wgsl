@@ -16,44 +16,52 @@ const FROM_CONSTANT = 8u;
 struct CombinerCycle {
     color_sources: vec4u,
     alpha_sources: vec4u,
-    constants: array<vec4i, 4>,
+    constants: array<Color, 4>,
     // Not zero if the colour's c is the alpha of its source.
     scales_by_alpha: u32,
     padding: array<u32, 3>,
 }
 
+// A `Color` whose second word is there twice: once for its green, and once for its alpha, which has sources of its own.
+// The other halves of those two mean nothing.
+alias Channels = vec3<Pair>;
+
 struct CombinerInputs {
-    shade: vec4i,
+    shade: Color,
     texels: Texels,
-    next_texel: vec4i,
-    combined: vec4i,
+    next_texel: Color,
+    combined: Channels,
     noise: i32,
 }
 
-fn combiner_input(inputs: CombinerInputs, source: u32, constant: vec4i) -> vec4i {
+fn combiner_input(inputs: CombinerInputs, source: u32, constant: Color) -> Channels {
     switch source {
-        case FROM_ZERO: { return vec4i(0); }
-        case FROM_SHADE: { return inputs.shade; }
-        case FROM_FIRST_TEXEL: { return inputs.texels.first; }
-        case FROM_SECOND_TEXEL: { return inputs.texels.second; }
-        case FROM_NEXT_TEXEL: { return inputs.next_texel; }
+        case FROM_ZERO: { return Channels(0u); }
+        case FROM_SHADE: { return inputs.shade.xyy; }
+        case FROM_FIRST_TEXEL: { return inputs.texels.first.xyy; }
+        case FROM_SECOND_TEXEL: { return inputs.texels.second.xyy; }
+        case FROM_NEXT_TEXEL: { return inputs.next_texel.xyy; }
         case FROM_COMBINED: { return inputs.combined; }
-        case FROM_DETAIL_FRACTION: { return vec4i(inputs.texels.detail_fraction); }
+        case FROM_DETAIL_FRACTION: { return Channels(in_both_halves(inputs.texels.detail_fraction)); }
         // Three random bits above 0x20.
-        case FROM_NOISE: { return unwrap_channels(vec4i(((inputs.noise >> 6u) & 0x1c0) | 0x20)); }
-        default: { return constant; }
+        case FROM_NOISE: { return Channels(unwrap_channels(in_both_halves(((inputs.noise >> 6u) & 0x1c0) | 0x20))); }
+        default: { return constant.xyy; }
     }
 }
 
 struct CombinerTerms {
-    a: vec4i,
-    b: vec4i,
-    c: vec4i,
-    d: vec4i,
+    a: Channels,
+    b: Channels,
+    // Quirk: c alone is a plain nine-bit signed number, so a value of 256 or more scales by a negative amount. Here it
+    // is at the top of its half.
+    c: Channels,
+    d: Channels,
 }
 
-fn combiner_term(inputs: CombinerInputs, color_source: u32, alpha_source: u32, constant: vec4i) -> vec4i {
-    return vec4i(combiner_input(inputs, color_source, constant).rgb, combiner_input(inputs, alpha_source, constant).a);
+const FACTOR_SHIFT = 7u;
+
+fn combiner_term(inputs: CombinerInputs, color_source: u32, alpha_source: u32, constant: Color) -> Channels {
+    return Channels(combiner_input(inputs, color_source, constant).xy, combiner_input(inputs, alpha_source, constant).z);
 }
 
 fn combiner_terms(cycle: CombinerCycle, inputs: CombinerInputs) -> CombinerTerms {
@@ -61,31 +69,47 @@ fn combiner_terms(cycle: CombinerCycle, inputs: CombinerInputs) -> CombinerTerms
     let alphas = cycle.alpha_sources;
     var c = combiner_term(inputs, colors.z, alphas.z, cycle.constants[2]);
     if cycle.scales_by_alpha != 0u {
-        c = vec4i(combiner_input(inputs, colors.z, cycle.constants[2]).aaa, c.a);
+        let alpha = combiner_input(inputs, colors.z, cycle.constants[2]).z;
+        c = Channels(Color(pair_of_high(alpha)), c.z);
     }
-    // Quirk: c alone is a plain nine-bit signed number, so a value of 256 or more scales by a negative amount.
-    c = ((c + 0x100) & vec4i(0x1ff)) - 0x100;
     return CombinerTerms(
         combiner_term(inputs, colors.x, alphas.x, cycle.constants[0]),
         combiner_term(inputs, colors.y, alphas.y, cycle.constants[1]),
-        c,
+        Channels(
+            shift_halves_left(c.x, FACTOR_SHIFT),
+            shift_halves_left(c.y, FACTOR_SHIFT),
+            shift_halves_left(c.z, FACTOR_SHIFT),
+        ),
         combiner_term(inputs, colors.w, alphas.w, cycle.constants[3]),
     );
 }
 
-// Gives eight fraction bits, rounded.
-fn combiner_sum(terms: CombinerTerms) -> vec4i {
-    return (terms.a - terms.b) * terms.c + (terms.d << vec4u(8u)) + 0x80;
+fn combine_pair(a: Pair, b: Pair, c: Pair, d: Pair) -> Pair {
+    return pair_add(pair_mul_round(pair_sub(a, b), c), d);
 }
 
-// Not yet saturated: the second cycle sees the first one's overflow.
-fn combiner_result(sum: vec4i) -> vec4i {
-    return unwrap_channels(sum >> vec4u(8u));
+// Only the low nine bits of each channel count.
+fn combiner_sum(terms: CombinerTerms) -> Channels {
+    return Channels(
+        combine_pair(terms.a.x, terms.b.x, terms.c.x, terms.d.x),
+        combine_pair(terms.a.y, terms.b.y, terms.c.y, terms.d.y),
+        combine_pair(terms.a.z, terms.b.z, terms.c.z, terms.d.z),
+    );
 }
 
-// The chroma key: the further the sum is from zero in any channel, the lower the alpha.
-fn key_alpha(mode: Mode, sum: vec3i) -> i32 {
-    let distance = (sum << vec3u(15u)) >> vec3u(15u);
+fn saturated_color(sum: Channels) -> Color {
+    return Color(saturate_channels(sum.x), saturate_channels(sum.y));
+}
+
+fn saturated_alpha(sum: Channels) -> i32 {
+    return signed_halves(saturate_channels(sum.z)).y;
+}
+
+// The chroma key: the further the sum is from zero in any channel, the lower the alpha. It sees the sum's eight fraction
+// bits too.
+fn key_alpha(mode: Mode, terms: CombinerTerms, sum: Channels) -> i32 {
+    let products = (channels_of(terms.a.xy) - channels_of(terms.b.xy)) * (channels_of(terms.c.xy) >> vec4u(FACTOR_SHIFT));
+    let distance = ((channels_of(sum.xy).rgb << vec3u(23u)) >> vec3u(15u)) | ((products.rgb + 0x80) & vec3i(0xff));
     // Quirk: a positive sum that lies halfway between two sixteenths counts as the nearer to zero.
     let rounds_up = (distance > vec3i(0)) & ((distance & vec3i(0xf)) == vec3i(8));
     let margin = (mode.key_width << vec3u(4u)) - abs(distance) + select(vec3i(0), vec3i(0x10), rounds_up);

@@ -21,14 +21,16 @@ struct Coverage {
     has_corner: bool,
     // The first covered sample, in quarter pixels. Shade and depth are taken there, so they never leave the primitive.
     offset: Pair,
+    // Known without a look at the span, and so for all lanes.
+    is_surely_whole: bool,
 }
 
-const WHOLE_COVERAGE = Coverage(SAMPLES_PER_PIXEL, true, 0u);
+const WHOLE_COVERAGE = Coverage(SAMPLES_PER_PIXEL, true, 0u, true);
 
 // Where the lowest of some samples lies, or else sample 0. Its row is odd for 0xcc and low for 0xf0. Its column is odd
 // with its row, and to the right for 0xaa.
 fn first_sample_offset(samples: i32) -> Pair {
-    let lowest = u32(samples & -samples) * BOTH_HALVES;
+    let lowest = in_both_halves(samples & -samples);
     return pair_min(lowest & 0x00cc00ccu, BOTH_HALVES) | pair_min(lowest & 0x00f000aau, 2u * BOTH_HALVES);
 }
 
@@ -40,7 +42,7 @@ fn cover(span: Span, x: i32) -> Coverage {
     let samples = pair_dot(by_row, make_pair(vec2i(1, 4)));
     let counts = by_row - ((by_row >> 1u) & (0x11u * BOTH_HALVES));
     let count = (pair_dot(counts, 0x11u * BOTH_HALVES) >> 4u) & 0xf;
-    return Coverage(count, (samples & 1) != 0, first_sample_offset(samples));
+    return Coverage(count, (samples & 1) != 0, first_sample_offset(samples), false);
 }
 
 fn coverage_to_store(mode: Mode, count: i32, stored: i32, blends: bool) -> i32 {

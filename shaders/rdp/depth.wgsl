@@ -20,7 +20,7 @@ fn dropped_bits(exponent: i32) -> u32 {
 }
 
 fn encode_depth(depth: i32, slope_log: i32) -> u32 {
-    let exponent = min(countLeadingZeros(~depth << (32u - DEPTH_PIXEL_BITS)), 7);
+    let exponent = 17 - firstLeadingBit(max(FARTHEST_DEPTH - depth, 1 << 10u));
     let mantissa = (depth >> dropped_bits(exponent)) & ((1 << MANTISSA_BITS) - 1);
     var pixel = (((exponent << MANTISSA_BITS) | mantissa) << 4u) | slope_log;
     if band_is(BAND_SCALED) {
@@ -56,7 +56,7 @@ fn relate_depth(primitive: Primitive, depth: i32, depth_pixel: u32) -> DepthRela
         // Near the eye the mantissa is coarse, so the stored slope counts double, and as at least the rounding error.
         stored_log = select(stored_log, min(max(stored_log + 1, 4 - exponent), STEEPEST_SLOPE_LOG), exponent < 3);
     }
-    let tolerance_log = max(stored_log, firstLeadingBit(primitive.depth_slope));
+    let tolerance_log = max(stored_log, primitive.depth_slope_bit);
     let tolerance = 8 << shift_count(tolerance_log);
     return DepthRelation(
         stored,
@@ -80,31 +80,32 @@ fn may_be_visible(relation: DepthRelation) -> bool {
 struct DepthVerdict {
     passes: bool,
     coverage: i32,
+    // The pixel and memory together cover more than one pixel, so they are different surfaces.
+    overflows: bool,
 }
 
-// `overflows`: the pixel and memory together cover more than one pixel, so they are different surfaces.
-fn test_depth(mode: Mode, relation: DepthRelation, depth: i32, coverage: i32, overflows: bool) -> DepthVerdict {
+fn test_depth(mode: Mode, relation: DepthRelation, depth: i32, coverage: i32, stored_coverage: i32) -> DepthVerdict {
+    let overflows = coverage + stored_coverage >= SAMPLES_PER_PIXEL;
+    var verdict = DepthVerdict(true, coverage, overflows);
     if !has(mode, MODE_DEPTH_COMPARE) {
-        return DepthVerdict(true, coverage);
+        return verdict;
     }
-    let as_opaque = relation.is_clear | select(relation.not_behind, relation.in_front, overflows);
+    verdict.passes = relation.is_clear | select(relation.not_behind, relation.in_front, overflows);
     switch mode.depth_mode {
-        case DEPTH_OPAQUE: {
-            return DepthVerdict(as_opaque, coverage);
-        }
         case DEPTH_INTERPENETRATING: {
             // Where two surfaces cross, the one in front covers less the nearer it is to the other.
             let crosses = relation.in_front & relation.not_ahead & overflows;
             let steps = vec2i(relation.stored, depth) >> vec2u(shift_count(relation.tolerance_log));
-            let share = ((((steps.x - steps.y) & 0xf) * coverage) >> 3u) & 0xf;
-            return DepthVerdict(as_opaque, select(coverage, share, crosses));
+            verdict.coverage = select(coverage, ((((steps.x - steps.y) & 0xf) * coverage) >> 3u) & 0xf, crosses);
         }
         case DEPTH_TRANSLUCENT: {
-            return DepthVerdict(relation.in_front | relation.is_clear, coverage);
+            verdict.passes = relation.in_front | relation.is_clear;
         }
-        default: {
-            return DepthVerdict(relation.not_behind & relation.not_ahead & !relation.is_clear, coverage);
+        case DEPTH_DECAL: {
+            verdict.passes = relation.not_behind & relation.not_ahead & !relation.is_clear;
         }
+        default: {}
     }
+    return verdict;
 }
 

@@ -46,14 +46,19 @@ fn alpha_dither_at(mode: Mode, pixel: vec2i, noise: i32) -> i32 {
 }
 
 // Rounds a channel up to the next five-bit value where its low bits exceed the threshold. 32-bit images get this too.
-fn dither_color(mode: Mode, color: vec3i, pixel: vec2i, noise: i32) -> vec3i {
+fn dither_channels(channels: Pair, thresholds: Pair) -> Pair {
+    let rounded = pair_add(channels, thresholds ^ (7u * BOTH_HALVES)) & (0x1f8u * BOTH_HALVES);
+    return pair_max(channels, pair_min(rounded, FULL_CHANNELS));
+}
+
+fn dither_color(mode: Mode, color: Color, pixel: vec2i, noise: i32) -> Color {
     if mode.color_dither == DITHER_OFF {
         return color;
     }
-    var thresholds = vec3i(pattern_at(mode, pixel));
+    var thresholds = gray(pattern_at(mode, pixel));
     if mode.color_dither == DITHER_NOISE {
-        thresholds = (vec3i(noise) >> vec3u(3u, 6u, 9u)) & vec3i(7);
+        thresholds = make_color((vec4i(noise) >> vec4u(3u, 6u, 9u, 0u)) & vec4i(7));
     }
-    return select(color, min((color | vec3i(7)) + 1, vec3i(255)), (color & vec3i(7)) > thresholds);
+    return Color(dither_channels(color.x, thresholds.x), dither_channels(color.y, thresholds.y));
 }
 

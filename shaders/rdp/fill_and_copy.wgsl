@@ -10,6 +10,10 @@ fn fill_pixel(mode: Mode, address: i32) -> u32 {
             return (mode.fill_color << (u32(address & 3) << 3u)) >> 24u;
         }
         default: {
+            // Both halves are nearly always the same.
+            if mode.fill_color == pair_of_high(mode.fill_color) {
+                return with_hidden_bits(mode.fill_color >> 16u);
+            }
             return with_hidden_bits((mode.fill_color << (u32(address & 1) << 4u)) >> 16u);
         }
     }
@@ -37,7 +41,7 @@ fn copied_reds(mode: Mode, memory: u32, tile: Tile, texel: vec2i) -> u32 {
     var reds = 0u;
     for (var index = 0; index < 2; index++) {
         let address = texel_address(tile, wrap_texel(tile, make_pair(texel + vec2i(index, 0))));
-        reds = (reds << 8u) | (fetch_texel(mode, memory, tile, address, 0u).x >> 16u);
+        reds = (reds << 8u) | (fetch_texel(memory, tile, address, 0u).x & 0xffu);
     }
     return reds << 16u;
 }
@@ -48,10 +52,10 @@ fn copy_pixel(mode: Mode, span: Span, primitive: Primitive, x: i32) -> Copied {
     let step_log = select(2u, 3u, is_8_bit);
     let walked = (select(span.last_x - x, x - span.first_x, primitive.direction > 0) * band.source_step) >> 16u;
     let within_step = walked & ((1 << step_log) - 1);
-    let st = project(mode, stw_at(span, primitive, (walked >> step_log) * primitive.direction)).st;
+    let st = project(mode, stw_at(span, primitive, (walked >> step_log) * primitive.direction)).saturated;
 
     let tile = tiles[primitive.tile_ranges[0].x];
-    let first_texel = (shift_coordinates(tile, st) - signed_halves(tile.origin)) >> vec2u(5u);
+    let first_texel = (signed_halves(shift_coordinates(tile, st)) - signed_halves(tile.origin)) >> vec2u(5u);
     let memory = primitive.texture_memory;
     let byte = within_step << u32(!is_8_bit);
     var bits = copied_bits(mode, memory, tile, first_texel, byte);
@@ -63,7 +67,7 @@ fn copy_pixel(mode: Mode, span: Span, primitive: Primitive, x: i32) -> Copied {
     if is_8_bit {
         // Quirk: the last four bytes are compared, and each decides for two pixels.
         let alpha = i32(copied_bits(mode, memory, tile, first_texel, 4 + (byte >> 1u)) >> 24u);
-        return Copied(bits >> 24u, !compares | (alpha >= mode.blend_color.a));
+        return Copied(bits >> 24u, !compares | (alpha >= channels_of(mode.blend_color).a));
     }
     return Copied(with_hidden_bits(bits >> 16u), !compares | ((bits & 0x10000u) != 0u));
 }

@@ -1,15 +1,17 @@
 // From a span to the colour that leaves the combiner, in 1- and 2-cycle modes.
 
-fn combine_first(mode: Mode, inputs: CombinerInputs) -> vec4i {
+// Not yet saturated: the second cycle sees the first one's overflow.
+fn combine_first(mode: Mode, inputs: CombinerInputs) -> Channels {
     if mode.cycle_type != CYCLE_TWO {
-        return vec4i(0);
+        return Channels(0u);
     }
-    return combiner_result(combiner_sum(combiner_terms(mode.combiner[0], inputs)));
+    let sum = combiner_sum(combiner_terms(mode.combiner[0], inputs));
+    return Channels(unwrap_channels(sum.x), unwrap_channels(sum.y), unwrap_channels(sum.z));
 }
 
 // A pixel as it leaves the combiner.
 struct Fragment {
-    color: vec3i,
+    color: Color,
     alpha: i32,
     coverage: i32,
     // For each cycle of the blender.
@@ -20,11 +22,11 @@ struct Fragment {
 
 fn shade_fragment(mode: Mode, span: Span, primitive: Primitive, at: vec2i, coverage: Coverage, noise: i32) -> Fragment {
     let texels = sample_textures(mode, span, primitive, at.x, false);
-    var inputs = CombinerInputs(shade_at(span, primitive, at.x, coverage.offset), texels, vec4i(0), vec4i(0), noise);
+    var inputs = CombinerInputs(shade_at(span, primitive, at.x, coverage), texels, Color(0u), Channels(0u), noise);
     inputs.combined = combine_first(mode, inputs);
     let dither = alpha_dither_at(mode, at, noise);
     var fragment: Fragment;
-    fragment.shade_alphas = vec2i(min(inputs.shade.a + dither, 255));
+    fragment.shade_alphas = vec2i(min(channels_of(inputs.shade).a + dither, 255));
 
     // Quirk: the stages overlap, so by the last cycle some values are already those of the next pixel in the span. In
     // 2-cycle mode that goes for the shade alpha, and for the alpha that is compared, which is the first cycle's too.
@@ -34,26 +36,25 @@ fn shade_fragment(mode: Mode, span: Span, primitive: Primitive, at: vec2i, cover
         let is_last = pixels_left(span, primitive, at.x) == 0;
         let between_rows = (mode.cycle_type == CYCLE_TWO && span.run_length >= LEAST_TWO_CYCLE_RUN) & is_last;
         var next = inputs;
-        next.shade = shade_at(span, primitive, next_x, next_coverage.offset);
+        next.shade = shade_at(span, primitive, next_x, next_coverage);
         next.texels = sample_textures(mode, span, primitive, next_x, between_rows);
         inputs.next_texel = next.texels.first;
         if mode.cycle_type == CYCLE_TWO {
-            let next_alpha = saturate_channels(combine_first(mode, next)).a;
+            let next_alpha = saturated_alpha(combine_first(mode, next));
             fragment.compared_alpha = settle_alpha(mode, next_alpha, next_coverage.count, dither).alpha;
-            fragment.shade_alphas.y = min(next.shade.a + dither, 255);
+            fragment.shade_alphas.y = min(channels_of(next.shade).a + dither, 255);
         }
     }
 
     let terms = combiner_terms(mode.combiner[1], inputs);
     let sum = combiner_sum(terms);
-    let combined = saturate_channels(combiner_result(sum));
-    let settled = settle_alpha(mode, combined.a, coverage.count, dither);
-    fragment.color = combined.rgb;
+    let settled = settle_alpha(mode, saturated_alpha(sum), coverage.count, dither);
+    fragment.color = saturated_color(sum);
     fragment.alpha = settled.alpha;
     fragment.coverage = settled.coverage;
     if has(mode, MODE_CHROMA_KEY) {
-        fragment.color = saturate_channels(terms.a).rgb;
-        fragment.alpha = select(key_alpha(mode, sum.rgb), settled.alpha, has(mode, MODE_ALPHA_FROM_COVERAGE));
+        fragment.color = saturated_color(terms.a);
+        fragment.alpha = select(key_alpha(mode, terms, sum), settled.alpha, has(mode, MODE_ALPHA_FROM_COVERAGE));
     }
     if mode.cycle_type == CYCLE_ONE {
         fragment.compared_alpha = fragment.alpha;

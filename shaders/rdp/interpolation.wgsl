@@ -7,29 +7,42 @@ fn unwrap_overflow(value: i32, range: i32) -> i32 {
     return ((value + range / 2) & (2 * range - 1)) - range / 2;
 }
 
-fn unwrap_channels(color: vec4i) -> vec4i {
-    return vec4i(
-        unwrap_overflow(color.r, 256),
-        unwrap_overflow(color.g, 256),
-        unwrap_overflow(color.b, 256),
-        unwrap_overflow(color.a, 256),
-    );
+const HALF_RANGE = 128u * BOTH_HALVES;
+
+// The same for two channels, but still half the range too high.
+fn raise_channels(channels: Pair) -> Pair {
+    return pair_add(channels, HALF_RANGE) & (0x1ffu * BOTH_HALVES);
 }
 
-fn saturate_channels(color: vec4i) -> vec4i {
-    return clamp(color, vec4i(0), vec4i(255));
+fn unwrap_channels(channels: Pair) -> Pair {
+    return pair_sub(raise_channels(channels), HALF_RANGE);
 }
 
-fn shade_at(span: Span, primitive: Primitive, x: i32, offset: Pair) -> vec4i {
-    let at_corner = (span.shade + primitive.shade_step * x) >> vec4u(14u);
+fn saturate_channels(channels: Pair) -> Pair {
+    return pair_min(pair_excess(raise_channels(channels), HALF_RANGE), FULL_CHANNELS);
+}
+
+// Two channels: in s15.16 at the pixel's corner, and with their coarse steps.
+fn shade_channels(at_corner: vec2u, steps: vec2<Pair>, coverage: Coverage) -> Pair {
+    var whole_parts = pair_highs(at_corner.x, at_corner.y);
+    if !coverage.is_surely_whole {
+        let offset = coverage.offset;
+        // Two fraction bits count, and the offset's quarters make two more.
+        let corner = pair_join(at_corner.x >> 12u, at_corner.y << 4u) & (0xfffcu * BOTH_HALVES);
+        let across = pair_mul(steps.x, pair_of_low(offset));
+        let down = pair_mul(steps.y, pair_of_high(offset));
+        whole_parts = shift_halves_right(pair_add(corner, pair_add(across, down)), 4u);
+    }
+    return whole_parts;
+}
+
+fn shade_at(span: Span, primitive: Primitive, x: i32, coverage: Coverage) -> Color {
+    let at_corner = vec4u(span.shade + primitive.shade_step * x);
     let steps = primitive.shade_coarse_steps;
-    let to_sample = vec4i(
-        pair_dot(steps.r, offset),
-        pair_dot(steps.g, offset),
-        pair_dot(steps.b, offset),
-        pair_dot(steps.a, offset),
+    return Color(
+        saturate_channels(shade_channels(at_corner.rb, vec2(steps[0].x, steps[1].x), coverage)),
+        saturate_channels(shade_channels(at_corner.ga, vec2(steps[0].y, steps[1].y), coverage)),
     );
-    return saturate_channels(unwrap_channels(((at_corner << vec4u(2u)) + to_sample) >> vec4u(4u)));
 }
 
 // Gives 18 bits: 15.3.

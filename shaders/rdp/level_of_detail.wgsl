@@ -1,8 +1,6 @@
 // The level of detail: which two tiles a pixel samples, and how far it lies between them.
 
 const TILE_COUNT: i32 = 8;
-// Texture coordinates count in 1/32 texel.
-const ONE_TEXEL: i32 = 32;
 // A step of 512 texels or more per pixel is off the scale.
 const STEP_LIMIT = 0x4000;
 

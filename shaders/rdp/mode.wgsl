@@ -4,8 +4,8 @@ struct Mode {
     // 1-cycle mode runs only the second combiner cycle and the first blender cycle. The host puts both in slot 1.
     combiner: array<CombinerCycle, 2>,
     blender: array<BlenderCycle, 2>,
-    fog_color: vec4i,
-    blend_color: vec4i,
+    fog_color: Color,
+    blend_color: Color,
     // K0 to K3, doubled and plus one.
     yuv_factors: vec4i,
     // Each channel's width in 4.8.
@@ -50,18 +50,17 @@ const MODE_CONVERT_FIRST_TEXEL = 1u << 11u;
 const MODE_FILTERS = 1u << 12u;
 const MODE_MID_TEXEL = 1u << 14u;
 const MODE_SAMPLE_QUAD = 1u << 15u;
-const MODE_PALETTE_IS_IA = 1u << 16u;
-const MODE_PALETTE = 1u << 17u;
-const MODE_DETAIL_PICKS_TILE = 1u << 18u;
-const MODE_SHARPEN = 1u << 19u;
-const MODE_DETAIL_TEXTURE = 1u << 20u;
-const MODE_PERSPECTIVE = 1u << 21u;
-const MODE_INTERLACED = 1u << 22u;
+const MODE_PALETTE = 1u << 16u;
+const MODE_DETAIL_PICKS_TILE = 1u << 17u;
+const MODE_SHARPEN = 1u << 18u;
+const MODE_DETAIL_TEXTURE = 1u << 19u;
+const MODE_PERSPECTIVE = 1u << 20u;
+const MODE_INTERLACED = 1u << 21u;
 
 // The host works these out from the rest, so that unused units can be passed over.
-const MODE_NEEDS_DETAIL = 1u << 23u;
-const MODE_NEEDS_NOISE = 1u << 24u;
-const MODE_NEEDS_NEXT_PIXEL = 1u << 25u;
+const MODE_NEEDS_DETAIL = 1u << 22u;
+const MODE_NEEDS_NOISE = 1u << 23u;
+const MODE_NEEDS_NEXT_PIXEL = 1u << 24u;
 
 // Whether any of the flags is set.
 fn has(mode: Mode, flags: u32) -> bool {

@@ -14,7 +14,7 @@ fn passes_alpha_compare(mode: Mode, alpha: i32, noise: i32) -> bool {
     if !has(mode, MODE_ALPHA_COMPARE) {
         return true;
     }
-    return alpha >= select(mode.blend_color.a, (noise >> 16u) & 0xff, has(mode, MODE_NOISY_THRESHOLD));
+    return alpha >= select(channels_of(mode.blend_color).a, (noise >> 16u) & 0xff, has(mode, MODE_NOISY_THRESHOLD));
 }
 
 fn write_color(index: u32, primitive: Primitive, color: u32) {
@@ -37,6 +37,14 @@ fn write_depth(index: u32, depth: u32) {
     } else {
         depth_image[index] = depth;
     }
+}
+
+// Without a read, the console's blender still holds the last colour that it did read. Ours holds black.
+fn read_color(mode: Mode, index: u32) -> StoredPixel {
+    if !has(mode, MODE_IMAGE_READ) {
+        return StoredPixel(Color(0u), STORED_COVERAGE_FULL);
+    }
+    return decode_pixel(band.format, color_image[index]);
 }
 
 // 1- and 2-cycle modes.
@@ -63,27 +71,30 @@ fn draw_shaded(touch: ptr<function, Touch>, mode: Mode, span: Span, primitive: P
         *touch = Touch(unshaded, coverage.count, depth, relation.stored, 0u);
     }
 
-    if is_inside & may_be_visible(relation) {
+    // Unless alpha has a say in coverage, the verdict on depth needs no shading.
+    var verdict = test_depth(mode, relation, depth, coverage.count, read_color(mode, position.index).coverage);
+    let waits_for_alpha = has(mode, MODE_COVERAGE_TIMES_ALPHA);
+    if is_inside & select(verdict.passes, may_be_visible(relation), waits_for_alpha || watches()) {
         next_stage();
         let noise = noise_at(mode, at);
         let fragment = shade_fragment(mode, span, primitive, at, coverage, noise);
-        // Without a read, the console's blender still holds the last colour that it did read. Ours holds black.
-        var memory = StoredPixel(vec3i(0), STORED_COVERAGE_FULL);
-        if has(mode, MODE_IMAGE_READ) {
-            memory = decode_pixel(band.format, color_image[position.index]);
+        let memory = read_color(mode, position.index);
+        var passes = true;
+        if waits_for_alpha || watches() {
+            verdict = test_depth(mode, relation, depth, fragment.coverage, memory.coverage);
+            passes = verdict.passes;
         }
-        let overflows = fragment.coverage + memory.coverage >= SAMPLES_PER_PIXEL;
-        let verdict = test_depth(mode, relation, depth, fragment.coverage, overflows);
+        let overflows = verdict.overflows;
         let is_covered = !antialias | (verdict.coverage != 0);
         if watches() {
             let is_off_surface = mode.depth_mode == DEPTH_DECAL;
             let by_depth = select(VERDICT_BEHIND, VERDICT_OFF_SURFACE, is_off_surface);
             let by_alpha = select(VERDICT_NO_COVERAGE, VERDICT_ALPHA_TOO_LOW, is_covered);
-            (*touch).verdict = select(by_depth, by_alpha, verdict.passes);
+            (*touch).verdict = select(by_depth, by_alpha, passes);
             (*touch).color = pack_rgba(fragment.color, fragment.alpha);
         }
 
-        if verdict.passes & is_covered & passes_alpha_compare(mode, fragment.compared_alpha, noise) {
+        if passes & is_covered & passes_alpha_compare(mode, fragment.compared_alpha, noise) {
             // Anti-aliasing blends only within one surface. The VI deals with silhouettes, from the stored coverage.
             let blends = has(mode, MODE_FORCE_BLEND) | (antialias & !overflows & relation.not_ahead);
             if watches() {

@@ -1,53 +1,67 @@
 // The texture filter. It weighs three texels, not four: the corners of that half of the footprint which holds the
 // point.
 
-// Chroma has one sample to two texels.
-fn chroma_footprint(luma: Footprint) -> Footprint {
-    let near_s = signed_halves(luma.near).x;
-    let far_s = (2 * signed_halves(luma.far).x - near_s) >> 1u;
-    let fraction_s = ((near_s & 1) << 4u) | (unsigned_halves(luma.fraction).x >> 1u);
-    return Footprint(
-        low_and_high(u32(near_s >> 1u), luma.near),
-        low_and_high(u32(far_s), luma.far),
-        low_and_high(u32(fraction_s), luma.fraction),
-    );
+// A footprint's texels, and the point among them.
+struct Quad {
+    near: Column,
+    far: Column,
+    fraction: Pair,
 }
 
-fn weigh(texel: Texel, weight: Pair) -> Texel {
-    return Texel(pair_mul(texel.x, weight), pair_mul(texel.y, weight));
+fn is_in_far_half(fraction: Pair) -> bool {
+    return pair_dot(fraction, BOTH_HALVES) >= ONE_TEXEL;
 }
 
-fn filter_tile(mode: Mode, memory: u32, tile: Tile, st: vec2i, filters: bool) -> Texel {
-    var around = footprint(tile, st);
+fn fetch_quad(mode: Mode, memory: u32, tile: Tile, point: Point) -> Quad {
+    var around = footprint(tile, point.texel);
+    var fraction = point.fraction;
     if tile.format == TEXEL_CHROMA {
-        around = chroma_footprint(around);
+        // Chroma has one sample to two texels.
+        let near_s = signed_halves(around.near).x;
+        let far_s = (2 * signed_halves(around.far).x - near_s) >> 1u;
+        fraction = pair_join(u32((near_s & 1) << 4u) | ((fraction & 0xffffu) >> 1u), fraction);
+        around = Footprint(pair_join(u32(near_s >> 1u), around.near), pair_join(u32(far_s), around.far));
     }
     // Quirk: point sampling through a palette still filters, between the four copies of one entry.
-    let uses_fraction = has(mode, MODE_SAMPLE_QUAD | MODE_PALETTE);
     if !has(mode, MODE_SAMPLE_QUAD) {
         around.far = around.near;
     }
-    let fraction = unsigned_halves(around.fraction);
-    let in_far_half = fraction.x + fraction.y >= ONE_TEXEL;
-    let corner_address = texel_address(tile, select(around.near, around.far, in_far_half));
-    let across_address = texel_address(tile, low_and_high(around.far, around.near));
-    let below_address = texel_address(tile, low_and_high(around.near, around.far));
-    let weights = vec2u(select(fraction, ONE_TEXEL - fraction.yx, in_far_half)) * BOTH_HALVES;
-    next_stage();
-    let corner = fetch_texel(mode, memory, tile, corner_address, 0u);
-    if !(filters && uses_fraction) {
-        return corner;
+    let banks = vec4u(0u, 2u, 1u, 3u) ^ vec4u(select(0u, 3u, is_in_far_half(fraction)));
+    return Quad(
+        fetch_column(memory, tile, around.near, around.far, banks.xy),
+        fetch_column(memory, tile, pair_join(around.far, around.near), around.far, banks.zw),
+        fraction,
+    );
+}
+
+// For the near column and the far one, laid out like a word of theirs. They add up to ONE_TEXEL.
+fn filter_weights(mode: Mode, point_fraction: Pair, filters: bool) -> vec2u {
+    let one = in_both_halves(ONE_TEXEL);
+    var fraction = point_fraction;
+    if !filters {
+        fraction = select(0u, one, is_in_far_half(fraction));
     }
-    let across = fetch_texel(mode, memory, tile, across_address, select(1u, 2u, in_far_half));
-    let below = fetch_texel(mode, memory, tile, below_address, select(2u, 1u, in_far_half));
-    let corner_weight = u32(ONE_TEXEL) * BOTH_HALVES - weights.x - weights.y;
-    var sum = weigh(corner, corner_weight) + weigh(across, weights.x) + weigh(below, weights.y);
+    let across = pair_of_low(fraction);
+    let down = pair_of_high(fraction);
+    let near_corner = pair_excess(one, across + down);
+    let far_corner = pair_excess(across + down, one);
+    var weights = vec2u(near_corner | ((down - far_corner) << 8u), (across - far_corner) | (far_corner << 8u));
     if has(mode, MODE_MID_TEXEL) {
-        if around.fraction == u32(ONE_TEXEL / 2) * BOTH_HALVES {
-            let fourth = fetch_texel(mode, memory, tile, texel_address(tile, around.near), 3u);
-            sum = (corner + across + below + fourth) << vec2u(3u);
-        }
+        weights = select(weights, vec2u(u32(ONE_TEXEL / 4) * 0x01010101u), fraction == one / 2u);
     }
-    return ((sum + u32(ONE_TEXEL / 2) * BOTH_HALVES) >> vec2u(5u)) & Texel(0xffu * BOTH_HALVES);
+    return weights;
+}
+
+fn filter_channels(near: u32, far: u32, weights: vec2u) -> Pair {
+    let sum = pair_add(bytes_dot(near, weights.x), bytes_dot(far, weights.y));
+    return pair_mul_round(sum, in_both_halves(0x8000 / ONE_TEXEL)) & FULL_CHANNELS;
+}
+
+fn filter_tile(mode: Mode, memory: u32, tile: Tile, st: Pair, filters: bool) -> Color {
+    let point = point_in(tile, st);
+    next_stage();
+    let quad = quad_at(mode, memory, tile, point);
+    let weights = filter_weights(mode, quad.fraction, filters);
+    return Color(filter_channels(quad.near.x, quad.far.x, weights), filter_channels(quad.near.y, quad.far.y, weights));
 }
 

@@ -21,13 +21,6 @@ const TEXEL_PALETTE8 = 10u;
 const TEXEL_CHROMA = 11u;
 const TEXEL_LUMA = 12u;
 
-// Red and green, then blue and alpha: the first of each in the high half.
-alias Texel = vec2<Pair>;
-
-fn unpack_texel(texel: Texel) -> vec4i {
-    return vec4i(vec4u(texel.x >> 16u, texel.x & 0xffu, texel.y >> 16u, texel.y & 0xffu));
-}
-
 // Odd rows have the two halves of each 64-bit word exchanged, so that a footprint lies in four different banks.
 fn texel_address(tile: Tile, texel: Pair) -> u32 {
     let nibble = tile.address + pair_dot(texel, tile.strides);
@@ -49,65 +42,74 @@ fn read_palette(memory: u32, tile: Tile, bits: u32, bank: u32) -> u32 {
 }
 
 // A five-bit channel repeats its top bits below it, which is to multiply by 33 / 4. The factors allow for its place.
-fn decode_rgba16(bits: u32) -> Texel {
-    let twice = low_and_high(bits >> 16u, bits);
-    let red_green = pair_mul_high(twice & 0xf80007c0u, make_pair(vec2i(33 << 8u, 33 << 3u)));
-    let blue_alpha = pair_mul(twice & 0x003e0001u, make_pair(vec2i(255 << 3u, 33)));
-    return Texel(red_green, (blue_alpha >> 3u) & (0xffu * BOTH_HALVES));
+fn decode_rgba16(bits: u32) -> Color {
+    let twice = pair_of_high(bits);
+    let in_high_bits = pair_mul(twice, make_pair(vec2i(1, 1 << 10u))) & (0xf800u * BOTH_HALVES);
+    let factors = make_pair(vec2i(33 << 8u, 255 << 1u));
+    let green_alpha = pair_mul_high(pair_mul(twice, make_pair(vec2i(1, 1 << 15u))) & 0x800007c0u, factors);
+    return Color(pair_mul_high(in_high_bits, in_both_halves(33 << 3u)), green_alpha);
 }
 
-fn gray(intensity: u32, alpha: u32) -> Texel {
-    return Texel(intensity << 16u) | Texel(intensity, alpha);
+fn gray_with_alpha(intensity: u32, alpha: u32) -> Color {
+    return make_color(vec4i(vec4u(vec3u(intensity), alpha)));
 }
 
-fn byte_pair(bits: u32) -> u32 {
-    return ((bits >> 8u) & 0xff0000u) | ((bits >> 16u) & 0xffu);
-}
-
-fn fetch_texel(mode: Mode, memory: u32, tile: Tile, address: u32, bank: u32) -> Texel {
+fn fetch_texel(memory: u32, tile: Tile, address: u32, bank: u32) -> Color {
     var bits = read_nibbles(memory + select(0u, UPPER_HALF, tile.format == TEXEL_LUMA), address);
     var format = tile.format;
-    if has(mode, MODE_PALETTE) {
+    if format == TEXEL_PALETTE4 || format == TEXEL_PALETTE8 {
         bits = read_palette(memory, tile, bits, bank);
-        format = select(TEXEL_RGBA16, TEXEL_IA16, has(mode, MODE_PALETTE_IS_IA));
+        format = select(TEXEL_RGBA16, TEXEL_IA16, (tile.flags & TILE_PALETTE_IS_IA) != 0u);
     }
     if format == TEXEL_RGBA16 {
         return decode_rgba16(bits);
     }
     let byte = bits >> 24u;
     let nibble = bits >> 28u;
+    let next_byte = (bits >> 16u) & 0xffu;
     switch format {
         case TEXEL_RGBA32: {
-            return Texel(byte_pair(bits), byte_pair(read_nibbles(memory + UPPER_HALF, address)));
+            let bytes = pair_highs(bits, read_nibbles(memory + UPPER_HALF, address));
+            return Color(bytes >> 8u, bytes) & Color(FULL_CHANNELS);
         }
         case TEXEL_IA4: {
             let three_bit = nibble >> 1u;
-            return gray((three_bit << 5u) | (three_bit << 2u) | (three_bit >> 1u), (nibble & 1u) * 0xffu);
+            return gray_with_alpha((three_bit << 5u) | (three_bit << 2u) | (three_bit >> 1u), (nibble & 1u) * 0xffu);
         }
         case TEXEL_IA8: {
-            return gray(nibble * 0x11u, (byte & 0xfu) * 0x11u);
+            return gray_with_alpha(nibble * 0x11u, (byte & 0xfu) * 0x11u);
         }
         case TEXEL_IA16: {
-            return gray(byte, (bits >> 16u) & 0xffu);
+            return gray_with_alpha(byte, next_byte);
         }
         case TEXEL_I4: {
-            return Texel(nibble * 0x11u * BOTH_HALVES);
+            return gray(i32(nibble * 0x11u));
         }
         case TEXEL_I8: {
-            return Texel(byte * BOTH_HALVES);
+            return gray(i32(byte));
         }
         case TEXEL_INDEX4: {
-            return Texel((tile.palette | nibble) * BOTH_HALVES);
+            return gray(i32(tile.palette | nibble));
         }
         case TEXEL_CHROMA: {
-            return Texel(byte_pair(bits), 0u);
+            return Color(byte, next_byte);
         }
         case TEXEL_LUMA: {
-            return Texel(0u, byte * BOTH_HALVES);
+            return Color(byte << 16u);
         }
         default: {
-            return Texel(byte_pair(bits));
+            return Color(byte, next_byte) * BOTH_HALVES;
         }
     }
+}
+
+// Two texels, one above the other. It is laid out like a `Color`, with the lower texel in each half's high byte.
+alias Column = vec2u;
+
+// `texel` gives s and the upper row, and `lower` the lower row. `banks` are the copies of a palette to use for each.
+fn fetch_column(memory: u32, tile: Tile, texel: Pair, lower: Pair, banks: vec2u) -> Column {
+    let above = fetch_texel(memory, tile, texel_address(tile, texel), banks.x);
+    let below = fetch_texel(memory, tile, texel_address(tile, pair_join(texel, lower)), banks.y);
+    return above | (below << vec2u(8u));
 }
 

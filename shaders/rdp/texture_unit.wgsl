@@ -1,33 +1,35 @@
 // The texture unit's two cycles: each picks its tile, and then filters or converts from YUV.
 
 struct Texels {
-    first: vec4i,
-    second: vec4i,
+    first: Color,
+    second: Color,
     detail_fraction: i32,
 }
 
 // Reads red, green and blue as u, v and y. The results have nine bits.
-fn convert_yuv(mode: Mode, texel: vec4i) -> vec4i {
+fn convert_yuv(mode: Mode, color: Color) -> Color {
+    let texel = channels_of(color);
     let k = mode.yuv_factors;
     let u = sign_extend(texel.r, 9u);
     let v = sign_extend(texel.g, 9u);
     let from_chroma = (vec3i(k.x * v, k.y * u + k.z * v, k.w * u) + 0x80) >> vec3u(8u);
-    return unwrap_channels(vec4i(from_chroma, 0) + texel.b);
+    let converted = make_color(vec4i(from_chroma, 0) + texel.b);
+    return Color(unwrap_channels(converted.x), unwrap_channels(converted.y));
 }
 
 // Neighbouring pixels may want different tiles. Offering each in turn keeps a tile's data the same for all lanes.
-fn sample_tile(mode: Mode, primitive: Primitive, offered: vec2u, number: i32, st: vec2i, filters: bool) -> vec4i {
-    var texel = Texel(0u);
-    var chroma_bias = 0;
+fn sample_tile(mode: Mode, primitive: Primitive, offered: vec2u, number: i32, st: Pair, filters: bool) -> Color {
+    var texel = Color(0u);
+    var chroma_bias = 0u;
     for (var index = 0u; index < offered.y; index++) {
         let tile = tiles[offered.x + index];
         if !has(mode, MODE_DETAIL_PICKS_TILE) | (tile.number == number) {
             texel |= filter_tile(mode, primitive.texture_memory, tile, st, filters);
-            chroma_bias |= select(0, 0x80, tile.format == TEXEL_CHROMA);
+            chroma_bias |= select(0u, 0x80u, !band_is(BAND_HAS_TEXEL_TABLE) && tile.format == TEXEL_CHROMA);
         }
     }
     next_stage();
-    let channels = unpack_texel(texel) - vec4i(chroma_bias, chroma_bias, 0, 0);
+    let channels = Color(pair_sub(texel.x, chroma_bias), pair_sub(texel.y, chroma_bias));
     if filters {
         return channels;
     }
@@ -64,16 +66,16 @@ fn sample_textures(mode: Mode, span: Span, primitive: Primitive, x: i32, between
     }
     next_stage();
     let first_filters = has(mode, MODE_FILTERS);
-    texels.first = sample_tile(mode, primitive, primitive.tile_ranges[0], numbers.x, here.st, first_filters);
+    texels.first = sample_tile(mode, primitive, primitive.tile_ranges[0], numbers.x, here.saturated, first_filters);
     if mode.texture_cycles == 2u {
         let filters = has(mode, MODE_FILTERS << 1u);
         if has(mode, MODE_CONVERT_FIRST_TEXEL) && !filters {
             texels.second = convert_yuv(mode, texels.first);
         } else {
-            texels.second = sample_tile(mode, primitive, primitive.tile_ranges[1], numbers.y, here.st, filters);
+            texels.second = sample_tile(mode, primitive, primitive.tile_ranges[1], numbers.y, here.saturated, filters);
         }
         if between_rows {
-            let st = project(mode, span.next_row_stw).st;
+            let st = project(mode, span.next_row_stw).saturated;
             texels.second = sample_tile(mode, primitive, primitive.tile_ranges[0], next_row_number, st, first_filters);
         }
     }

@@ -1,5 +1,8 @@
 // The tile unit: from texture coordinates to the texels around them.
 
+// Texture coordinates count in 1/32 texel.
+const ONE_TEXEL: i32 = 32;
+
 // A tile descriptor, decoded by the host. Vectors and pairs hold s and t.
 struct Tile {
     // The shift, as one to the left and then one to the right.
@@ -28,26 +31,46 @@ struct Tile {
     copies_reds: u32,
     // TILE_*
     flags: u32,
+    // With BAND_HAS_TEXEL_TABLE: its first word there, the words to the next texel and row, and the bits of a texel's
+    // number that tell it from others.
+    table_start: u32,
+    table_strides: Pair,
+    table_mask: Pair,
+    padding: u32,
 }
 
+const TILE_PALETTE_IS_IA = 1u;
 // The host works these out from the rest, so that unused steps can be passed over.
-const TILE_SHIFTS = 1u;
-const TILE_MIRRORS = 2u;
+const TILE_SHIFTS = 2u;
+const TILE_MIRRORS = 4u;
+
+// A point among the texels.
+struct Point {
+    // Clamped, but not yet wrapped.
+    texel: Pair,
+    // In 1/32 of the way to the next.
+    fraction: Pair,
+}
 
 // The 2x2 texels around a point.
 struct Footprint {
     near: Pair,
     far: Pair,
-    // In 1/32 of the way from `near` to `far`.
-    fraction: Pair,
 }
 
-fn shift_coordinates(tile: Tile, st: vec2i) -> vec2i {
-    var shifted = clamp(st, vec2i(-0x8000), vec2i(0x7fff));
+fn shift_coordinates(tile: Tile, st: Pair) -> Pair {
+    var shifted = st;
     if (tile.flags & TILE_SHIFTS) != 0u {
-        shifted = (shifted << (tile.shift_left & vec2u(31u))) >> (tile.shift_right & vec2u(31u));
+        shifted = make_pair((signed_halves(st) << (tile.shift_left & vec2u(31u))) >> (tile.shift_right & vec2u(31u)));
     }
     return shifted;
+}
+
+fn point_in(tile: Tile, st: Pair) -> Point {
+    let shifted = shift_coordinates(tile, st);
+    let is_clamped = pair_greater(shifted, tile.clamp_above);
+    let inside = (pair_sub(pair_max(shifted, tile.least), tile.origin) & ~is_clamped) | (tile.clamp_to & is_clamped);
+    return Point(shift_halves_right(inside, 5u), inside & in_both_halves(ONE_TEXEL - 1));
 }
 
 fn wrap_texel(tile: Tile, texel: Pair) -> Pair {
@@ -58,16 +81,12 @@ fn wrap_texel(tile: Tile, texel: Pair) -> Pair {
     return mirrored & tile.mask;
 }
 
-fn footprint(tile: Tile, st: vec2i) -> Footprint {
-    let shifted = make_pair(shift_coordinates(tile, st));
-    let is_clamped = pair_greater(shifted, tile.clamp_above);
-    let inside = (pair_sub(pair_max(shifted, tile.least), tile.origin) & ~is_clamped) | (tile.clamp_to & is_clamped);
-    let texel = (inside >> 5u) & (0x7ffu * BOTH_HALVES);
+fn footprint(tile: Tile, texel: Pair) -> Footprint {
     let near = wrap_texel(tile, texel);
     let to_far = pair_sub(wrap_texel(tile, texel + BOTH_HALVES), near);
     // Quirk: the row number has eight bits, and the second row is found by adding a difference to it.
     let cut_near = near & make_pair(vec2i(0xffff, 0xff));
     let far = pair_add(cut_near, pair_max(to_far, make_pair(vec2i(-0x8000, -0xff))));
-    return Footprint(cut_near, far, inside & (u32(ONE_TEXEL - 1) * BOTH_HALVES));
+    return Footprint(cut_near, far);
 }
 

@@ -31,7 +31,8 @@ fn watches() -> bool {
     return band_is(BAND_COUNTS_TOUCHES | BAND_NOTES_DEPTH | BAND_TRACES);
 }
 
-fn pack_rgba(color: vec3i, alpha: i32) -> u32 {
+fn pack_rgba(pairs: Color, alpha: i32) -> u32 {
+    let color = channels_of(pairs);
     return u32((color.r << 24u) | (color.g << 16u) | (color.b << 8u) | (alpha & 0xff));
 }
 

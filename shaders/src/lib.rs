@@ -11,6 +11,12 @@ pub mod rdp {
     include!(concat!(env!("OUT_DIR"), "/rdp.rs"));
 }
 
+/// The constants of [`programs::TEXELS`]. The WGSL documents them.
+#[allow(missing_docs)]
+pub mod texels {
+    include!(concat!(env!("OUT_DIR"), "/texels.rs"));
+}
+
 /// The constants and buffer layouts of [`programs::EDGES`]. The WGSL documents them.
 #[allow(missing_docs)]
 pub mod edges {

@@ -13,10 +13,11 @@ macro_rules! program {
 pub const PAIRS: (&str, &str) = program!["common/pairs.wgsl"][0];
 
 macro_rules! pixel_pipeline {
-    ($entry_point:literal) => {
+    ($($own_file:literal),*) => {
         program![
             "common/bits.wgsl",
             "common/pairs.wgsl",
+            "common/color.wgsl",
             "common/pixel_format.wgsl",
             "common/span.wgsl",
             "rdp/buffers.wgsl",
@@ -37,7 +38,7 @@ macro_rules! pixel_pipeline {
             "rdp/watch.wgsl",
             "rdp/fragment.wgsl",
             "rdp/pipeline.wgsl",
-            $entry_point,
+            $($own_file),*
         ]
     };
 }
@@ -45,11 +46,26 @@ macro_rules! pixel_pipeline {
 /// The RDP's pixel pipeline for a GPU. Its entry point is `draw_cells`.
 pub const RDP_BY_CELLS: Program = pixel_pipeline!("rdp/by_cells.wgsl");
 /// The same for a CPU. Its entry point is `draw_pieces`.
-pub const RDP_BY_PIECES: Program = pixel_pipeline!("rdp/by_pieces.wgsl");
+pub const RDP_BY_PIECES: Program = pixel_pipeline!("rdp/texel_table.wgsl", "rdp/by_pieces.wgsl");
+
+/// Decodes a tile's texels beforehand, for [`RDP_BY_PIECES`]. Its entry point is `decode_texels`.
+pub const TEXELS: Program = program![
+    "common/pairs.wgsl",
+    "common/color.wgsl",
+    "rdp/tile.wgsl",
+    "rdp/texture_memory.wgsl",
+    "rdp/decode_texels.wgsl",
+];
 
 /// The RDP's edge walker. Its entry point is `walk_edges`.
 pub const EDGES: Program = program!["common/pairs.wgsl", "common/span.wgsl", "edges/edge_walker.wgsl"];
 
 /// The video interface. Its entry points are stages, each of which reads what the one before wrote.
-pub const VI: Program =
-    program!["common/bits.wgsl", "common/pixel_format.wgsl", "vi/fetch.wgsl", "vi/filter.wgsl", "vi/divot.wgsl"];
+pub const VI: Program = program![
+    "common/pairs.wgsl",
+    "common/color.wgsl",
+    "common/pixel_format.wgsl",
+    "vi/fetch.wgsl",
+    "vi/filter.wgsl",
+    "vi/divot.wgsl"
+];

@@ -7,9 +7,7 @@ fn fill_divots(@builtin(global_invocation_id) id: vec3u) {
     let after = source[index + 1u];
     var pixel = source[index];
     if coverage_of(before & pixel & after) != STORED_COVERAGE_FULL {
-        let left = unpack_color(before);
-        let right = unpack_color(after);
-        pixel = pack_color(clamp(unpack_color(pixel), min(left, right), max(left, right)));
+        pixel = clamp_bytes(pixel, bytes_min(before, after), bytes_max(before, after));
     }
     output[index] = pixel | OPAQUE;
 }

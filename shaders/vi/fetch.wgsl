@@ -6,14 +6,18 @@
 struct Scan {
     // The distance to the pixel below.
     width: u32,
-    // The first pixel to work on. Those before it, and as many after the last, are only read.
+    // The first pixel to write. Those before it, and as many after the last, are only read.
     first: u32,
     // PIXEL_*
     format: u32,
+    // The distance to the pixel below in the picture, whose rows have padding.
+    stride: u32,
 }
 
 // A workgroup works on this many pixels.
 const SCAN_GROUP = 64u;
+// A 1 in each of the three low bytes. Times a value, it puts that value in red, green and blue.
+const EACH_COLOR = 0x010101u;
 const OPAQUE = 0xff000000u;
 
 @group(0) @binding(0) var<uniform> scan: Scan;
@@ -24,21 +28,26 @@ fn coverage_of(pixel: u32) -> i32 {
     return i32(pixel >> 24u);
 }
 
+fn clamp_bytes(bytes: u32, least: u32, most: u32) -> u32 {
+    return bytes_min(bytes_max(bytes, least), most);
+}
+
+// Takes the picture by rows, and leaves their padding out.
 @compute @workgroup_size(SCAN_GROUP)
 fn fetch(@builtin(global_invocation_id) id: vec3u) {
-    let index = scan.first + id.x;
-    let pixel = decode_pixel(scan.format, source[index]);
-    output[index] = pack_color(pixel.color) | (u32(pixel.coverage) << 24u);
+    if i32(id.x) < i32(scan.width) {
+        let pixel = decode_pixel(scan.format, source[id.x + id.y * scan.stride]);
+        output[id.x + (scan.first + id.y * scan.width)] = pack_color(pixel.color) | (u32(pixel.coverage) << 24u);
+    }
 }
 
 // In place of all other stages: shows memory as it is, with five-bit channels widened so that white is 255.
 @compute @workgroup_size(SCAN_GROUP)
 fn widen(@builtin(global_invocation_id) id: vec3u) {
-    let index = scan.first + id.x;
-    var pixel = pack_color(decode_pixel(scan.format, source[index]).color);
+    var pixel = pack_color(decode_pixel(scan.format, source[id.x]).color);
     if scan.format == PIXEL_RGBA16 {
         pixel |= (pixel >> 5u) & (7u * EACH_COLOR);
     }
-    output[index] = pixel | OPAQUE;
+    output[id.x] = pixel | OPAQUE;
 }
 

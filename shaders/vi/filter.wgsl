@@ -2,65 +2,73 @@
 
 // Per channel, the two highest and the two lowest values so far.
 struct Extremes {
-    highest: vec3i,
-    second_highest: vec3i,
-    lowest: vec3i,
-    second_lowest: vec3i,
+    highest: u32,
+    second_highest: u32,
+    lowest: u32,
+    second_lowest: u32,
 }
 
-fn consider(extremes: ptr<function, Extremes>, neighbor: u32) {
-    if coverage_of(neighbor) == STORED_COVERAGE_FULL {
-        let color = unpack_color(neighbor);
-        let old = *extremes;
-        *extremes = Extremes(
-            max(old.highest, color),
-            max(old.second_highest, min(old.highest, color)),
-            min(old.lowest, color),
-            min(old.second_lowest, max(old.lowest, color)),
-        );
-    }
+// Only a whole neighbour counts. The pixel itself, with which the extremes start, changes nothing in its place.
+fn consider(extremes: Extremes, pixel: u32, neighbor: u32) -> Extremes {
+    let color = select(pixel, neighbor, coverage_of(neighbor) == STORED_COVERAGE_FULL);
+    return Extremes(
+        bytes_max(extremes.highest, color),
+        clamp_bytes(color, extremes.second_highest, extremes.highest),
+        bytes_min(extremes.lowest, color),
+        clamp_bytes(color, extremes.lowest, extremes.second_lowest),
+    );
+}
+
+// Moves two channels an eighth of the way to the background for each sample that is not covered.
+fn uncover(channels: Pair, background: Pair, samples: i32) -> Pair {
+    let way = pair_mul_round(pair_sub(background, channels), in_both_halves(samples << 12u));
+    return pair_add(channels, way) & FULL_CHANNELS;
 }
 
 // What lay behind a silhouette is gone, so the VI guesses it from six whole neighbours. Their second highest and second
 // lowest should be the two surfaces; taking this pixel's colour from their sum leaves the other one.
 fn antialias(index: u32, pixel: u32) -> u32 {
+    var extremes = Extremes(pixel, pixel, pixel, pixel);
+    extremes = consider(extremes, pixel, source[index - scan.width - 1u]);
+    extremes = consider(extremes, pixel, source[index - scan.width + 1u]);
+    extremes = consider(extremes, pixel, source[index - 2u]);
+    extremes = consider(extremes, pixel, source[index + 2u]);
+    extremes = consider(extremes, pixel, source[index + scan.width - 1u]);
+    extremes = consider(extremes, pixel, source[index + scan.width + 1u]);
     let color = unpack_color(pixel);
-    var extremes = Extremes(color, color, color, color);
-    consider(&extremes, source[index - scan.width - 1u]);
-    consider(&extremes, source[index - scan.width + 1u]);
-    consider(&extremes, source[index - 2u]);
-    consider(&extremes, source[index + 2u]);
-    consider(&extremes, source[index + scan.width - 1u]);
-    consider(&extremes, source[index + scan.width + 1u]);
-    let background = extremes.second_highest + extremes.second_lowest - color;
+    // The pixel lies between those two, so no byte borrows or carries.
+    let background = unpack_color(extremes.second_highest - pixel + extremes.second_lowest);
     let uncovered = STORED_COVERAGE_FULL - coverage_of(pixel);
-    return pack_color((color + (((background - color) * uncovered + 4) >> vec3u(3u))) & vec3i(0xff));
+    return pack_color(Color(uncover(color.x, background.x, uncovered), uncover(color.y, background.y, uncovered)));
 }
 
-fn five_bit_channels(pixel: u32) -> u32 {
-    return (pixel >> 3u) & (0x1fu * EACH_COLOR);
-}
+const FIVE_BITS = 0xf8u * EACH_COLOR;
+const FIVE_BIT_STEP = 8u * EACH_COLOR;
 
-// In each channel's byte: 0 if the neighbour is darker, 1 if it is the same, 2 if it is brighter.
-fn compare_channels(own: u32, neighbor: u32) -> u32 {
-    let biased = five_bit_channels(neighbor) + (0x80u * EACH_COLOR - own);
-    return ((biased >> 7u) & EACH_COLOR) + (((biased - EACH_COLOR) >> 7u) & EACH_COLOR);
+fn vote(neighbor: u32, limits: vec2u) -> u32 {
+    return clamp_bytes(neighbor & FIVE_BITS, limits.x, limits.y);
 }
 
 // Dither trades low bits for a pattern. Moving one step towards each of the eight neighbours trades them back.
 fn undo_dither(index: u32, pixel: u32) -> u32 {
-    let own = five_bit_channels(pixel);
+    let own = pixel & FIVE_BITS;
+    // One five-bit step down and one up, as far as a byte allows.
+    let limits = vec2u(
+        bytes_max(own, FIVE_BIT_STEP) - FIVE_BIT_STEP,
+        bytes_min(own, FIVE_BITS - FIVE_BIT_STEP) + FIVE_BIT_STEP,
+    );
     let above = index - scan.width;
     let below = index + scan.width;
-    let votes = compare_channels(own, source[above - 1u])
-        + compare_channels(own, source[above])
-        + compare_channels(own, source[above + 1u])
-        + compare_channels(own, source[index - 1u])
-        + compare_channels(own, source[index + 1u])
-        + compare_channels(own, source[below - 1u])
-        + compare_channels(own, source[below])
-        + compare_channels(own, source[below + 1u]);
-    return (pixel & ~OPAQUE) + votes - 8u * EACH_COLOR;
+    let votes = vote(source[above - 1u], limits)
+        + vote(source[above], limits)
+        + vote(source[above + 1u], limits)
+        + vote(source[index - 1u], limits)
+        + vote(source[index + 1u], limits)
+        + vote(source[below - 1u], limits)
+        + vote(source[below], limits)
+        + vote(source[below + 1u], limits);
+    // Their mean, above the pixel's own low bits.
+    return (votes >> 3u) + (pixel & (7u * EACH_COLOR));
 }
 
 @compute @workgroup_size(SCAN_GROUP)

@@ -15,12 +15,14 @@ fn main() {
     }
 }
 
-fn translations() -> Result<[(&'static str, String); 3], Error> {
-    let presets = presets::all();
-    let count = format!("pub const PRESET_COUNT: usize = {};\n", presets.len());
+fn translations() -> Result<[(&'static str, String); 4], Error> {
+    let presets = presets::pixel_pipeline();
+    let count =
+        format!("/// How many presets `draw_pieces` has.\npub const PRESET_COUNT: usize = {};\n", presets.len());
     Ok([
-        ("rdp.rs", count + &Shader::parse(programs::RDP_BY_PIECES)?.list_kernels(&presets)?),
-        ("edges.rs", Shader::parse(programs::EDGES)?.kernels()?),
-        ("vi.rs", Shader::parse(programs::VI)?.kernels()?),
+        ("rdp.rs", count + &Shader::parse(programs::RDP_BY_PIECES)?.kernels(&presets)?),
+        ("texels.rs", Shader::parse(programs::TEXELS)?.kernels(&presets::texels())?),
+        ("edges.rs", Shader::parse(programs::EDGES)?.kernels(&presets::edge_walker())?),
+        ("vi.rs", Shader::parse(programs::VI)?.kernels(&presets::video())?),
     ])
 }

@@ -4,6 +4,7 @@
 //! that leaves out only the rare units.
 
 use gfxlens_lanes::Preset;
+use gfxlens_shaders::edges::EDGES_NATIVE;
 use gfxlens_shaders::rdp::*;
 
 const BAND_FLAGS: &str = "band.flags";
@@ -32,20 +33,33 @@ const PASS: [u32; 4] = [FROM_ZERO, FROM_ZERO, FROM_ZERO, FROM_COMBINED];
 const BETWEEN_LEVELS: [u32; 4] = [FROM_SECOND_TEXEL, FROM_FIRST_TEXEL, FROM_DETAIL_FRACTION, FROM_FIRST_TEXEL];
 const TIMES_SHADE: [u32; 4] = [FROM_COMBINED, FROM_ZERO, FROM_SHADE, FROM_ZERO];
 
-pub(crate) fn all() -> Vec<Preset> {
+pub(crate) fn edge_walker() -> Vec<Preset> {
+    [EDGES_NATIVE, 0].map(|flags| Preset::default().with("edges.flags", flags)).into()
+}
+
+pub(crate) fn texels() -> Vec<Preset> {
+    vec![Preset::default().with("decoded_tile.format", TEXEL_RGBA16)]
+}
+
+pub(crate) fn video() -> Vec<Preset> {
+    vec![Preset::default().with("scan.format", PIXEL_RGBA16)]
+}
+
+pub(crate) fn pixel_pipeline() -> Vec<Preset> {
     let one_cycle = Draw::ordinary(CYCLE_ONE);
     let two_cycles = Draw::ordinary(CYCLE_TWO);
     let modulated = one_cycle.clone().textured().color(1, MODULATE);
     let fogged = two_cycles.clone().textured().color(0, MODULATE).color(1, PASS).fogged();
+    let flat = one_cycle.clone().untextured().color(1, SHADE).flat();
     let commonest = [
         Draw::ordinary(CYCLE_FILL),
-        one_cycle.clone().untextured().color(1, SHADE).flat(),
-        modulated.clone().rgba16().antialiased(OPAQUE),
-        fogged.clone().rgba16().antialiased(OPAQUE),
+        flat.clone(),
+        modulated.clone().antialiased(OPAQUE),
+        fogged.clone().antialiased(OPAQUE),
     ];
     let others = [
         modulated.antialiased(CUT_OUT),
-        two_cycles.clone().mip_mapped().color(0, BETWEEN_LEVELS).color(1, TIMES_SHADE).rgba16().antialiased(OPAQUE),
+        two_cycles.clone().mip_mapped().color(0, BETWEEN_LEVELS).color(1, TIMES_SHADE).antialiased(OPAQUE),
         one_cycle.clone().untextured(),
         one_cycle.textured(),
         two_cycles.clone().untextured(),
@@ -54,7 +68,9 @@ pub(crate) fn all() -> Vec<Preset> {
     ];
     let by_coverage =
         |Draw(preset)| [0, !0].map(|bits| Preset::clone(&preset).with_bits(BAND_FLAGS, BAND_ALL_COVERED, bits));
-    commonest.into_iter().flat_map(by_coverage).chain(others.map(|Draw(preset)| preset)).collect()
+    let [_, sky] = by_coverage(flat.same_along_rows());
+    let presets = commonest.into_iter().flat_map(by_coverage).chain(others.map(|Draw(preset)| preset));
+    [sky].into_iter().chain(presets).collect()
 }
 
 #[derive(Clone)]
@@ -81,9 +97,14 @@ impl Draw {
         self.with("modes.texture_cycles", 0)
     }
 
+    /// With a shade that changes only from row to row.
+    fn same_along_rows(self) -> Self {
+        (0..4).fold(self, |draw, channel| draw.with(&format!("primitives.shade_step[{channel}]"), 0))
+    }
+
     fn filtered(self, cycles: u32) -> Self {
         let flags = MODE_PERSPECTIVE | MODE_SAMPLE_QUAD | MODE_FILTERS;
-        self.with("modes.texture_cycles", cycles).flags(flags, flags)
+        self.with("modes.texture_cycles", cycles).flags(flags, flags).tabled()
     }
 
     /// With one tile.
@@ -99,8 +120,8 @@ impl Draw {
         self.filtered(2).flags(flags | MODE_SHARPEN | MODE_DETAIL_TEXTURE, flags)
     }
 
-    fn rgba16(self) -> Self {
-        self.with("tiles.format", TEXEL_RGBA16).flags(MODE_PALETTE, 0)
+    fn tabled(self) -> Self {
+        Self(self.0.with_bits(BAND_FLAGS, BAND_HAS_TEXEL_TABLE, !0))
     }
 
     fn color(self, cycle: usize, sources: [u32; 4]) -> Self {

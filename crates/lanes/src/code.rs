@@ -22,6 +22,12 @@ pub(crate) struct Variable {
     pub(crate) role: Role,
 }
 
+impl Variable {
+    pub(crate) fn is_in_lanes(self) -> bool {
+        self.rust_type.starts_with("lanes::")
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     /// One scalar of a WGSL variable. It is set any number of times.

@@ -19,7 +19,7 @@ pub(crate) enum Operand {
 
 /// The expressions of one inlined call, or the module's constant ones.
 pub(crate) struct Scope<'a> {
-    expressions: &'a Arena<Expression>,
+    pub(crate) expressions: &'a Arena<Expression>,
     arguments: Vec<Operand>,
     pub(crate) variables: Vec<Tree<Name>>,
     pub(crate) results: HashMap<Handle<Expression>, Operand>,
@@ -91,6 +91,9 @@ impl Writer<'_> {
             }
             Expression::ZeroValue(ty) => self.zero(ty),
             Expression::Compose { ty, ref components } => {
+                if let Some(words) = self.four_words(scope, components)? {
+                    return Ok(words);
+                }
                 let parts = components.iter().map(|&part| self.value(scope, part)).collect::<Translated<_>>()?;
                 let whole = Tree::Parts(parts);
                 // A vector may be composed of smaller vectors.

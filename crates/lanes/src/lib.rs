@@ -7,13 +7,14 @@
 //! [`Error`].
 //!
 //! It follows the range of each value, and leaves out what that makes needless. A [`Preset`] tells it more. The
-//! `pair_` functions of `pairs.wgsl` are not inlined, but replaced by the runtime's of the same name.
+//! `pair_` and `bytes_` functions of `pairs.wgsl` are not inlined, but replaced by the runtime's of the same name.
 
 mod code;
 mod control;
 mod declarations;
 mod expression;
 mod facts;
+mod four_words;
 mod kernel;
 mod operator;
 mod place;
@@ -76,19 +77,13 @@ impl<'a> Shader<'a> {
     }
 
     /// A Rust function for each entry point, with the same name. It needs the [declarations](Self::declarations) in
-    /// scope, and takes a SIMD level, the workgroup counts in x and y, and the module's buffers in source order.
-    pub fn kernels(&self) -> Result<String, Error> {
-        let kernels = self.module.entry_points.iter().map(|entry| kernel::over_grid(&self.module, entry));
-        kernels.collect::<Translated<String>>().map_err(|refusal| locate(self.files, refusal))
-    }
-
-    /// Like [`kernels`](Self::kernels), for entry points that work through a list: x counts the lanes of one vector,
-    /// and y the items. In place of workgroup counts, each takes scratch memory and the number of items.
+    /// scope, and takes a SIMD level, scratch memory, the runs of vectors to work on, and the module's buffers by their
+    /// bindings.
     ///
     /// It runs the translation for the first preset that holds, or else the general one, and gives its index. Where the
-    /// WGSL calls a function `next_stage`, other items may catch up before one goes on.
-    pub fn list_kernels(&self, presets: &[Preset]) -> Result<String, Error> {
-        let kernels = self.module.entry_points.iter().map(|entry| kernel::over_list(&self.module, entry, presets));
+    /// WGSL calls a function `next_stage`, other vectors may catch up before one goes on.
+    pub fn kernels(&self, presets: &[Preset]) -> Result<String, Error> {
+        let kernels = self.module.entry_points.iter().map(|entry| kernel::write(&self.module, entry, presets));
         kernels.collect::<Translated<String>>().map_err(|refusal| locate(self.files, refusal))
     }
 }
@@ -116,7 +111,7 @@ mod tests {
         let main = format!(
             "@compute @workgroup_size(16) fn main(@builtin(global_invocation_id) id: vec3u) {{\n{statement}\n}}"
         );
-        Shader::parse(&[("buffers.wgsl", BUFFERS), ("main.wgsl", &main)])?.kernels()
+        Shader::parse(&[("buffers.wgsl", BUFFERS), ("main.wgsl", &main)])?.kernels(&[])
     }
 
     #[test]

@@ -13,7 +13,9 @@ use crate::writer::Writer;
 impl Writer<'_> {
     /// Calls a runtime function: the scalar one if it can, else the one for lanes. Often the facts make it needless.
     pub(crate) fn call(&mut self, function: Function, operands: &[&Scalar], result: Kind) -> Scalar {
-        let facts = match facts::outcome(function, &operands.iter().map(|operand| operand.facts).collect::<Vec<_>>()) {
+        let known: Vec<_> = operands.iter().map(|operand| operand.facts).collect();
+        let function = facts::simplest(function, &known);
+        let facts = match facts::outcome(function, &known) {
             Outcome::Operand(index) => return operands[index].with_kind(result),
             Outcome::Value(facts) => facts,
         };
@@ -87,7 +89,9 @@ impl Writer<'_> {
             (operator, a.shape, b.shape)
         {
             let [a, b] = [a, b].map(|operand| Scalar { shape: Shape::Uniform, ..operand.clone() });
-            return Scalar { shape: Shape::Ramp, facts: Facts::ANY, ..self.binary(operator, &a, &b) };
+            let ramp = Scalar { shape: Shape::Ramp, facts: Facts::ANY, lanes: None, ..self.binary(operator, &a, &b) };
+            let lanes = self.bind(ramp.in_lanes(), ramp.kind, Shape::Varying, ramp.facts, Role::Result);
+            return Scalar { lanes: Some(lanes.rust), ..ramp };
         }
         let mut inverse_of = |opposite| {
             let result = self.binary(opposite, a, b);
@@ -142,6 +146,9 @@ impl Writer<'_> {
                 self.call_by_sign(Function::MaxUnsigned, a, &negated, a.kind)
             }
             (MathFunction::CountLeadingZeros, [a]) => self.call(Function::LeadingZeros, &[a], a.kind),
+            (MathFunction::FirstLeadingBit, [a]) if a.facts.lies_in(1..=SMALL_LIMIT) => {
+                self.call(Function::HighestBitSmall, &[a], a.kind)
+            }
             (MathFunction::FirstLeadingBit, [a]) if a.kind == Kind::Signed => {
                 let sign = self.binary(BinaryOperator::ShiftRight, a, &Scalar::constant(31, Kind::Unsigned));
                 let unlike_sign = self.binary(BinaryOperator::ExclusiveOr, a, &sign);

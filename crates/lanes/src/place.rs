@@ -26,7 +26,14 @@ pub(crate) struct Array {
     element: TypeInner,
     /// With a fixed length, structs lie in columns: an array for each of their integers.
     len: Option<u32>,
-    is_writable: bool,
+    pub(crate) is_writable: bool,
+}
+
+impl Array {
+    /// Rust for its integers, to be read.
+    pub(crate) fn words(&self) -> Rust {
+        Rust::new(format!("bytemuck::must_cast_slice(&{}[..])", self.name), [])
+    }
 }
 
 /// An array of this length fits in a few registers, where a permute is faster than a gather.
@@ -114,7 +121,7 @@ impl Writer<'_> {
                     Shape::Varying => ("lanes::gather", Shape::Varying),
                 };
                 let role = if index.is_uniform() && !array.is_writable { Role::Repeatable } else { Role::Result };
-                let text = format!("{function}(bytemuck::must_cast_slice(&{}[..]), {})", array.name, index.rust.text);
+                let text = format!("{function}({}, {})", array.words().text, index.rust.text);
                 Tree::Leaf(self.bind(Rust::new(text, [&index.rust]), *kind, shape, kind.facts(), role))
             }
             Place::Array(_) | Place::Columns(_) => {

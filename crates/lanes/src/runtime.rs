@@ -63,6 +63,7 @@ functions! {
     MaxSigned: max_signed(0, 1),
     MaxUnsigned: max_unsigned(0, 1),
     LeadingZeros: leading_zeros(0),
+    HighestBitSmall: highest_bit_small(0),
     PairAdd: pair_add(0, 1),
     PairSub: pair_sub(0, 1),
     PairExcess: pair_excess(0, 1),
@@ -72,6 +73,16 @@ functions! {
     PairMax: pair_max(0, 1),
     PairDot: pair_dot(0, 1),
     PairGreater: pair_greater(0, 1),
+    PairMulRound: pair_mul_round(0, 1),
+    PairJoin: pair_join(0, 1),
+    PairLows: pair_lows(0, 1),
+    PairHighs: pair_highs(0, 1),
+    PairOfLow: pair_of_low(0),
+    PairOfHigh: pair_of_high(0),
+    PairSaturate: pair_saturate(0, 1),
+    BytesMin: bytes_min(0, 1),
+    BytesMax: bytes_max(0, 1),
+    BytesDot: bytes_dot(0, 1),
     Equal: equal(0, 1),
     LessSigned: less_signed(0, 1),
     LessUnsigned: less_unsigned(0, 1),
@@ -84,7 +95,8 @@ functions! {
 impl Function {
     /// The one that stands in for a WGSL function of the same name.
     pub(crate) fn for_pairs(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|function| name.starts_with("pair_") && function.name() == name)
+        let is_of_pairs = name.starts_with("pair_") || name.starts_with("bytes_");
+        Self::ALL.iter().copied().find(|function| is_of_pairs && function.name() == name)
     }
 
     /// Its twin for signed operands, which gives the same for those that are not negative.

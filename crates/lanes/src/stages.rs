@@ -8,6 +8,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::code::{self, Name, Names, Role, Rust, Step, Variable};
 
+/// A shorter kernel runs faster along a row, where the compiler moves all that is uniform out of the loop.
+const LEAST_STEPS_FOR_STAGES: usize = 120;
+
 #[derive(Default)]
 struct Stage {
     steps: Vec<Step>,
@@ -36,15 +39,19 @@ fn cut(mut steps: Vec<Step>, stages: &mut Vec<Stage>) {
     }
 }
 
-/// Works out from the last stage back what each needs, and gives it its own copy of what is repeatable.
+/// Works out from the last stage back what each needs, and gives it its own copy of what is the same for all
+/// vectors.
 fn connect(stages: &mut [Stage], variables: &[Variable]) {
     let all_steps = stages.iter().flat_map(|stage| &stage.steps);
-    let repeatable: HashMap<Name, Rust> = all_steps
-        .filter_map(|step| match step {
-            Step::Set(name, value) if variables[name.0].role == Role::Repeatable => Some((*name, value.clone())),
-            _ => None,
-        })
-        .collect();
+    let mut repeatable: HashMap<Name, Rust> = HashMap::new();
+    for step in all_steps {
+        if let Step::Set(name, value) = step
+            && variables[name.0].role == Role::Repeatable
+            && value.reads.iter().all(|read| repeatable.contains_key(read))
+        {
+            repeatable.insert(*name, value.clone());
+        }
+    }
     let mut live = Names::new();
     for stage in stages.iter_mut().rev() {
         stage.results = live.clone();
@@ -59,54 +66,69 @@ fn connect(stages: &mut [Stage], variables: &[Variable]) {
     }
 }
 
-/// Rust that runs the steps for each `invocation_y` below `count`.
+/// Rust that runs the steps for each vector of `runs`.
 pub(crate) fn write(mut steps: Vec<Step>, variables: &[Variable]) -> String {
     code::prune(&mut steps, &mut Names::new());
     let mut stages = Vec::new();
     cut(steps.clone(), &mut stages);
     connect(&mut stages, variables);
     stages.retain(|stage| !stage.steps.is_empty() || stage.filter.is_some());
-    if stages.len() < 2 {
-        return format!("for invocation_y in 0..count as i32 {{\n{}}}\n", code::print(&steps, variables));
+    let mut lane_steps = 0;
+    code::walk(&steps, &mut |step| {
+        lane_steps += usize::from(matches!(step, Step::Set(name, _) if variables[name.0].is_in_lanes()))
+    });
+    if stages.len() < 2 || lane_steps < LEAST_STEPS_FOR_STAGES && stages.iter().all(|stage| stage.filter.is_none()) {
+        return format!(
+            "for runs in runs {{ for (invocation_y, first_x, vectors) in runs.each() {{ for vector in 0..vectors {{
+let invocation_x = first_x + vector * lanes::COUNT as i32;
+{}}}}}}}\n",
+            code::print(&steps, variables)
+        );
     }
-    let mut cells = Cells::default();
-    let loops: String = stages.into_iter().map(|stage| write_stage(stage, &mut cells, variables)).collect();
+    let mut cells = [Cells::new("vectors"), Cells::new("words")];
+    let loops: String =
+        (0..).zip(stages).map(|(number, stage)| write_stage(number, stage, &mut cells, variables)).collect();
     format!(
-        "let rows = scratch.rows::<lanes::Vector, {}>();
-for first in (0..count).step_by(gfxlens_simd::GROUP) {{
-let mut group = gfxlens_simd::Group::of(count - first);
+        "let (items, vectors) = scratch.prepare::<lanes::Vector, {{ lanes::COUNT }}, {}>(runs);
+let mut words = [[0i32; {}]; gfxlens_simd::GROUP];
+for group in items.chunks(gfxlens_simd::GROUP) {{
+let mut running = group.len();
 {loops}}}\n",
-        cells.count
+        cells[0].count, cells[1].count
     )
 }
 
-/// Where in a row each waiting value is.
-#[derive(Default)]
+/// Where in a row of an array each waiting value is.
 struct Cells {
+    array: &'static str,
     held: BTreeMap<Name, usize>,
     count: usize,
 }
 
 impl Cells {
-    fn place(&mut self, name: Name) -> usize {
+    fn new(array: &'static str) -> Self {
+        Self { array, held: BTreeMap::new(), count: 0 }
+    }
+
+    /// Rust for a value's cell. It gets one if it has none.
+    fn of(&mut self, name: Name, row: &str) -> String {
         let free = (0..).find(|cell| !self.held.values().any(|held| held == cell)).unwrap_or_default();
         let cell = *self.held.entry(name).or_insert(free);
         self.count = self.count.max(cell + 1);
-        cell
+        format!("{}[{row}][{cell}]", self.array)
     }
 }
 
-fn write_stage(
-    Stage { steps, filter, results, mut inputs }: Stage,
-    cells: &mut Cells,
-    variables: &[Variable],
-) -> String {
-    let changed = code::set_by(&steps);
+/// A filter moves the rows of those that go on up, over the others. That takes no branch, which could not be predicted.
+fn write_stage(number: usize, stage: Stage, cells: &mut [Cells; 2], variables: &[Variable]) -> String {
+    let Stage { steps, filter, results, mut inputs } = stage;
+    let written = if filter.is_some() { results.clone() } else { &results & &code::set_by(&steps) };
+    let array_of = |name: Name| usize::from(!variables[name.0].is_in_lanes());
     // Each input is loaded just before its first use, so that it takes no register until then.
     let mut loads_for = |names: Names| -> Vec<Step> {
         let load = |name: Name| {
-            let text = format!("gfxlens_simd::kept::<{}, _>(&row[{}])", variables[name.0].rust_type, cells.held[&name]);
-            Step::Set(name, Rust { text, reads: Vec::new() })
+            let (rust_type, cell) = (variables[name.0].rust_type, cells[array_of(name)].of(name, "row"));
+            Step::Set(name, Rust::new(format!("gfxlens_simd::kept::<{rust_type}, _>(&{cell})"), []))
         };
         names.into_iter().filter(|name| inputs.remove(name)).map(load).collect()
     };
@@ -116,22 +138,20 @@ fn write_stage(
         body.extend(loads_for(&code::read_by(alone) | &code::set_by(alone)));
         body.push(step);
     }
-    body.extend(loads_for(filter.iter().flat_map(|filter| filter.reads.clone()).collect()));
+    body.extend(loads_for(filter.iter().flat_map(|filter| &filter.reads).chain(&written).copied().collect()));
 
     let mut rust = code::print(&body, variables);
-    cells.held.retain(|name, _| results.contains(name));
-    for &name in results.intersection(&changed) {
-        rust += &format!("gfxlens_simd::keep(&mut row[{}], {name});\n", cells.place(name));
+    cells.iter_mut().for_each(|cells| cells.held.retain(|name, _| results.contains(name)));
+    let row = if filter.is_some() { "going_on % gfxlens_simd::GROUP" } else { "row" };
+    for name in written {
+        rust += &format!("gfxlens_simd::keep(&mut {}, {name});\n", cells[array_of(name)].of(name, row));
     }
-    let (goes_on, shorten) = match filter {
-        Some(filter) => (format!("group.keep_if(member, {});\n", filter.text), "group.drop_the_rest();\n"),
-        None => (String::new(), ""),
-    };
-    format!(
-        "for index in 0..group.len() {{
-let member = group.member(index);
-let (row, invocation_y) = (&mut rows[member], (first + member) as i32);
-{rust}{goes_on}}}
-{shorten}"
-    )
+    let item = if number == 0 { "let (invocation_x, invocation_y) = (group[row].x(), group[row].y());\n" } else { "" };
+    let head = format!("for row in 0..running.min(gfxlens_simd::GROUP) {{\n{item}{rust}");
+    match filter {
+        Some(Rust { text, .. }) => {
+            format!("let mut going_on = 0;\n{head}going_on += usize::from({text});\n}}\nrunning = going_on;\n")
+        }
+        None => head + "}\n",
+    }
 }

@@ -7,7 +7,7 @@ use crate::code::{self, Label, Step};
 use crate::expression::{Operand, Scope};
 use crate::place::Place;
 use crate::runtime::Function;
-use crate::value::{Tree, Value};
+use crate::value::Value;
 use crate::writer::Writer;
 
 /// A call of the WGSL function of this name may end a stage.
@@ -41,10 +41,14 @@ pub(crate) struct Call<'a> {
 impl Writer<'_> {
     pub(crate) fn inline(&mut self, function: &naga::Function, arguments: Vec<Operand>) -> Translated<Option<Value>> {
         if let Some(native) = function.name.as_deref().and_then(Function::for_pairs)
-            && let ([Operand::Value(Tree::Leaf(a)), Operand::Value(Tree::Leaf(b))], Some(result)) =
-                (&arguments[..], &function.result)
+            && let Some(result) = &function.result
         {
-            return Ok(Some(self.zero(result.ty)?.map(&mut |zero| self.call(native, &[a, b], zero.kind))));
+            let scalars = arguments.iter().flat_map(|argument| match argument {
+                Operand::Value(value) => value.leaves(),
+                Operand::Pointer(_) => Vec::new(),
+            });
+            let scalars: Vec<_> = scalars.collect();
+            return Ok(Some(self.zero(result.ty)?.map(&mut |zero| self.call(native, &scalars, zero.kind))));
         }
         let mut slot_count = 0;
         let result = function.result.as_ref().map(|result| self.zero(result.ty)).transpose()?;

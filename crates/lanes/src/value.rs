@@ -47,17 +47,19 @@ pub(crate) struct Scalar {
     pub(crate) kind: Kind,
     pub(crate) shape: Shape,
     pub(crate) facts: Facts,
+    /// For a ramp, all its lanes, if they have a name. A later stage can then load them.
+    pub(crate) lanes: Option<Rust>,
 }
 
 impl Scalar {
     /// If the facts leave one value, it is that constant.
     pub(crate) fn new(rust: Rust, kind: Kind, shape: Shape, facts: Facts) -> Self {
-        facts.constant().map_or(Self { rust, kind, shape, facts }, |value| Self::constant(value, kind))
+        facts.constant().map_or(Self { rust, kind, shape, facts, lanes: None }, |value| Self::constant(value, kind))
     }
 
     pub(crate) fn constant(value: i32, kind: Kind) -> Self {
         let text = if kind == Kind::Bool { (value != 0).to_string() } else { format!("{value}i32") };
-        Self { rust: Rust::new(text, []), kind, shape: Shape::Uniform, facts: Facts::exactly(value) }
+        Self { rust: Rust::new(text, []), kind, shape: Shape::Uniform, facts: Facts::exactly(value), lanes: None }
     }
 
     pub(crate) fn is_uniform(&self) -> bool {
@@ -73,6 +75,7 @@ impl Scalar {
     pub(crate) fn in_lanes(&self) -> Rust {
         let function = match (self.shape, self.kind) {
             (Shape::Varying, _) => return self.rust.clone(),
+            (Shape::Ramp, _) if let Some(lanes) = &self.lanes => return lanes.clone(),
             (Shape::Ramp, _) => "ramp",
             (Shape::Uniform, Kind::Bool) => "splat_mask",
             (Shape::Uniform, _) => "splat",

@@ -98,7 +98,7 @@ impl Writer<'_> {
     pub(crate) fn bind(&mut self, value: Rust, kind: Kind, shape: Shape, facts: Facts, role: Role) -> Scalar {
         let name = self.fresh_name(kind, shape, role);
         self.steps.push(Step::Set(name, value));
-        Scalar { rust: Rust::of(name), kind, shape, facts }
+        Scalar { rust: Rust::of(name), kind, shape, facts, lanes: None }
     }
 
     /// Gives the steps that `write` adds, in place of adding them.
@@ -108,15 +108,14 @@ impl Writer<'_> {
         Ok((std::mem::replace(&mut self.steps, outer), result))
     }
 
-    fn builtin(&self, binding: Option<&Binding>) -> Translated<Operand> {
+    fn builtin(&mut self, binding: Option<&Binding>) -> Translated<Operand> {
         if binding != Some(&Binding::BuiltIn(BuiltIn::GlobalInvocationId)) {
             return self.refuse("an entry point can take only `global_invocation_id`");
         }
-        let counter = |name: &str, shape| Scalar {
-            rust: Rust::new(name.to_owned(), []),
-            kind: Kind::Unsigned,
-            shape,
-            facts: Facts::ANY,
+        let mut counter = |name: &str, shape| {
+            let first =
+                self.bind(Rust::new(name.to_owned(), []), Kind::Unsigned, Shape::Uniform, Facts::ANY, Role::Result);
+            Scalar { shape, ..first }
         };
         let (x, y) = (counter("invocation_x", Shape::Ramp), counter("invocation_y", Shape::Uniform));
         Ok(Operand::Value(Tree::of_leaves([x, y, Scalar::constant(0, Kind::Unsigned)])))

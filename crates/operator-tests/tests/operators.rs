@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use gfxlens_render::gpu::Context;
 use gfxlens_render::{Adapter, Level};
+use gfxlens_simd::{Runs, Scratch};
 use gfxlens_testkit::{Failed, Need};
 
 include!(concat!(env!("OUT_DIR"), "/operators.rs"));
 
 const PAIRS: usize = 64 * 64;
 /// The shader applies its list of operators three times.
-const RESULTS_PER_PAIR: usize = 3 * 46;
+const RESULTS_PER_PAIR: usize = 3 * 58;
 const WORKGROUPS: [u32; 2] = [4, 16];
 /// What a result holds until it is written.
 const UNWRITTEN: i32 = 0x5A5A_5A5A;
@@ -34,7 +35,8 @@ fn check(context: &Context, level: Level) -> Result<(), Failed> {
     let operands = operands();
     let mut on_cpu = vec![UNWRITTEN; PAIRS * RESULTS_PER_PAIR];
     let mut on_gpu = on_cpu.clone();
-    operators(level, WORKGROUPS, &operands, &operands, &mut on_cpu);
+    let runs = Runs { first_x: &[0; 64], vectors: &[64 / level.lanes() as i32; 64] };
+    operators(level, &mut Scratch::default(), &[runs], &operands, &operands, &mut on_cpu);
 
     let [pipeline] = context.compile(
         &[gfxlens_shaders::programs::PAIRS, ("operators.wgsl", include_str!("operators.wgsl"))],

@@ -70,6 +70,16 @@ fn apply(cursor: ptr<function, u32>, pair: u32, a: i32, b: i32, steady: i32) {
     put(cursor, pair, i32(pair_max(ua, ub)));
     put(cursor, pair, i32(pair_greater(ua, ub)));
     put(cursor, pair, pair_dot(ua, ub));
+    put(cursor, pair, i32(pair_mul_round(ua, ub)));
+    put(cursor, pair, i32(pair_join(ua, ub)));
+    put(cursor, pair, i32(pair_lows(ua, ub)));
+    put(cursor, pair, i32(pair_highs(ua, ub)));
+    put(cursor, pair, i32(bytes_min(ua, ub)));
+    put(cursor, pair, i32(bytes_max(ua, ub)));
+    put(cursor, pair, i32(bytes_dot(ua, ub)));
+    put(cursor, pair, i32(pair_of_low(ua)));
+    put(cursor, pair, i32(pair_of_high(ua)));
+    put(cursor, pair, i32(pair_saturate(a, b)));
     put(cursor, pair, a & b);
     put(cursor, pair, a | b);
     put(cursor, pair, a ^ b);
@@ -88,6 +98,7 @@ fn apply(cursor: ptr<function, u32>, pair: u32, a: i32, b: i32, steady: i32) {
     put(cursor, pair, countLeadingZeros(a));
     put(cursor, pair, firstLeadingBit(a));
     put(cursor, pair, i32(firstLeadingBit(ua)));
+    put(cursor, pair, firstLeadingBit((a & 0x3fffff) | 1));
     put(cursor, pair, firstTrailingBit(a));
     put(cursor, pair, flags(vec4((a < b), (a <= b), (a > b), (a >= b))));
     put(cursor, pair, flags(vec4((ua < ub), (ua <= ub), (ua > ub), (ua >= ub))));
@@ -99,6 +110,9 @@ fn apply(cursor: ptr<function, u32>, pair: u32, a: i32, b: i32, steady: i32) {
     put(cursor, pair, select(a, b, q));
     put(cursor, pair, operands[ua & 63u]);
     put(cursor, pair, words[ua & 63u]);
+    let first = ua % 61u;
+    let four = vec4i(words[first], words[first + 1u], words[first + 2u], words[first + 3u]) * vec4i(1, 3, 5, 7);
+    put(cursor, pair, four.x + four.y + four.z + four.w);
     put(cursor, pair, control_flow(a, b, steady));
     if a < b {
         results[pair + *cursor * 4096u] = b;

@@ -9,6 +9,11 @@ pub(crate) fn pair([low, high]: [i32; 2]) -> u32 {
     (low & 0xFFFF | high << 16) as u32
 }
 
+/// A `Color` of `color.wgsl`.
+pub(crate) fn color([red, green, blue, alpha]: [i32; 4]) -> [u32; 2] {
+    [pair([red, blue]), pair([green, alpha])]
+}
+
 pub(crate) fn flags_that_hold(flags: impl IntoIterator<Item = (bool, u32)>) -> u32 {
     flags.into_iter().fold(0, |set, (holds, flag)| if holds { set | flag } else { set })
 }

@@ -5,6 +5,7 @@ use std::array::from_fn;
 use gfxlens_gbi::combiner::{ALPHA, COLOR};
 use gfxlens_shaders::rdp::*;
 
+use crate::bits::color;
 use crate::registers::PixelRegisters;
 
 /// The combiner's 1.
@@ -78,7 +79,7 @@ impl Selectors<'_> {
             alpha_sources: alphas.map(|input| input.source),
             constants: from_fn(|term| {
                 let [red, green, blue, _] = colors[term].constant;
-                [red, green, blue, alphas[term].constant[3]]
+                color([red, green, blue, alphas[term].constant[3]])
             }),
             scales_by_alpha: (scales_by_alpha && colors[C].source != FROM_CONSTANT).into(),
             padding: [0; 3],

@@ -1,5 +1,7 @@
 //! What a stream leaves behind: memory, and the picture in it.
 
+use std::ops::Range;
+
 use gfxlens_memory::Rdram;
 
 use crate::Fault;
@@ -56,6 +58,16 @@ impl Picture {
     /// One row, in the form of `pixel_format.wgsl`.
     pub fn row(&self, y: usize) -> &[u32] {
         self.surface.row(y)
+    }
+
+    /// Pixels from one row to the next in [`padded_rows`](Self::padded_rows).
+    pub fn stride(&self) -> usize {
+        self.surface.stride()
+    }
+
+    /// Some rows, each with at least a cell of padding after it.
+    pub fn padded_rows(&self, rows: Range<usize>) -> &[u32] {
+        &self.surface.pixels.words()[rows.start * self.stride()..rows.end * self.stride()]
     }
 
     /// The index in the stream of the command that last wrote a pixel, if authors were recorded.

@@ -4,11 +4,11 @@ use gfxlens_gbi::Field;
 use gfxlens_gbi::other_mode::*;
 use gfxlens_shaders::rdp::{self as shader, BlenderCycle, Mode};
 
-use crate::bits::flags_that_hold;
+use crate::bits::{color, flags_that_hold};
 use crate::combiner;
 use crate::registers::PixelRegisters;
 
-const FLAGS: [(Field, u32); 22] = [
+const FLAGS: [(Field, u32); 21] = [
     (ALPHA_COMPARE, shader::MODE_ALPHA_COMPARE),
     (DITHER_ALPHA, shader::MODE_NOISY_THRESHOLD),
     (ANTIALIAS, shader::MODE_ANTIALIAS),
@@ -25,7 +25,6 @@ const FLAGS: [(Field, u32); 22] = [
     (BILERP[1], shader::MODE_FILTERS << 1),
     (MID_TEXEL, shader::MODE_MID_TEXEL),
     (SAMPLE_QUAD, shader::MODE_SAMPLE_QUAD),
-    (PALETTE_IS_IA, shader::MODE_PALETTE_IS_IA),
     (PALETTE, shader::MODE_PALETTE),
     (TEXTURE_LOD, shader::MODE_DETAIL_PICKS_TILE),
     (SHARPEN, shader::MODE_SHARPEN),
@@ -44,8 +43,8 @@ pub(crate) fn decode(registers: &PixelRegisters) -> Mode {
     let mut mode = Mode {
         combiner: combiner::decode(registers),
         blender: [blender(0), blender(two_cycles.into())],
-        fog_color: registers.fog_color.map(i32::from),
-        blend_color: registers.blend_color.map(i32::from),
+        fog_color: color(registers.fog_color.map(i32::from)),
+        blend_color: color(registers.blend_color.map(i32::from)),
         yuv_factors: registers.yuv_factors.map(i32::from),
         key_width: registers.key_width.map(i32::from),
         flags: flags_that_hold(FLAGS.map(|(field, flag)| (registers.is_set(field), flag))),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gfxlens_gbi::other_mode::{DEPTH_COMPARE, DEPTH_UPDATE, DETAIL, PALETTE, TEXTURE_LOD};
+use gfxlens_gbi::other_mode::{DEPTH_COMPARE, DEPTH_UPDATE, DETAIL, PALETTE, PALETTE_IS_IA, TEXTURE_LOD};
 use gfxlens_shaders::edges::{EDGES_LOOK_PAST_SPANS, Edges};
 use gfxlens_shaders::rdp::{self as shader, Mode, Primitive, Tile};
 
@@ -10,12 +10,15 @@ use crate::memory::overlap;
 use crate::registers::{PixelRegisters, Registers, TILE_COUNT};
 use crate::scaling::Scaling;
 use crate::surface::Layout;
+use crate::tile::Palette;
 use crate::words::Words;
 use crate::{edges, mode, tile};
 
 /// These keep each buffer far below the 128 MiB that every wgpu device can bind.
 const MAX_PRIMITIVES: usize = 1 << 15;
 const MAX_TEXTURE_MEMORY_WORDS: usize = 1 << 22;
+/// Room for a usual frame, so that the buffers are seldom moved.
+const USUAL_PRIMITIVES: usize = 256;
 
 /// The images that a pass draws to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +41,8 @@ pub struct Pass {
     texture_memories: Words,
     /// For each primitive, what the edge walker makes its spans from.
     pub edges: Vec<Edges>,
+    /// About how many pixels the primitives have in all, and rather more than less.
+    pub pixels: u64,
     /// The picture's rows that each primitive may draw to.
     primitive_rows: Vec<Range<i32>>,
     pub(crate) images: Images,
@@ -58,18 +63,19 @@ struct TileChoice {
     cycles: usize,
     /// If the level of detail picks among them, how many it may reach.
     by_detail: Option<usize>,
-    through_palette: bool,
+    palette: Option<Palette>,
 }
 
 impl Pass {
     pub(crate) fn new(images: Images, scaling: Scaling) -> Self {
         Self {
-            primitives: Vec::new(),
+            primitives: Vec::with_capacity(USUAL_PRIMITIVES),
             modes: Vec::new(),
             tiles: Vec::new(),
             texture_memories: Words::default(),
-            edges: Vec::new(),
-            primitive_rows: Vec::new(),
+            edges: Vec::with_capacity(USUAL_PRIMITIVES),
+            pixels: 0,
+            primitive_rows: Vec::with_capacity(USUAL_PRIMITIVES),
             images,
             scaling,
             rows: 0,
@@ -83,6 +89,12 @@ impl Pass {
     /// The `texture_memories` buffer.
     pub fn texture_memories(&self) -> &[u32] {
         self.texture_memories.words()
+    }
+
+    /// A primitive's own copy of texture memory. It is empty if no primitive has a texture.
+    pub fn texture_memory_of(&self, primitive: &Primitive) -> &[u32] {
+        let from_start = &self.texture_memories()[primitive.texture_memory as usize..];
+        from_start.get(..shader::TEXTURE_MEMORY_WORDS as usize).unwrap_or_default()
     }
 
     /// The index of each primitive that may draw to these rows.
@@ -149,7 +161,9 @@ impl Pass {
                 // There is a tile for each level, and perhaps a detail texture before them.
                 by_detail: (pixel.is_set(TEXTURE_LOD) && !pixel.fills_or_copies())
                     .then_some(TILE_COUNT.min(primitive.last_level as usize + 1 + usize::from(pixel.is_set(DETAIL)))),
-                through_palette: pixel.is_set(PALETTE),
+                palette: pixel
+                    .is_set(PALETTE)
+                    .then(|| if pixel.is_set(PALETTE_IS_IA) { Palette::IntensityAlpha } else { Palette::Rgba }),
             };
             primitive.tile_ranges = self.tile_ranges(choice, registers);
             primitive.texture_memory = *self.last_texture_memory.get_or_insert_with(|| {
@@ -174,7 +188,7 @@ impl Pass {
         let mut offer = |numbers: Range<usize>| {
             let start = self.tiles.len();
             for number in numbers.map(|number| number % TILE_COUNT) {
-                tile::decode(number, &registers.tiles[number], choice.through_palette, &mut self.tiles);
+                tile::decode(number, &registers.tiles[number], choice.palette, &mut self.tiles);
             }
             [start as u32, (self.tiles.len() - start) as u32]
         };

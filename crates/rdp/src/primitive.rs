@@ -5,7 +5,7 @@ use gfxlens_gbi::rdp::{Edge, Gradient, Rectangle, TextureRectangle, Triangle};
 use gfxlens_shaders::edges::Edges;
 use gfxlens_shaders::rdp::{CYCLE_COPY, Primitive, STEEPEST_SLOPE_LOG};
 
-use crate::bits::pair;
+use crate::bits::color;
 use crate::edges::{self, Clip};
 use crate::registers::{PixelRegisters, Registers};
 use crate::scaling::Scaling;
@@ -65,10 +65,10 @@ pub(crate) fn set_up(triangle: &Triangle, registers: &Registers, scaling: Scalin
     let primitive = Primitive {
         shade_step: edges.shade.step,
         stwz_step: edges.stwz.step,
-        shade_coarse_steps: triangle.shade.map(|gradient| pair([gradient.dx >> 14, gradient.dy >> 14])),
+        shade_coarse_steps: [color(triangle.shade.map(|it| it.dx >> 14)), color(triangle.shade.map(|it| it.dy >> 14))],
         stwz_row_step: [s, t, w, depth].map(|gradient| gradient.dy & row_step_mask),
         depth_coarse_step: [depth.dx >> 10, depth.dy >> 10],
-        depth_slope,
+        depth_slope_bit: depth_slope.max(1).ilog2() as i32,
         depth_slope_log: slope_log(depth_slope),
         direction: edges.direction,
         first_tile: triangle.tile.into(),

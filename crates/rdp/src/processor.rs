@@ -173,13 +173,14 @@ impl Processor<'_> {
             return Ok(());
         }
         self.check_mode(&images)?;
-        self.budget.draw(&edges, self.scaling.x.side(images.color.width))?;
+        let pixels = self.budget.draw(&edges, self.scaling.x.side(images.color.width))?;
         if self.pass.as_ref().is_some_and(|pass| pass.images != images || pass.is_full()) {
             self.end_pass()?;
         }
         // Zero stands for no author.
         primitive.author = index as u32 + 1;
         let pass = self.pass.get_or_insert_with(|| Pass::new(images, self.scaling));
+        pass.pixels += pixels;
         pass.push(edges, primitive, &self.registers, || self.texture_memory.words(self.memory.rdram()));
         Ok(())
     }

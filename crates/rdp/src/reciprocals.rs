@@ -13,12 +13,12 @@ const fn reciprocal(index: usize) -> i32 {
     (((COUNT << 14) + rounding) / divisor) as i32
 }
 
-/// The shader's `reciprocals` buffer: each reciprocal above the fall to the next.
+/// The shader's `reciprocals` buffer: each reciprocal above the step to the next.
 pub static RECIPROCALS: [i32; COUNT] = {
     let mut table = [0; COUNT];
     let mut index = 0;
     while index < COUNT {
-        table[index] = reciprocal(index) << 16 | (reciprocal(index) - reciprocal(index + 1));
+        table[index] = reciprocal(index) << 16 | (reciprocal(index + 1) - reciprocal(index)) & 0xFFFF;
         index += 1;
     }
     table

@@ -13,8 +13,16 @@ const NIBBLES: i32 = TEXTURE_MEMORY_WORDS as i32 * 8;
 /// Larger shifts go to the left, by 16 less the shift.
 const LARGEST_RIGHT_SHIFT: u8 = 10;
 
+/// What the entries of a palette hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Palette {
+    Rgba,
+    IntensityAlpha,
+}
+
 /// Appends one tile, or two for the planes of YUV.
-pub(crate) fn decode(number: usize, descriptor: &TileDescriptor, through_palette: bool, tiles: &mut Vec<Tile>) {
+pub(crate) fn decode(number: usize, descriptor: &TileDescriptor, palette: Option<Palette>, tiles: &mut Vec<Tile>) {
+    let through_palette = palette.is_some();
     let TileDescriptor { tile, region } = *descriptor;
     let axes = [tile.s, tile.t];
     let (low, high) = ([region.s_low, region.t_low].map(i32::from), [region.s_high, region.t_high].map(i32::from));
@@ -49,7 +57,9 @@ pub(crate) fn decode(number: usize, descriptor: &TileDescriptor, through_palette
         flags: flags_that_hold([
             (axes.iter().any(|axis| axis.shift != 0), TILE_SHIFTS),
             (mirror_bit != 0, TILE_MIRRORS),
+            (palette == Some(Palette::IntensityAlpha), TILE_PALETTE_IS_IA),
         ]),
+        ..Tile::default()
     };
     tiles.push(decoded);
     if format == TEXEL_CHROMA {

@@ -1,5 +1,7 @@
 //! Bounds the work of one stream. A few hundred bytes of lists can ask for hours of drawing.
 
+use std::ops::Range;
+
 use gfxlens_gbi::rdp::Scale;
 use gfxlens_shaders::edges::{EDGES_NATIVE, Edges, X_BITS};
 
@@ -34,12 +36,14 @@ impl Budget {
         Ok(())
     }
 
-    /// Each row counts as wide as the widest, and once more for each row of the image that it may wrap over.
-    pub(crate) fn draw(&mut self, edges: &Edges, image_width: u32) -> Result<(), FaultKind> {
+    /// Each row counts as wide as the widest, and once more for each row of the image that it may wrap over. Gives
+    /// that count.
+    pub(crate) fn draw(&mut self, edges: &Edges, image_width: u32) -> Result<u64, FaultKind> {
         let scissor = u64::from((edges.scissor[1] - edges.scissor[0]).unsigned_abs()) / 8;
         let wraps = u64::from(edges.scissor[1].unsigned_abs().saturating_sub(1) / 8 / image_width);
         let width = widest_row(edges).min(scissor) + PIXELS_PER_ROW * (1 + wraps);
-        self.spend(edges::rows(edges).len() as u64 * width)
+        let pixels = edges::rows(edges).len() as u64 * width;
+        self.spend(pixels).map(|()| pixels)
     }
 
     pub(crate) fn load(&mut self, load: &Load) -> Result<(), FaultKind> {
@@ -56,19 +60,17 @@ fn widest_row(edges: &Edges) -> u64 {
     let rows = edges::rows(edges);
     let middle = (edges.middle >> 2).clamp(rows.start, rows.end);
     let [major_slope, upper_slope, lower_slope] = edges.slopes;
-    let parts = [(rows.start..middle, edges.upper, upper_slope), (middle..rows.end, edges.lower, lower_slope)];
-    let widths = parts.into_iter().filter(|(rows, ..)| !rows.is_empty()).flat_map(|(rows, minor, minor_slope)| {
-        let ends = |[x, ..]: [i32; 4], slope: i32| {
-            let first = i64::from(x.wrapping_add(slope.wrapping_mul(rows.start)));
-            [first, first + i64::from(slope) * rows.len() as i64]
+    let is_native = edges.flags & EDGES_NATIVE != 0;
+    let widest_of = |rows: Range<i32>, [minor_x, ..]: [i32; 4], minor_slope: i32| {
+        let width_after = |steps: usize| {
+            let edge = |x: i32, slope: i32| {
+                i64::from(x.wrapping_add(slope.wrapping_mul(rows.start))) + i64::from(slope) * steps as i64
+            };
+            let (major, minor) = (edge(edges.major[0], major_slope), edge(minor_x, minor_slope));
+            let wraps = (major.unsigned_abs() | minor.unsigned_abs()) >> (X_BITS - 1) != 0;
+            if is_native && wraps { u64::MAX } else { major.abs_diff(minor) >> 16 }
         };
-        let (major, minor) = (ends(edges.major, major_slope), ends(minor, minor_slope));
-        let wraps = |x: i64| x.unsigned_abs() >> (X_BITS - 1) != 0;
-        let is_native = edges.flags & EDGES_NATIVE != 0;
-        [0, 1].map(|end| match is_native && (wraps(major[end]) || wraps(minor[end])) {
-            true => u64::MAX,
-            false => major[end].abs_diff(minor[end]) >> 16,
-        })
-    });
-    widths.max().unwrap_or(0)
+        if rows.is_empty() { 0 } else { width_after(0).max(width_after(rows.len())) }
+    };
+    widest_of(rows.start..middle, edges.upper, upper_slope).max(widest_of(middle..rows.end, edges.lower, lower_slope))
 }

@@ -71,8 +71,8 @@ pub trait Device: std::fmt::Display + Send + Sync {
     /// Runs the pixel pipeline over a pass.
     fn draw_pass(&self, pass: &Pass, target: Target) -> Result<(), DeviceError>;
 
-    /// Runs stages of the VI over a strip of pixels.
-    fn run_stages(&self, stages: &[Stage], strip: &mut Strip) -> Result<(), DeviceError>;
+    /// Runs stages of the VI over a strip. The first buffer takes the result, and the second is spare.
+    fn run_stages(&self, stages: &[Stage], strip: &Strip, buffers: &mut [Vec<u32>; 2]) -> Result<(), DeviceError>;
 
     /// About how many pixels to give [`run_stages`](Self::run_stages) at once.
     fn strip_pixels(&self) -> usize;

@@ -1,10 +1,12 @@
 //! Runs the edge walker, a block of a primitive's rows at a time.
 
+use std::mem::offset_of;
+
 use gfxlens_kernels as kernels;
 use gfxlens_rdp::{Pass, Target};
-use gfxlens_shaders::edges::{BLOCK_ROWS, Block, Cut, WALK_GROUP};
+use gfxlens_shaders::edges::{BLOCK_ROWS, Block, Cut};
 use gfxlens_shaders::rdp::Span;
-use gfxlens_simd::Level;
+use gfxlens_simd::{Level, Runs, Scratch};
 
 const ROWS: usize = BLOCK_ROWS as usize;
 
@@ -13,6 +15,7 @@ const ROWS: usize = BLOCK_ROWS as usize;
 #[repr(align(64))]
 pub(crate) struct Columns<const WORDS: usize>(pub(crate) [[i32; ROWS]; WORDS]);
 
+#[cfg(feature = "gpu")]
 impl<const WORDS: usize> Columns<WORDS> {
     pub(crate) fn row<T: bytemuck::Pod>(&self, index: usize) -> T {
         bytemuck::must_cast::<[i32; WORDS], T>(std::array::from_fn(|word| self.0[word][index % ROWS]))
@@ -39,8 +42,16 @@ pub(crate) struct Walker {
 
 impl Spans {
     /// Where each span lies in its row.
+    #[cfg(feature = "gpu")]
     pub(crate) fn cuts(&self) -> impl Iterator<Item = Cut> {
         (0..self.len).map(|index| self.cuts.row(index))
+    }
+
+    /// The same as pieces: those before the wholly covered ones, those, and the rest.
+    pub(crate) fn runs(&self) -> [Runs<'_>; 3] {
+        let column = |offset: usize| &self.cuts.0[offset / size_of::<i32>()..];
+        let (first_x, pieces) = (column(offset_of!(Cut, first_x)), column(offset_of!(Cut, pieces)));
+        std::array::from_fn(|run| Runs { first_x: &first_x[run][..self.len], vectors: &pieces[run][..self.len] })
     }
 }
 
@@ -63,11 +74,11 @@ impl Walker {
                 for first_row in rows.clone().step_by(ROWS) {
                     spans.first_row = (first_row + wraps - band_rows.start) as usize;
                     spans.len = ROWS.min((rows.end - first_row) as usize);
-                    let (workgroups, block) =
-                        ([(spans.len as u32).div_ceil(WALK_GROUP), 1], Block { first_row, wraps, ..*block });
+                    let (vectors, block) = (spans.len.div_ceil(level.lanes()), Block { first_row, wraps, ..*block });
                     kernels::walk_edges(
                         *level,
-                        workgroups,
+                        &mut Scratch::default(),
+                        &[Runs { first_x: &[0], vectors: &[vectors as i32] }],
                         &pass.edges[primitive],
                         &block,
                         &mut spans.spans.0,

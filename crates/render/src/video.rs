@@ -32,46 +32,60 @@ pub enum Stage {
     FillDivots,
 }
 
-/// Some rows of an image as one long row, with a margin of the pixels around them.
-#[derive(Debug)]
-pub struct Strip {
-    pub(crate) pixels: Vec<u32>,
-    /// The strip's own pixels.
-    own: Range<usize>,
-    width: usize,
-    format: u32,
+impl Stage {
+    /// Such a stage comes first. The others read what the one before wrote.
+    pub(crate) fn reads_picture(self) -> bool {
+        matches!(self, Self::Fetch | Self::Widen)
+    }
 }
 
-impl Strip {
-    /// The divot filter looks one pixel aside, and from there the others look a row and a pixel, or two pixels, away.
-    fn margin(width: usize) -> usize {
-        width + 3
-    }
+/// Some rows of a picture. The VI works on them as one long row, with a margin of the rows around them.
+#[derive(Debug)]
+pub struct Strip<'a> {
+    /// The picture's rows among those, with their padding.
+    pub(crate) source: &'a [u32],
+    /// From one row to the next in the stages' output. Only the VI needs the padding gone.
+    pitch: usize,
+    /// Where the picture's rows lie there, and where the strip's own do.
+    from_picture: Range<usize>,
+    own: Range<usize>,
+    len: usize,
+    scan: Scan,
+}
 
-    /// Above and below the image lies black with no coverage.
-    fn new(picture: &Picture, rows: Range<usize>) -> Self {
-        let (width, format) = (picture.width(), picture.format);
-        // The last workgroup of a stage runs past its end.
-        let margin_rows = (Self::margin(width) + SCAN_GROUP as usize).div_ceil(width);
-        let mut pixels = Vec::with_capacity((rows.len() + 2 * margin_rows) * width);
-        for y in (rows.start..rows.end + 2 * margin_rows).map(|y| y.checked_sub(margin_rows)) {
-            match y.filter(|&y| y < picture.height) {
-                Some(y) => pixels.extend_from_slice(picture.row(y)),
-                None => pixels.resize(pixels.len() + width, 0),
-            }
+impl<'a> Strip<'a> {
+    fn new(picture: &'a Picture, rows: Range<usize>, video: Video) -> Self {
+        let (width, stride) = (picture.width(), picture.stride());
+        // The divot filter looks one pixel aside, and from there the others look a row and a pixel, or two pixels, away.
+        let (pitch, margin_rows) = if video == Video::On { (width, (width + 3).div_ceil(width)) } else { (stride, 0) };
+        let source_rows = rows.start.saturating_sub(margin_rows)..(rows.end + margin_rows).min(picture.height);
+        let in_strip = |row: usize| (row + margin_rows - rows.start) * pitch;
+        Self {
+            source: picture.padded_rows(source_rows.clone()),
+            pitch,
+            from_picture: in_strip(source_rows.start)..in_strip(source_rows.end),
+            own: in_strip(rows.start)..in_strip(rows.end),
+            // The last workgroup of a stage runs past its end.
+            len: in_strip(rows.end + margin_rows) + SCAN_GROUP as usize,
+            scan: Scan { width: width as u32, first: 0, format: picture.format, stride: stride as u32 },
         }
-        Self { pixels, own: margin_rows * width..(margin_rows + rows.len()) * width, width, format }
     }
 
-    /// What a stage must work on, so that the later ones have what they read.
-    pub(crate) fn work(&self, stage: Stage) -> (Scan, [u32; 2]) {
-        let margin = match stage {
-            Stage::Fetch => Self::margin(self.width),
-            Stage::Smooth => 1,
-            Stage::Widen | Stage::FillDivots => 0,
+    /// What a stage must work on, so that the later ones have what they read: some rows of some pixels.
+    pub(crate) fn work(&self, stage: Stage) -> (Scan, [usize; 2]) {
+        let (first, pixels, rows) = match stage {
+            Stage::Fetch => (self.from_picture.start, self.pitch, self.from_picture.len() / self.pitch),
+            Stage::Smooth => (self.own.start - 1, self.own.len() + 2, 1),
+            Stage::Widen | Stage::FillDivots => (self.own.start, self.own.len(), 1),
         };
-        let scan = Scan { width: self.width as u32, first: (self.own.start - margin) as u32, format: self.format };
-        (scan, [((self.own.len() + 2 * margin) as u32).div_ceil(SCAN_GROUP), 1])
+        (Scan { first: first as u32, ..self.scan }, [pixels, rows])
+    }
+
+    fn prepare(&self, buffers: &mut [Vec<u32>]) {
+        buffers.iter_mut().for_each(|buffer| buffer.resize(self.len, 0));
+        // Above and below the image lies black with no coverage.
+        buffers[0][..self.from_picture.start].fill(0);
+        buffers[0][self.from_picture.end..].fill(0);
     }
 }
 
@@ -85,19 +99,24 @@ impl dyn Device + '_ {
         let mut image = RgbaImage::new(picture.width() as u32, picture.height as u32);
         let row_bytes = picture.width() * BYTES_PER_PIXEL;
         let strip_rows = (self.strip_pixels() / picture.width()).max(LEAST_STRIP_ROWS);
-        let scan_strip = |(index, bytes): (usize, &mut [u8])| {
+        let scan_strip = |buffers: &mut [Vec<u32>; 2], (index, bytes): (usize, &mut [u8])| {
             let top = index * strip_rows;
-            let mut strip = Strip::new(picture, top..top + bytes.len() / row_bytes);
-            self.run_stages(stages, &mut strip)?;
-            for (bytes, pixel) in bytes.as_chunks_mut().0.iter_mut().zip(&strip.pixels[strip.own]) {
-                *bytes = pixel.to_le_bytes();
+            let strip = Strip::new(picture, top..top + bytes.len() / row_bytes, video);
+            strip.prepare(&mut buffers[..stages.len().min(2)]);
+            self.run_stages(stages, &strip, buffers)?;
+            for (bytes, row) in bytes.chunks_mut(row_bytes).zip(buffers[0][strip.own].chunks(strip.pitch)) {
+                bytes.as_chunks_mut().0.iter_mut().zip(row).for_each(|(bytes, pixel)| *bytes = pixel.to_le_bytes());
             }
             Ok(())
         };
         if self.uses_threads() {
-            image.par_chunks_mut(strip_rows * row_bytes).enumerate().try_for_each(scan_strip)?;
+            image.par_chunks_mut(strip_rows * row_bytes).enumerate().try_for_each_init(Default::default, scan_strip)?;
         } else {
-            image.chunks_mut(strip_rows * row_bytes).enumerate().try_for_each(scan_strip)?;
+            let mut buffers = Default::default();
+            image
+                .chunks_mut(strip_rows * row_bytes)
+                .enumerate()
+                .try_for_each(|strip| scan_strip(&mut buffers, strip))?;
         }
         Ok(image)
     }

@@ -4,6 +4,8 @@
 
 use std::arch::x86_64::*;
 
+use crate::arrays::{EXPONENT_BIAS, MANTISSA_BITS};
+
 pub const COUNT: usize = 8;
 pub type Vector = __m256i;
 /// All ones or all zeroes in each lane.
@@ -30,18 +32,19 @@ crate::with_avx2! {
     pub fn max_signed(a: Vector, b: Vector) -> Vector { _mm256_max_epi32(a, b) }
     pub fn min_unsigned(a: Vector, b: Vector) -> Vector { _mm256_min_epu32(a, b) }
     pub fn max_unsigned(a: Vector, b: Vector) -> Vector { _mm256_max_epu32(a, b) }
-    pub fn shl(a: Vector, count: Vector) -> Vector { _mm256_sllv_epi32(a, shift_count(count)) }
-    pub fn shr_signed(a: Vector, count: Vector) -> Vector { _mm256_srav_epi32(a, shift_count(count)) }
-    pub fn shr_unsigned(a: Vector, count: Vector) -> Vector { _mm256_srlv_epi32(a, shift_count(count)) }
+    pub fn shl(a: Vector, count: Vector) -> Vector { _mm256_sllv_epi32(a, count) }
+    pub fn shr_signed(a: Vector, count: Vector) -> Vector { _mm256_srav_epi32(a, count) }
+    pub fn shr_unsigned(a: Vector, count: Vector) -> Vector { _mm256_srlv_epi32(a, count) }
 
     /// AVX2 has no such instruction, so read the exponent of the value as a float.
+    pub fn highest_bit_small(a: Vector) -> Vector {
+        let sign_and_exponent = _mm256_srli_epi32::<MANTISSA_BITS>(_mm256_castps_si256(_mm256_cvtepi32_ps(a)));
+        sub(sign_and_exponent, splat(EXPONENT_BIAS))
+    }
     pub fn leading_zeros(a: Vector) -> Vector {
-        const MANTISSA_BITS: i32 = 23;
-        const EXPONENT_OF_BIT_31: i32 = 127 + 31;
         // Clearing the bit below the highest keeps the conversion from rounding up to the next power of two.
         let sparse = _mm256_andnot_si256(_mm256_srli_epi32::<1>(a), a);
-        let sign_and_exponent = _mm256_srli_epi32::<MANTISSA_BITS>(_mm256_castps_si256(_mm256_cvtepi32_ps(sparse)));
-        min_signed(max_signed(sub(splat(EXPONENT_OF_BIT_31), sign_and_exponent), splat(0)), splat(32))
+        min_signed(max_signed(sub(splat(31), highest_bit_small(sparse)), splat(0)), splat(32))
     }
 
     pub fn pair_add(a: Vector, b: Vector) -> Vector { _mm256_add_epi16(a, b) }
@@ -53,10 +56,26 @@ crate::with_avx2! {
     pub fn pair_max(a: Vector, b: Vector) -> Vector { _mm256_max_epi16(a, b) }
     pub fn pair_dot(a: Vector, b: Vector) -> Vector { _mm256_madd_epi16(a, b) }
     pub fn pair_greater(a: Vector, b: Vector) -> Vector { _mm256_cmpgt_epi16(a, b) }
+    pub fn pair_mul_round(a: Vector, b: Vector) -> Vector { _mm256_mulhrs_epi16(a, b) }
+    pub fn pair_join(a: Vector, b: Vector) -> Vector { _mm256_blend_epi16::<0xAA>(a, b) }
+    pub fn pair_saturate(a: Vector, b: Vector) -> Vector {
+        shuffle_bytes(_mm256_packs_epi32(a, b), crate::arrays::INTERLEAVING_HALVES)
+    }
+    fn shuffle_bytes(a: Vector, order: [u8; 16]) -> Vector { _mm256_shuffle_epi8(a, opaque(bytemuck::cast([order; 2]))) }
+    pub fn bytes_dot(a: Vector, b: Vector) -> Vector { _mm256_maddubs_epi16(a, b) }
+    pub fn bytes_min(a: Vector, b: Vector) -> Vector { _mm256_min_epu8(a, b) }
+    pub fn bytes_max(a: Vector, b: Vector) -> Vector { _mm256_max_epu8(a, b) }
 
+    /// Hides what the lanes hold from the compiler. It packs those that it knows to be booleans into half a register and
+    /// unpacks them again, and it splits a known shuffle into two.
+    fn opaque(mut lanes: Vector) -> Vector {
+        // SAFETY: there is no instruction, only a comment.
+        unsafe { std::arch::asm!("/* {} */", inout(ymm_reg) lanes, options(pure, nomem, nostack, preserves_flags)) };
+        lanes
+    }
     pub fn splat_mask(value: bool) -> Mask { splat(-i32::from(value)) }
-    pub fn equal(a: Vector, b: Vector) -> Mask { _mm256_cmpeq_epi32(a, b) }
-    pub fn less_signed(a: Vector, b: Vector) -> Mask { _mm256_cmpgt_epi32(b, a) }
+    pub fn equal(a: Vector, b: Vector) -> Mask { opaque(_mm256_cmpeq_epi32(a, b)) }
+    pub fn less_signed(a: Vector, b: Vector) -> Mask { opaque(_mm256_cmpgt_epi32(b, a)) }
     pub fn less_unsigned(a: Vector, b: Vector) -> Mask { invert(equal(max_unsigned(a, b), a)) }
     pub fn both(a: Mask, b: Mask) -> Mask { and(a, b) }
     pub fn either(a: Mask, b: Mask) -> Mask { or(a, b) }
@@ -74,13 +93,27 @@ crate::with_avx2! {
             return splat(0);
         }
         let indices: [u32; COUNT] = bytemuck::cast(within(words, index));
-        // Reading them back from memory is faster than taking them out of the register.
-        let indices = std::hint::black_box(&indices);
         // SAFETY: `within` has brought each index inside `words`.
-        let word = |lane: usize| splat(unsafe { *words.get_unchecked(indices[lane] as usize) });
+        let word = |lane: usize| splat(unsafe { *words.get_unchecked(lane_of(&indices, lane)) });
         let two = |first| _mm256_blend_epi32::<0xAA>(word(first), word(first + 1));
         let four = |first| _mm256_blend_epi32::<0xCC>(two(first), two(first + 2));
         _mm256_blend_epi32::<0xF0>(four(0), four(4))
     }
-    pub fn look_up(table: &[i32], index: Vector) -> Vector { gather(table, index) }
+    /// The lanes mostly want entries that lie close to the first one's.
+    pub fn look_up(table: &[i32], index: Vector) -> Vector {
+        let window = _mm256_cvtsi256_si32(index).wrapping_sub(COUNT as i32 / 2).clamp(0, (table.len() - COUNT) as i32);
+        let in_window = sub(index, splat(window));
+        if _mm256_testz_si256(in_window, splat(-(COUNT as i32))) == 0 {
+            std::hint::cold_path();
+            return gather(table, index);
+        }
+        _mm256_permutevar8x32_epi32(load(table, window), in_window)
+    }
+
+    /// From four words of each of the lanes `first` and `first + 4`.
+    fn spread(four_words: impl Fn(usize) -> __m128i, first: usize) -> Vector {
+        _mm256_set_m128i(four_words(first + 4), four_words(first))
+    }
+    fn interleave_words(a: Vector, b: Vector) -> [Vector; 2] { [_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b)] }
+    fn interleave_twos(a: Vector, b: Vector) -> [Vector; 2] { [_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)] }
 }

@@ -34,10 +34,11 @@ crate::with_avx512! {
     pub fn max_signed(a: Vector, b: Vector) -> Vector { _mm512_max_epi32(a, b) }
     pub fn min_unsigned(a: Vector, b: Vector) -> Vector { _mm512_min_epu32(a, b) }
     pub fn max_unsigned(a: Vector, b: Vector) -> Vector { _mm512_max_epu32(a, b) }
-    pub fn shl(a: Vector, count: Vector) -> Vector { _mm512_sllv_epi32(a, shift_count(count)) }
-    pub fn shr_signed(a: Vector, count: Vector) -> Vector { _mm512_srav_epi32(a, shift_count(count)) }
-    pub fn shr_unsigned(a: Vector, count: Vector) -> Vector { _mm512_srlv_epi32(a, shift_count(count)) }
+    pub fn shl(a: Vector, count: Vector) -> Vector { _mm512_sllv_epi32(a, count) }
+    pub fn shr_signed(a: Vector, count: Vector) -> Vector { _mm512_srav_epi32(a, count) }
+    pub fn shr_unsigned(a: Vector, count: Vector) -> Vector { _mm512_srlv_epi32(a, count) }
     pub fn leading_zeros(a: Vector) -> Vector { _mm512_lzcnt_epi32(a) }
+    pub fn highest_bit_small(a: Vector) -> Vector { sub(splat(31), leading_zeros(a)) }
 
     pub fn pair_add(a: Vector, b: Vector) -> Vector { _mm512_add_epi16(a, b) }
     pub fn pair_sub(a: Vector, b: Vector) -> Vector { _mm512_sub_epi16(a, b) }
@@ -48,6 +49,15 @@ crate::with_avx512! {
     pub fn pair_max(a: Vector, b: Vector) -> Vector { _mm512_max_epi16(a, b) }
     pub fn pair_dot(a: Vector, b: Vector) -> Vector { _mm512_madd_epi16(a, b) }
     pub fn pair_greater(a: Vector, b: Vector) -> Vector { _mm512_movm_epi16(_mm512_cmpgt_epi16_mask(a, b)) }
+    pub fn pair_mul_round(a: Vector, b: Vector) -> Vector { _mm512_mulhrs_epi16(a, b) }
+    pub fn pair_join(a: Vector, b: Vector) -> Vector { _mm512_mask_blend_epi16(0xAAAA_AAAA, a, b) }
+    pub fn pair_saturate(a: Vector, b: Vector) -> Vector {
+        shuffle_bytes(_mm512_packs_epi32(a, b), crate::arrays::INTERLEAVING_HALVES)
+    }
+    fn shuffle_bytes(a: Vector, order: [u8; 16]) -> Vector { _mm512_shuffle_epi8(a, bytemuck::cast([order; 4])) }
+    pub fn bytes_dot(a: Vector, b: Vector) -> Vector { _mm512_maddubs_epi16(a, b) }
+    pub fn bytes_min(a: Vector, b: Vector) -> Vector { _mm512_min_epu8(a, b) }
+    pub fn bytes_max(a: Vector, b: Vector) -> Vector { _mm512_max_epu8(a, b) }
 
     pub fn splat_mask(value: bool) -> Mask { if value { Mask::MAX } else { 0 } }
     pub fn equal(a: Vector, b: Vector) -> Mask { _mm512_cmpeq_epi32_mask(a, b) }
@@ -75,4 +85,13 @@ crate::with_avx512! {
         let high = _mm512_permutex2var_epi32(load(table, 32), index, load(table, 48));
         select(less_unsigned(index, splat(32)), low, high)
     }
+
+    /// From four words of each of the lanes `first`, `first + 4` and so on.
+    fn spread(four_words: impl Fn(usize) -> __m128i, first: usize) -> Vector {
+        let lanes = _mm512_mask_broadcast_i32x4(_mm512_broadcast_i32x4(four_words(first)), 0x00F0, four_words(first + 4));
+        let lanes = _mm512_mask_broadcast_i32x4(lanes, 0x0F00, four_words(first + 8));
+        _mm512_mask_broadcast_i32x4(lanes, 0xF000, four_words(first + 12))
+    }
+    fn interleave_words(a: Vector, b: Vector) -> [Vector; 2] { [_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b)] }
+    fn interleave_twos(a: Vector, b: Vector) -> [Vector; 2] { [_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b)] }
 }

@@ -16,12 +16,14 @@ pub mod avx2;
 pub mod avx512;
 #[doc(hidden)]
 pub mod portable;
+mod runs;
 pub mod scalar;
 mod stages;
 
+pub use runs::Runs;
 pub use stages::Scratch;
 #[doc(hidden)]
-pub use stages::{GROUP, Group, keep, kept};
+pub use stages::{GROUP, keep, kept};
 
 /// An instruction set that kernels are compiled for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

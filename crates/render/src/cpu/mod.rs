@@ -1,22 +1,22 @@
 //! The shaders on the CPU, one pixel to a SIMD lane.
 
-mod pieces;
 #[cfg(test)]
-mod preset_tests;
+mod tests;
+mod texels;
 
 use std::fmt;
 use std::ops::RangeInclusive;
 
 use gfxlens_kernels as kernels;
 use gfxlens_rdp::{Pass, RECIPROCALS, Target};
-use gfxlens_shaders::rdp::{Band, Primitive, TEXTURE_MEMORY_WORDS};
-use gfxlens_simd::{Level, Scratch};
+use gfxlens_shaders::rdp::{BAND_ALL_COVERED, BAND_HAS_TEXEL_TABLE, Band, Primitive};
+use gfxlens_simd::{Level, Runs, Scratch};
 use rayon::prelude::*;
 
 use crate::spans::Walker;
 use crate::video::{Stage, Strip};
 use crate::{Device, DeviceError};
-use pieces::Pieces;
+use texels::Textures;
 
 /// A band's colour and depth should stay in the second level of cache. Each band sets its primitives up anew.
 const BAND_PIXELS: RangeInclusive<usize> = 5 << 10..=80 << 10;
@@ -46,14 +46,9 @@ impl fmt::Display for Cpu {
     }
 }
 
-/// What a thread needs to draw bands with this many pixels to a row.
-fn room_for(level: Level, stride: usize) -> (Pieces, Scratch) {
-    (Pieces::new(stride, level.lanes()), Scratch::default())
-}
-
 impl Cpu {
     /// Gives a bit for each of the kernel's presets that ran.
-    fn draw_band(&self, pass: &Pass, mut target: Target, (pieces, scratch): &mut (Pieces, Scratch)) -> u64 {
+    fn draw_band(&self, pass: &Pass, textures: &Textures, mut target: Target, scratch: &mut Scratch) -> u64 {
         let mut presets = 0;
         let (band, mut walker) = (target.band, Walker::new(self.level, &target, self.level.lanes()));
         let [color, depth, authors] = target.images();
@@ -63,26 +58,29 @@ impl Cpu {
             let [[first_tile, first_count], [second_tile, second_count]] = in_pass.tile_ranges;
             let tile_ranges = [[0, first_count], [second_tile - first_tile, second_count]];
             let primitive = [Primitive { tile_ranges, texture_memory: 0, ..*in_pass }];
-            let tiles = &pass.tiles[first_tile as usize..(second_tile + second_count) as usize];
-            let memory =
-                pass.texture_memories()[in_pass.texture_memory as usize..].get(..TEXTURE_MEMORY_WORDS as usize);
-            for (pieces, flags) in pieces.of(spans) {
+            let (tiles, table) = textures.of(index, in_pass);
+            let band_flags = band.flags | table.map_or(0, |_| BAND_HAS_TEXEL_TABLE);
+            let [before, whole, after] = spans.runs();
+            for (runs, flags) in [(&[before, after][..], 0), (&[whole], BAND_ALL_COVERED)] {
+                if runs.iter().all(|runs| runs.vector_count() == 0) {
+                    continue;
+                }
                 presets |= 1
                     << kernels::draw_pieces(
                         self.level,
                         scratch,
-                        pieces.len(),
-                        &Band { flags: band.flags | flags, ..band },
+                        runs,
+                        &Band { flags: band_flags | flags, ..band },
                         &primitive,
                         std::slice::from_ref(&pass.modes[in_pass.mode as usize]),
                         tiles,
-                        memory.unwrap_or_default(),
+                        pass.texture_memory_of(in_pass),
                         &RECIPROCALS,
                         color,
                         depth,
                         authors,
+                        table.unwrap_or_default(),
                         &spans.spans.0,
-                        pieces,
                         &(spans.first_row as u32),
                     );
             }
@@ -94,21 +92,26 @@ impl Cpu {
 impl Device for Cpu {
     fn draw_pass(&self, pass: &Pass, target: Target) -> Result<(), DeviceError> {
         let stride = target.stride();
-        let room = || room_for(self.level, stride);
         let least_bands = if self.uses_threads { BANDS_PER_THREAD * rayon::current_num_threads() } else { 1 };
         let pixels = (target.rows() * stride / least_bands).clamp(*BAND_PIXELS.start(), *BAND_PIXELS.end());
-        let bands = target.bands(pixels);
+        let (bands, textures) = (target.bands(pixels), Textures::with_tables(self.level, pass));
         if self.uses_threads {
-            bands.into_par_iter().for_each_init(room, |room, band| _ = self.draw_band(pass, band, room));
+            bands
+                .into_par_iter()
+                .for_each_init(Scratch::default, |scratch, band| _ = self.draw_band(pass, &textures, band, scratch));
         } else {
-            let mut room = room();
-            bands.into_iter().for_each(|band| _ = self.draw_band(pass, band, &mut room));
+            let mut scratch = Scratch::default();
+            bands.into_iter().for_each(|band| _ = self.draw_band(pass, &textures, band, &mut scratch));
         }
         Ok(())
     }
 
-    fn run_stages(&self, stages: &[Stage], strip: &mut Strip) -> Result<(), DeviceError> {
-        let mut output = vec![0; strip.pixels.len()];
+    fn run_stages(
+        &self,
+        stages: &[Stage],
+        strip: &Strip,
+        [pixels, spare]: &mut [Vec<u32>; 2],
+    ) -> Result<(), DeviceError> {
         for stage in stages {
             let kernel = match stage {
                 Stage::Fetch => kernels::fetch,
@@ -116,9 +119,15 @@ impl Device for Cpu {
                 Stage::Smooth => kernels::smooth_out,
                 Stage::FillDivots => kernels::fill_divots,
             };
-            let (scan, workgroups) = strip.work(*stage);
-            kernel(self.level, workgroups, &scan, &strip.pixels, &mut output);
-            std::mem::swap(&mut strip.pixels, &mut output);
+            let (scan, [length, rows]) = strip.work(*stage);
+            let vectors = vec![length.div_ceil(self.level.lanes()) as i32; rows];
+            let (runs, scratch) = ([Runs { first_x: &vec![0; rows], vectors: &vectors }], &mut Scratch::default());
+            if stage.reads_picture() {
+                kernel(self.level, scratch, &runs, &scan, strip.source, pixels);
+            } else {
+                kernel(self.level, scratch, &runs, &scan, pixels, spare);
+                std::mem::swap(pixels, spare);
+            }
         }
         Ok(())
     }

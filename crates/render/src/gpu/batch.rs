@@ -92,9 +92,9 @@ impl Batch {
         };
         self.clear(rows);
         Walker::new(Level::best(), target, 1).walk(pass, |_, spans| {
-            for (index, cut) in spans.cuts().enumerate().filter(|(_, cut)| cut.pieces > 0) {
-                let pixels = cut.first_x..cut.first_x + cut.pieces;
-                if self.push(spans.spans.row(index), spans.first_row + index, pixels, band) {
+            for (index, cut) in spans.cuts().enumerate() {
+                let pixels = cut.first_x[0]..cut.first_x[0] + cut.pieces.iter().sum::<i32>();
+                if !pixels.is_empty() && self.push(spans.spans.row(index), spans.first_row + index, pixels, band) {
                     finish(self);
                 }
             }

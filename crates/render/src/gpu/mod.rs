@@ -10,6 +10,7 @@ use std::ops::Deref;
 
 use gfxlens_rdp::{Pass, RECIPROCALS, Target};
 use gfxlens_shaders::programs;
+use gfxlens_shaders::vi::SCAN_GROUP;
 use wgpu::ComputePipeline;
 
 use crate::video::{Stage, Strip};
@@ -91,18 +92,23 @@ impl Device for Gpu {
         Ok(())
     }
 
-    fn run_stages(&self, stages: &[Stage], strip: &mut Strip) -> Result<(), DeviceError> {
+    fn run_stages(&self, stages: &[Stage], strip: &Strip, [pixels, _]: &mut [Vec<u32>; 2]) -> Result<(), DeviceError> {
         let context = &self.context;
-        let (mut source, mut output) = (context.upload(&strip.pixels), context.upload(&strip.pixels));
-        let (mut job, mut scans) = (context.job(), Vec::new());
+        let (mut source, mut output) = (context.upload(strip.source), context.upload(pixels));
+        let (mut job, mut in_use) = (context.job(), Vec::new());
         for &stage in stages {
-            let (scan, workgroups) = strip.work(stage);
+            let (scan, [length, rows]) = strip.work(stage);
+            let workgroups = [(length as u32).div_ceil(SCAN_GROUP), rows as u32];
             let scan = context.upload(&[scan]);
             job.dispatch(&self.stages[stage as usize], &[&scan, &source, &output], workgroups);
-            scans.push(scan);
+            in_use.push(scan);
             std::mem::swap(&mut source, &mut output);
+            // The picture's own rows may be too few to take a later stage's output.
+            if stage.reads_picture() && stages.len() > 1 {
+                in_use.push(std::mem::replace(&mut output, context.upload(pixels)));
+            }
         }
-        job.finish(&mut [(&source, &mut strip.pixels)])
+        job.finish(&mut [(&source, pixels)])
     }
 
     fn strip_pixels(&self) -> usize {

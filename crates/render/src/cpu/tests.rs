@@ -1,11 +1,13 @@
-//! Holds each preset's translation against the general one, on seeded random triangles in common modes.
+//! Holds the CPU's short cuts against its general way, on seeded random triangles in common modes.
 
 use fastrand::Rng;
-use gfxlens_gbi::rdp::{Command, Edge, Gradient, Image, ImageFormat, Item, Rectangle, Scale, TexelSize, Triangle};
+use gfxlens_gbi::rdp::{
+    Command, Edge, Gradient, Image, ImageFormat, Item, Rectangle, Scale, TexelSize, TileRegion, Triangle,
+};
 use gfxlens_gbi::{combiner, other_mode};
 use gfxlens_memory::{Rdram, SegmentedAddr};
 use gfxlens_rdp::Options;
-use gfxlens_shaders::rdp::{BAND_COUNTS_TOUCHES, CYCLE_FILL, CYCLE_ONE, CYCLE_TWO};
+use gfxlens_shaders::rdp::{BAND_COUNTS_TOUCHES, CYCLE_FILL, CYCLE_ONE, CYCLE_TWO, TEXEL_CHROMA};
 
 use super::*;
 
@@ -30,32 +32,63 @@ fn every_preset_draws_as_the_general_kernel_does() {
     for level in Level::available() {
         let mut presets_run = 0;
         for seed in 0..SEEDS {
-            let (specialised, presets) = draw(level, seed, 0);
+            let specialised = draw(level, seed, 0, Textures::with_tables);
             // No preset allows for a tool that watches.
-            let (general, only_general) = draw(level, seed, BAND_COUNTS_TOUCHES);
-            assert_eq!(only_general, 1 << kernels::PRESET_COUNT);
-            assert!(specialised == general, "seed {seed} on {level}");
-            presets_run |= presets;
+            let general = draw(level, seed, BAND_COUNTS_TOUCHES, Textures::with_tables);
+            assert_eq!(general.presets, 1 << kernels::PRESET_COUNT);
+            assert!(specialised.words == general.words, "seed {seed} on {level}");
+            presets_run |= specialised.presets;
         }
         assert_eq!(presets_run, (2 << kernels::PRESET_COUNT) - 1, "a preset never ran on {level}");
     }
 }
 
-/// Gives the colour and depth after each pass, and the presets that ran.
-fn draw(level: Level, seed: u64, band_flags: u32) -> (Vec<u32>, u64) {
+#[test]
+fn tables_give_the_texels_of_texture_memory() {
+    for level in Level::available() {
+        let mut formats = 0;
+        for seed in SEEDS..4 * SEEDS {
+            let plain = draw(level, seed, 0, |_, pass| Textures::plain(pass));
+            assert_eq!(plain.formats_in_tables, 0);
+            // The second time, the tables have been kept.
+            for _ in 0..2 {
+                let tabled = draw(level, seed, 0, Textures::with_tables);
+                assert!(tabled.words == plain.words, "seed {seed} on {level}");
+                formats |= tabled.formats_in_tables;
+            }
+        }
+        assert_eq!(formats, (1 << TEXEL_CHROMA) - 1, "a format never had a table on {level}");
+    }
+}
+
+#[derive(Default)]
+struct Outcome {
+    /// The colour and depth after each pass.
+    words: Vec<u32>,
+    /// A bit for each preset that ran, and for each `TEXEL_*` that was read from a table.
+    presets: u64,
+    formats_in_tables: u32,
+}
+
+fn draw(level: Level, seed: u64, band_flags: u32, textures_of: impl Fn(Level, &Pass) -> Textures) -> Outcome {
     let mut random = Rng::with_seed(seed);
-    let rdram = Rdram::from_image((0..TEXTURE_BYTES).map(|_| random.u8(..)).collect());
+    let rdram = Rdram::from_image((0..2 * TEXTURE_BYTES).map(|_| random.u8(..)).collect());
     let scale = random.bool().then_some(Scale { from: SCREEN, to: SCREEN });
-    let (mut words, mut presets) = (Vec::new(), 0);
+    let mut outcome = Outcome::default();
     let options = Options { scale, keep_going: false, authors: true };
     let drawn = gfxlens_rdp::run(&stream(&mut random), &rdram, options, &mut |pass, mut target| {
-        let room = &mut room_for(level, target.stride());
+        let textures = textures_of(level, pass);
         let copy = Target::new(Band { flags: target.band.flags | band_flags, ..target.band }, target.images());
-        presets |= Cpu { level, uses_threads: false }.draw_band(pass, copy, room);
-        words.extend(target.images()[..2].iter().flat_map(|image| image.iter()));
+        outcome.presets |= Cpu { level, uses_threads: false }.draw_band(pass, &textures, copy, &mut Scratch::default());
+        outcome.words.extend(target.images()[..2].iter().flat_map(|image| image.iter()));
+        for (index, primitive) in pass.primitives.iter().enumerate() {
+            if let (tiles, Some(_)) = textures.of(index, primitive) {
+                tiles.iter().for_each(|tile| outcome.formats_in_tables |= 1 << tile.format);
+            }
+        }
     });
     assert_eq!(drawn.faults, []);
-    (words, presets)
+    outcome
 }
 
 fn stream(random: &mut Rng) -> Vec<Item> {
@@ -79,11 +112,27 @@ fn stream(random: &mut Rng) -> Vec<Item> {
         Command::decode(0xF510_0000_0000_0000),
         Command::LoadBlock { tile: 0, s_low: 0, t_low: 0, s_high: TEXTURE_BYTES as u16 / 2 - 1, dxt: 0 },
     ]);
-    for _ in 0..TRIANGLES {
+    for _ in 0..TRIANGLES / 2 {
         items.extend(state(random).map(Item::Word));
+        items.push(Item::Triangle(triangle(random)));
+        // The same tiles again, after some of texture memory has changed.
+        items.extend(load(random).map(Item::Word));
         items.push(Item::Triangle(triangle(random)));
     }
     items
+}
+
+/// Through tile 7: a palette, or a few texels anywhere.
+fn load(random: &mut Rng) -> [u64; 2] {
+    const PALETTE_LINE: u64 = 256;
+    let (tile, s_low) = (7, random.u16(..4 * 256) & !3);
+    let (size, line, load) = if random.bool() {
+        let region = TileRegion { tile, s_low, t_low: 0, s_high: s_low + 4 * 255, t_high: 0 };
+        (TexelSize::Bits4, PALETTE_LINE, Command::LoadPalette { region })
+    } else {
+        (TexelSize::Bits16, random.u64(..512), Command::LoadBlock { tile, s_low, t_low: 0, s_high: s_low + 15, dxt: 0 })
+    };
+    [0xF5 << 56 | (size as u64) << 51 | line << 32 | u64::from(tile) << 24, load.encode()]
 }
 
 fn state(random: &mut Rng) -> [u64; 7] {
@@ -96,13 +145,19 @@ fn state(random: &mut Rng) -> [u64; 7] {
             | other_mode::RGB_DITHER.put([0, 1, 3][random.usize(..3)])
             | other_mode::ALPHA_DITHER.put([0, 1, 3][random.usize(..3)])
             | other_mode::TEXTURE_LOD.put(u32::from(random.u8(..4) == 0))
-            | other_mode::PALETTE.put(u32::from(random.u8(..6) == 0));
+            | other_mode::PALETTE.put(u32::from(random.u8(..6) == 0))
+            | other_mode::PALETTE_IS_IA.put(random.u32(..2));
+    // Now and then, point sampling, no filter or the mid-texel average.
+    let unusual = [other_mode::SAMPLE_QUAD, other_mode::BILERP[0], other_mode::MID_TEXEL].get(random.usize(..24));
+    let mode = mode ^ unusual.map_or(0, |flag| flag.mask());
     let combine =
         COMBINERS.get(random.usize(..=COMBINERS.len())).map_or(random.u64(..1 << 56), |&cycles| combiner::pack(cycles));
     // `G_SETTILE` and `G_SETTILESIZE`, mostly for 16-bit RGBA, and `G_SETFOGCOLOR`.
     let mut tile = |number: u64| {
         let format = if random.u8(..4) == 0 { random.u64(..32) } else { TexelSize::Bits16 as u64 };
-        0xF5 << 56 | format << 51 | random.u64(..) & 0x0003_FFFF_00FF_FFFF | number << 24
+        // Mostly a small tile, which a table can hold and which reads only a part of texture memory.
+        let fields = if random.u8(..4) == 0 { 0x0003_FFFF_00FF_FFFF } else { 0x0000_0FFF_00FC_FF3F };
+        0xF5 << 56 | format << 51 | random.u64(..) & fields | number << 24
     };
     let tiles = [tile(0), tile(1)];
     let sizes = [0, 1].map(|number| 0xF2 << 56 | random.u64(..) & 0x0001_F01F_001F_F1FF | number << 24);
@@ -121,6 +176,10 @@ fn triangle(random: &mut Rng) -> Triangle {
         let [dx, de, dy] = [(); 3].map(|()| random.i32(..) >> (22 - whole_bits + random.u32(..4)));
         Gradient { start, dx, de, dy }
     };
+    let (mut shade, texture, depth) = ([8; 4].map(&mut gradient), [11, 11, 15, 0].map(&mut gradient), gradient(15));
+    if random.u8(..4) == 0 {
+        shade.iter_mut().for_each(|channel| channel.dx = 0);
+    }
     Triangle {
         left_major: major.x < upper.x,
         level: 1,
@@ -130,9 +189,9 @@ fn triangle(random: &mut Rng) -> Triangle {
         major,
         upper,
         lower,
-        shade: [8; 4].map(&mut gradient),
-        texture: [11, 11, 15, 0].map(&mut gradient),
-        depth: gradient(15),
+        shade,
+        texture,
+        depth,
         ..Triangle::default()
     }
 }

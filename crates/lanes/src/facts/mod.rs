@@ -1,14 +1,21 @@
 //! What is known of a value before the kernel runs. That decides branches, and makes masks and clamps needless.
 
+mod pairs;
+#[cfg(test)]
+mod tests;
+
 use std::ops::RangeInclusive;
 
 use crate::runtime::Function;
+use pairs::LOW_HALF;
 
 /// Booleans are 0 and 1, and unsigned integers count as the `i32` with their bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Facts {
     least: i32,
     most: i32,
+    /// The same for the low 16 bits, as a signed number.
+    low_half: [i16; 2],
     /// Bits that are known to be set, and to be clear. Only a preset tells of them.
     ones: i32,
     zeros: i32,
@@ -23,7 +30,8 @@ pub(crate) enum Outcome {
 }
 
 impl Facts {
-    pub(crate) const ANY: Self = Self { least: i32::MIN, most: i32::MAX, ones: 0, zeros: 0 };
+    pub(crate) const ANY: Self =
+        Self { least: i32::MIN, most: i32::MAX, low_half: [i16::MIN, i16::MAX], ones: 0, zeros: 0 };
     pub(crate) const BOOLEAN: Self = Self { least: 0, most: 1, ..Self::ANY };
 
     pub(crate) fn exactly(value: i32) -> Self {
@@ -44,7 +52,8 @@ impl Facts {
 
     /// What holds for a value that is one of two.
     pub(crate) fn or_else(self, other: Self) -> Self {
-        Self::spanning([self.ends(), other.ends()].concat())
+        let either = |a: Self, b: Self| Self::spanning([a.ends(), b.ends()].concat());
+        either(self, other).with_low_half(either(self.halves()[0], other.halves()[0]))
     }
 
     pub(crate) fn constant(self) -> Option<i32> {
@@ -69,8 +78,11 @@ impl Facts {
 
     /// The bits that may be set.
     fn possible_bits(self) -> i32 {
-        let up_to_highest = (u64::from(u32::MAX) >> self.most.leading_zeros()) as i32;
-        self.constant().unwrap_or(if self.is_natural() { up_to_highest } else { !0 } & !self.zeros)
+        let within = |facts: Self| match facts.is_natural() {
+            true => (u64::from(u32::MAX) >> facts.most.leading_zeros()) as i32,
+            false => !0,
+        };
+        self.constant().unwrap_or(within(self) & (within(self.halves()[0]) | !LOW_HALF) & !self.zeros)
     }
 
     fn certain_bits(self) -> i32 {
@@ -88,6 +100,16 @@ impl Facts {
     }
 }
 
+/// A function that gives the same for these operands, and that the compiler sees through more easily.
+pub(crate) fn simplest(function: Function, operands: &[Facts]) -> Function {
+    match (function, operands) {
+        (Function::PairExcess, &[a, b]) if pairs::in_each_half(a, b, |a, b| b.is_natural() && a.least >= b.most) => {
+            Function::PairSub
+        }
+        _ => function,
+    }
+}
+
 pub(crate) fn outcome(function: Function, operands: &[Facts]) -> Outcome {
     if let Some(constants) = operands.iter().map(|operand| operand.constant()).collect::<Option<Vec<_>>>() {
         return Outcome::Value(Facts::exactly(function.apply(&constants)));
@@ -99,16 +121,18 @@ pub(crate) fn outcome(function: Function, operands: &[Facts]) -> Outcome {
 fn unchanged_operand(function: Function, operands: &[Facts]) -> Option<usize> {
     use Function::*;
     let leaves = |kept: Facts, other: Facts| match function {
-        Add | Or | Xor | Either => other.is(0),
+        Add | PairAdd | Or | Xor | Either => other.is(0),
         Mul | Both => other.is(1),
         And => kept.possible_bits() & !other.certain_bits() == 0,
         MinSigned => kept.most <= other.least,
         MaxSigned => kept.least >= other.most,
+        PairMin => pairs::in_each_half(kept, other, |kept, other| kept.most <= other.least),
+        PairMax => pairs::in_each_half(kept, other, |kept, other| kept.least >= other.most),
         _ => false,
     };
     match (function, operands) {
         (Select, [condition, ..]) => condition.constant().map(|holds| if holds != 0 { 1 } else { 2 }),
-        (Sub | Shl | ShrSigned | ShrUnsigned, [_, b]) => b.is(0).then_some(0),
+        (Sub | PairSub | Shl | ShrSigned | ShrUnsigned, [_, b]) => b.is(0).then_some(0),
         (_, &[a, b]) => [leaves(a, b), leaves(b, a)].iter().position(|&holds| holds),
         _ => None,
     }
@@ -116,9 +140,12 @@ fn unchanged_operand(function: Function, operands: &[Facts]) -> Option<usize> {
 
 fn result(function: Function, operands: &[Facts]) -> Facts {
     use Function::*;
-    let within_bits = |certain: i32, possible: i32| match possible {
+    let between_bits = |certain: i32, possible: i32| match possible {
         0.. => Facts::spanning([certain.into(), possible.into()]),
         _ => Facts::ANY,
+    };
+    let within_bits = |certain: i32, possible: i32| {
+        between_bits(certain, possible).with_low_half(between_bits(certain & LOW_HALF, (possible as i16).into()))
     };
     match (function, operands) {
         (Add, &[a, b]) => a.corners(b, |a, b| a + b),
@@ -139,69 +166,14 @@ fn result(function: Function, operands: &[Facts]) -> Facts {
         (LeadingZeros, &[a]) if a.is_natural() => Facts::spanning([a.least, a.most].map(|a| a.leading_zeros().into())),
         (PairDot, &[a, b]) if a.is(0) || b.is(0) => Facts::exactly(0),
         (LeadingZeros, _) => Facts::spanning([0, 32]),
+        (HighestBitSmall, &[a]) if a.least > 0 => Facts::spanning([a.least, a.most].map(|a| a.ilog2().into())),
         (LessSigned, &[a, b]) => a.corners(b, |a, b| (a < b).into()),
         (Equal, &[a, b]) if a.most < b.least || b.most < a.least => Facts::exactly(0),
         (Equal | LessUnsigned | Invert, _) => Facts::BOOLEAN,
         (Select, &[_, accept, reject]) => accept.or_else(reject),
+        (PairOfLow, &[a]) => pairs::result(PairLows, a, a),
+        (PairOfHigh, &[a]) => pairs::result(PairHighs, a, a),
+        (_, &[a, b]) => pairs::result(function, a, b),
         _ => Facts::ANY,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Facts, each with values that it allows.
-    fn integers() -> Vec<(Facts, Vec<i32>)> {
-        let ends = [i32::MIN, -300, -1, 0, 1, 5, 31, 32, 255, 256, 1 << 20, i32::MAX];
-        let pairs = ends
-            .iter()
-            .flat_map(|&least| ends.iter().filter(move |&&most| most >= least).map(move |&most| (least, most)));
-        let ranges = pairs.map(|(least, most)| {
-            (Facts { least, most, ..Facts::ANY }, vec![least, most, least.midpoint(most), 0.clamp(least, most)])
-        });
-        let patterns = [(0xF0, 0x50), (i32::MIN | 1, 1), (i32::MIN, i32::MIN), (!0xFF, 0x100)];
-        ranges
-            .chain(patterns.map(|(mask, value)| (Facts::with_bits(mask, value), vec![value, value | !mask])))
-            .collect()
-    }
-
-    fn booleans() -> Vec<(Facts, Vec<i32>)> {
-        vec![(Facts::exactly(0), vec![0]), (Facts::exactly(1), vec![1]), (Facts::BOOLEAN, vec![0, 1])]
-    }
-
-    fn combinations<T: Clone>(choices: &[Vec<T>]) -> Vec<Vec<T>> {
-        choices.iter().fold(vec![Vec::new()], |so_far, next| {
-            let longer = |start: &Vec<T>| {
-                next.iter().map(|last| [&start[..], std::slice::from_ref(last)].concat()).collect::<Vec<_>>()
-            };
-            so_far.iter().flat_map(longer).collect()
-        })
-    }
-
-    #[test]
-    fn every_outcome_holds_for_the_values_that_its_facts_allow() {
-        use Function::*;
-        for &function in Function::ALL {
-            let operands = match function {
-                Invert => vec![booleans()],
-                Both | Either => vec![booleans(); 2],
-                LeadingZeros => vec![integers()],
-                Select => vec![booleans(), integers(), integers()],
-                _ => vec![integers(); 2],
-            };
-            for case in combinations(&operands) {
-                let (facts, values): (Vec<_>, Vec<_>) = case.into_iter().unzip();
-                let outcome = outcome(function, &facts);
-                for values in combinations(&values) {
-                    let found = function.apply(&values);
-                    let holds = match outcome {
-                        Outcome::Operand(index) => found == values[index],
-                        Outcome::Value(facts) => (facts.least..=facts.most).contains(&found),
-                    };
-                    assert!(holds, "{function:?} of {values:?} is {found}, but {facts:?} gave {outcome:?}");
-                }
-            }
-        }
     }
 }
