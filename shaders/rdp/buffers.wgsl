@@ -68,7 +68,10 @@ struct Primitive {
     texture_memory: u32,
     // What it writes to `authors`.
     author: u32,
-    padding: vec2u,
+    // The shade, if `has_even_shade` says that it is the same all over and within range. That saves interpolating it.
+    even_shade: Color,
+    has_even_shade: u32,
+    padding: array<u32, 3>,
 }
 
 @group(0) @binding(0) var<uniform> band: Band;

@@ -37,6 +37,9 @@ fn shade_channels(at_corner: vec2u, steps: vec2<Pair>, coverage: Coverage) -> Pa
 }
 
 fn shade_at(span: Span, primitive: Primitive, x: i32, coverage: Coverage) -> Color {
+    if primitive.has_even_shade != 0u {
+        return primitive.even_shade & Color(FULL_CHANNELS);
+    }
     let at_corner = vec4u(span.shade + primitive.shade_step * x);
     let steps = primitive.shade_coarse_steps;
     return Color(

@@ -56,9 +56,10 @@ pub(crate) fn pixel_pipeline() -> Vec<Preset> {
         flat.clone(),
         modulated.clone().antialiased(OPAQUE),
         fogged.clone().antialiased(OPAQUE),
+        modulated.clone().antialiased(CUT_OUT),
+        modulated,
     ];
     let others = [
-        modulated.antialiased(CUT_OUT),
         two_cycles.clone().mip_mapped().color(0, BETWEEN_LEVELS).color(1, TIMES_SHADE).antialiased(OPAQUE),
         one_cycle.clone().untextured(),
         one_cycle.textured(),
@@ -99,7 +100,8 @@ impl Draw {
 
     /// With a shade that changes only from row to row.
     fn same_along_rows(self) -> Self {
-        (0..4).fold(self, |draw, channel| draw.with(&format!("primitives.shade_step[{channel}]"), 0))
+        let draw = self.with("primitives.has_even_shade", 0);
+        (0..4).fold(draw, |draw, channel| draw.with(&format!("primitives.shade_step[{channel}]"), 0))
     }
 
     fn filtered(self, cycles: u32) -> Self {

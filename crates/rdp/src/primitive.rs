@@ -73,6 +73,12 @@ pub(crate) fn set_up(triangle: &Triangle, registers: &Registers, scaling: Scalin
         direction: edges.direction,
         first_tile: triangle.tile.into(),
         last_level: triangle.level.into(),
+        even_shade: color(triangle.shade.map(|it| it.start >> 16)),
+        has_even_shade: triangle
+            .shade
+            .iter()
+            .all(|it| it.dx | it.de | it.dy == 0 && u8::try_from(it.start >> 16).is_ok())
+            .into(),
         ..Primitive::default()
     };
     (edges, primitive)

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use gfxlens_memory::{PhysicalAddr, Rdram};
 use gfxlens_shaders::rdp::{CELL_WIDTH, HIDDEN_BITS, WORKGROUP_ROWS};
+use gfxlens_simd::Level;
 
 use crate::scaling::Scaling;
 use crate::words::Words;
@@ -18,18 +19,27 @@ pub(crate) struct NineBitMemory {
     pub(crate) moved_pixels: u64,
 }
 
-impl NineBitMemory {
-    fn read_row(&self, layout: Layout, row: u32, pixels: &mut [u32]) {
-        fn convert<T: Copy>(pixels: &mut [u32], stored: &[T], pixel_of: impl Fn(T) -> u32) {
-            pixels.iter_mut().zip(stored).for_each(|(pixel, &stored)| *pixel = pixel_of(stored));
-        }
-        let range = layout.bytes(row..row + 1);
-        let bytes = self.rdram.read_or_zero(PhysicalAddr::new(range.start), range.len());
-        match layout.pixel_bytes {
-            1 => convert(pixels, &bytes, u32::from),
+#[inline(always)]
+fn convert<T: Copy>(pixels: &mut [u32], stored: &[T], pixel_of: impl Fn(T) -> u32) {
+    pixels.iter_mut().zip(stored).for_each(|(pixel, &stored)| *pixel = pixel_of(stored));
+}
+
+// Swapping bytes is several times as fast with the wider instruction sets.
+gfxlens_simd::kernel! {
+    fn unpack_pixels(bytes: &[u8], pixel_bytes: u32, pixels: &mut [u32]) {
+        match pixel_bytes {
+            1 => convert(pixels, bytes, u32::from),
             2 => convert(pixels, bytes.as_chunks().0, |word| u32::from(u16::from_be_bytes(word)) << HIDDEN_BITS),
             _ => convert(pixels, bytes.as_chunks().0, u32::from_be_bytes),
         }
+    }
+}
+
+impl NineBitMemory {
+    fn read_row(&self, layout: Layout, row: u32, pixels: &mut [u32]) {
+        let range = layout.bytes(row..row + 1);
+        let bytes = self.rdram.read_or_zero(PhysicalAddr::new(range.start), range.len());
+        unpack_pixels(Level::best(), &bytes, layout.pixel_bytes, pixels);
         let hidden_start = hidden_address(range.start);
         if layout.pixel_bytes == 2 && self.hidden.holds_any(hidden_start, pixels.len()) {
             let hidden = self.hidden.read_or_zero(hidden_start, pixels.len());
@@ -132,8 +142,14 @@ impl Surface {
             return;
         }
         let (Scaling { x, y, is_native }, layout) = (self.scaling, self.layout);
-        let rows = self.pixels.words_mut().chunks_mut(stride).map(|row| &mut row[..width]);
-        let rows = rows.enumerate().take(height).skip(old_height);
+        let (new_rows, spare_rows) =
+            self.pixels.overwrite_from(old_height * stride).split_at_mut((height - old_height) * stride);
+        spare_rows.fill(0);
+        let rows = (old_height..).zip(new_rows.chunks_mut(stride).map(|row| {
+            let (pixels, padding) = row.split_at_mut(width);
+            padding.fill(0);
+            pixels
+        }));
         if is_native {
             return rows.for_each(|(number, row)| memory.read_row(layout, number as u32, row));
         }

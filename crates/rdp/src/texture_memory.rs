@@ -3,6 +3,7 @@
 use gfxlens_gbi::rdp::{ImageFormat, TexelSize, Tile};
 use gfxlens_memory::{Rdram, Unsupplied};
 use gfxlens_shaders::rdp::TEXTURE_MEMORY_WORDS;
+use gfxlens_simd::Level;
 
 use crate::load::{BYTES_PER_READ, CELLS, Load, LoadKind};
 
@@ -20,6 +21,22 @@ pub(crate) struct TextureMemory {
 impl Default for TextureMemory {
     fn default() -> Self {
         Self { words: [0; WORDS], waiting: Vec::new() }
+    }
+}
+
+/// A read as it lies in row `t` of a tile. Odd rows have the halves of each line exchanged.
+#[inline(always)]
+fn in_row(read: [u8; BYTES_PER_READ], t: u32) -> [u32; 2] {
+    let data = u64::from_be_bytes(read);
+    let (first, second) = ((data >> 32) as u32, data as u32);
+    if t.is_multiple_of(2) { [first, second] } else { [second, first] }
+}
+
+gfxlens_simd::kernel! {
+    fn store_consecutive_lines(lines: &mut [[u32; 2]], reads: &[[u8; BYTES_PER_READ]], load: &Load, row: u32) {
+        for (index, (line, &read)) in lines.iter_mut().zip(reads).enumerate() {
+            *line = in_row(read, row + load.rows_before(index as u32));
+        }
     }
 }
 
@@ -75,17 +92,10 @@ impl TextureMemory {
     fn store_lines(&mut self, load: &Load, row: u32, reads: &[[u8; BYTES_PER_READ]]) {
         let lines = self.words.as_chunks_mut::<2>().0;
         let first_line = |t: u32| (u32::from(load.tile.address) + u32::from(load.tile.line) * t) as usize;
-        let in_row = |read, t: u32| {
-            let data = u64::from_be_bytes(read).rotate_left(t % 2 * u32::BITS);
-            [(data >> 32) as u32, data as u32]
-        };
         // Mostly the lines follow one another without wrapping round, which makes a far shorter loop.
         let keeps_to_row = load.tile.line == 0 || load.rows_before(reads.len() as u32) == 0;
         if let Some(lines) = lines.get_mut(first_line(row)..first_line(row) + reads.len()).filter(|_| keeps_to_row) {
-            for (index, (line, &read)) in (0u32..).zip(lines.iter_mut().zip(reads)) {
-                *line = in_row(read, row + load.rows_before(index));
-            }
-            return;
+            return store_consecutive_lines(Level::best(), lines, reads, load, row);
         }
         for (index, &read) in (0u32..).zip(reads) {
             let t = row + load.rows_before(index);

@@ -47,6 +47,13 @@ impl Words {
         &mut self.buffer
     }
 
+    /// The words from `start` on, all of which the caller must write. That saves clearing them first.
+    pub(crate) fn overwrite_from(&mut self, start: usize) -> &mut [u32] {
+        let (kept, rest) = self.buffer.split_at_mut(start);
+        drop(Rows { words: kept, is_stale: std::mem::take(&mut self.is_stale) });
+        rest
+    }
+
     /// Lends the first `len` words, if it has as many.
     pub(crate) fn lend(&mut self, len: usize) -> Rows<'_> {
         let is_stale = std::mem::take(&mut self.is_stale);

@@ -96,28 +96,33 @@ impl dyn Device + '_ {
             Video::Off => &[Stage::Widen],
             Video::On => &[Stage::Fetch, Stage::Smooth, Stage::FillDivots],
         };
-        let mut image = RgbaImage::new(picture.width() as u32, picture.height as u32);
-        let row_bytes = picture.width() * BYTES_PER_PIXEL;
-        let strip_rows = (self.strip_pixels() / picture.width()).max(LEAST_STRIP_ROWS);
-        let scan_strip = |buffers: &mut [Vec<u32>; 2], (index, bytes): (usize, &mut [u8])| {
-            let top = index * strip_rows;
-            let strip = Strip::new(picture, top..top + bytes.len() / row_bytes, video);
+        let (width, height) = (picture.width(), picture.height);
+        let row_bytes = width * BYTES_PER_PIXEL;
+        let strip_rows = (self.strip_pixels() / width).max(LEAST_STRIP_ROWS);
+        let scan_strip = |buffers: &mut [Vec<u32>; 2], top: usize, take_row: &mut dyn FnMut(usize, &[u8])| {
+            let strip = Strip::new(picture, top..height.min(top + strip_rows), video);
             strip.prepare(&mut buffers[..stages.len().min(2)]);
             self.run_stages(stages, &strip, buffers)?;
-            for (bytes, row) in bytes.chunks_mut(row_bytes).zip(buffers[0][strip.own].chunks(strip.pitch)) {
-                bytes.as_chunks_mut().0.iter_mut().zip(row).for_each(|(bytes, pixel)| *bytes = pixel.to_le_bytes());
-            }
+            let rows = buffers[0][strip.own].chunks(strip.pitch).enumerate();
+            rows.for_each(|(index, row)| take_row(index, bytemuck::cast_slice(&row[..width])));
             Ok(())
         };
+        let mut bytes;
         if self.uses_threads() {
-            image.par_chunks_mut(strip_rows * row_bytes).enumerate().try_for_each_init(Default::default, scan_strip)?;
+            bytes = vec![0; height * row_bytes];
+            let strips = bytes.par_chunks_mut(strip_rows * row_bytes).enumerate();
+            strips.try_for_each_init(Default::default, |buffers, (number, bytes)| {
+                let mut take_row = |index, row: &[u8]| bytes[index * row_bytes..][..row_bytes].copy_from_slice(row);
+                scan_strip(buffers, number * strip_rows, &mut take_row)
+            })?;
         } else {
+            // Rows come in order, so nothing needs clearing first.
+            bytes = Vec::with_capacity(height * row_bytes);
             let mut buffers = Default::default();
-            image
-                .chunks_mut(strip_rows * row_bytes)
-                .enumerate()
-                .try_for_each(|strip| scan_strip(&mut buffers, strip))?;
+            for top in (0..height).step_by(strip_rows) {
+                scan_strip(&mut buffers, top, &mut |_, row| bytes.extend_from_slice(row))?;
+            }
         }
-        Ok(image)
+        Ok(RgbaImage::from_raw(width as u32, height as u32, bytes).expect("the strips have given every row"))
     }
 }

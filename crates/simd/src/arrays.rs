@@ -36,7 +36,7 @@ macro_rules! through_arrays {
                 words[lanes_from(first)].copy_from_slice(&bytemuck::cast::<_, [i32; COUNT]>(lanes));
             }
             pub fn store_where(words: &mut [i32], first: i32, lanes: Vector, mask: Mask) {
-                store(words, first, select(mask, lanes, load(words, first)));
+                store(words, first, opaque(select(mask, lanes, load(words, first))));
             }
             pub fn pair_lows(a: Vector, b: Vector) -> Vector { pair_join(a, shl_all(b, 16)) }
             pub fn pair_highs(a: Vector, b: Vector) -> Vector { pair_join(shr_unsigned_all(a, 16), b) }

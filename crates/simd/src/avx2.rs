@@ -66,8 +66,8 @@ crate::with_avx2! {
     pub fn bytes_min(a: Vector, b: Vector) -> Vector { _mm256_min_epu8(a, b) }
     pub fn bytes_max(a: Vector, b: Vector) -> Vector { _mm256_max_epu8(a, b) }
 
-    /// Hides what the lanes hold from the compiler. It packs those that it knows to be booleans into half a register and
-    /// unpacks them again, and it splits a known shuffle into two.
+    /// Hides from the compiler where lanes came from. It would pack booleans into half a register and unpack them again,
+    /// split a shuffle into two, and make masked stores, which are very slow on AMD's processors up to Zen 3.
     fn opaque(mut lanes: Vector) -> Vector {
         // SAFETY: there is no instruction, only a comment.
         unsafe { std::arch::asm!("/* {} */", inout(ymm_reg) lanes, options(pure, nomem, nostack, preserves_flags)) };

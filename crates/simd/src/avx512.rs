@@ -59,6 +59,8 @@ crate::with_avx512! {
     pub fn bytes_min(a: Vector, b: Vector) -> Vector { _mm512_min_epu8(a, b) }
     pub fn bytes_max(a: Vector, b: Vector) -> Vector { _mm512_max_epu8(a, b) }
 
+    /// Unlike with AVX2, nothing needs hiding from the compiler.
+    fn opaque(lanes: Vector) -> Vector { lanes }
     pub fn splat_mask(value: bool) -> Mask { if value { Mask::MAX } else { 0 } }
     pub fn equal(a: Vector, b: Vector) -> Mask { _mm512_cmpeq_epi32_mask(a, b) }
     pub fn less_signed(a: Vector, b: Vector) -> Mask { _mm512_cmplt_epi32_mask(a, b) }

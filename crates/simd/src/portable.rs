@@ -66,6 +66,8 @@ inlined! {
     pub fn bytes_min(a: Vector, b: Vector) -> Vector { cast(u8x16::min(cast(a), cast(b))) }
     pub fn bytes_max(a: Vector, b: Vector) -> Vector { cast(u8x16::max(cast(a), cast(b))) }
 
+    /// Unlike with AVX2, nothing needs hiding from the compiler.
+    fn opaque(lanes: Vector) -> Vector { lanes }
     pub fn splat_mask(value: bool) -> Mask { splat(-i32::from(value)) }
     pub fn equal(a: Vector, b: Vector) -> Mask { a.simd_eq(b) }
     pub fn less_signed(a: Vector, b: Vector) -> Mask { a.simd_lt(b) }

@@ -15,7 +15,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("lanes", &["simd"]),
     ("shaders", &["lanes"]),
     ("kernels", &["simd", "lanes", "shaders"]),
-    ("rdp", &["memory", "gbi", "shaders"]),
+    ("rdp", &["memory", "gbi", "simd", "shaders"]),
     ("render", &["memory", "gbi", "simd", "lanes", "shaders", "kernels", "rdp"]),
     // Inputs. These know no devices, and only the last knows a game.
     ("macros", &["memory", "gbi"]),

@@ -62,7 +62,7 @@ impl Cpu {
             let band_flags = band.flags | table.map_or(0, |_| BAND_HAS_TEXEL_TABLE);
             let [before, whole, after] = spans.runs();
             for (runs, flags) in [(&[before, after][..], 0), (&[whole], BAND_ALL_COVERED)] {
-                if runs.iter().all(|runs| runs.vector_count() == 0) {
+                if runs.iter().all(|runs| runs.vectors.iter().all(|&count| count == 0)) {
                     continue;
                 }
                 presets |= 1

@@ -177,8 +177,10 @@ fn triangle(random: &mut Rng) -> Triangle {
         Gradient { start, dx, de, dy }
     };
     let (mut shade, texture, depth) = ([8; 4].map(&mut gradient), [11, 11, 15, 0].map(&mut gradient), gradient(15));
-    if random.u8(..4) == 0 {
-        shade.iter_mut().for_each(|channel| channel.dx = 0);
+    match random.u8(..6) {
+        0 => shade.iter_mut().for_each(|channel| channel.dx = 0),
+        1 => shade = shade.map(|channel| Gradient { start: channel.start, ..Gradient::default() }),
+        _ => {}
     }
     Triangle {
         left_major: major.x < upper.x,

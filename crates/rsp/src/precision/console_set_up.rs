@@ -87,6 +87,10 @@ struct Frame {
 impl Frame {
     #[inline(always)]
     fn plane(&self, [top, middle, bottom]: [Fixed; 3]) -> Plane {
+        // Many triangles have one colour, and most have one alpha.
+        if top == middle && top == bottom {
+            return Plane { at_top: top, ..Plane::default() };
+        }
         let ([middle_x, middle_y], [bottom_x, bottom_y]) = (self.to_middle, self.to_bottom);
         // The sum loses its fraction here, and wraps.
         let over_area = |sum: i64| Fixed((sum >> 16) as i32) * self.inverse_area;
