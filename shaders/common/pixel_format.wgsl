@@ -12,7 +12,7 @@ const PIXEL_I8 = 3u;
 const HIDDEN_BITS = 2u;
 
 // Memory holds the number of covered samples less one, in three bits.
-const STORED_COVERAGE_FULL = 7;
+const STORED_COVERAGE_FULL: i32 = 7;
 
 const FIVE_BIT_CHANNELS = Color(0xf8u * BOTH_HALVES, 0xf8u);
 

@@ -6,7 +6,7 @@
 struct Scan {
     // The distance to the pixel below.
     width: u32,
-    // The first pixel to write. Those before it, and as many after the last, are only read.
+    // Where the stage starts to write. The filters also read around that.
     first: u32,
     // PIXEL_*
     format: u32,
@@ -18,6 +18,7 @@ struct Scan {
 const SCAN_GROUP = 64u;
 // A 1 in each of the three low bytes. Times a value, it puts that value in red, green and blue.
 const EACH_COLOR = 0x010101u;
+const COVERAGE_SHIFT = 24u;
 const OPAQUE = 0xff000000u;
 
 @group(0) @binding(0) var<uniform> scan: Scan;
@@ -25,7 +26,7 @@ const OPAQUE = 0xff000000u;
 @group(0) @binding(2) var<storage, read_write> output: array<u32>;
 
 fn coverage_of(pixel: u32) -> i32 {
-    return i32(pixel >> 24u);
+    return i32(pixel >> COVERAGE_SHIFT);
 }
 
 fn clamp_bytes(bytes: u32, least: u32, most: u32) -> u32 {
@@ -37,7 +38,8 @@ fn clamp_bytes(bytes: u32, least: u32, most: u32) -> u32 {
 fn fetch(@builtin(global_invocation_id) id: vec3u) {
     if i32(id.x) < i32(scan.width) {
         let pixel = decode_pixel(scan.format, source[id.x + id.y * scan.stride]);
-        output[id.x + (scan.first + id.y * scan.width)] = pack_color(pixel.color) | (u32(pixel.coverage) << 24u);
+        let index = id.x + (scan.first + id.y * scan.width);
+        output[index] = pack_color(pixel.color) | (u32(pixel.coverage) << COVERAGE_SHIFT);
     }
 }
 

@@ -48,8 +48,8 @@ pub(crate) fn video() -> Vec<Preset> {
 pub(crate) fn pixel_pipeline() -> Vec<Preset> {
     let one_cycle = Draw::ordinary(CYCLE_ONE);
     let two_cycles = Draw::ordinary(CYCLE_TWO);
-    let modulated = one_cycle.clone().textured().color(1, MODULATE);
-    let fogged = two_cycles.clone().textured().color(0, MODULATE).color(1, PASS).fogged();
+    let modulated = one_cycle.clone().textured().tabled().color(1, MODULATE);
+    let fogged = two_cycles.clone().textured().tabled().color(0, MODULATE).color(1, PASS).fogged();
     let flat = one_cycle.clone().untextured().color(1, SHADE).flat();
     let commonest = [
         Draw::ordinary(CYCLE_FILL),
@@ -106,7 +106,7 @@ impl Draw {
 
     fn filtered(self, cycles: u32) -> Self {
         let flags = MODE_PERSPECTIVE | MODE_SAMPLE_QUAD | MODE_FILTERS;
-        self.with("modes.texture_cycles", cycles).flags(flags, flags).tabled()
+        self.with("modes.texture_cycles", cycles).flags(flags, flags)
     }
 
     /// With one tile.
@@ -119,9 +119,10 @@ impl Draw {
 
     fn mip_mapped(self) -> Self {
         let flags = MODE_NEEDS_DETAIL | MODE_DETAIL_PICKS_TILE | MODE_FILTERS << 1;
-        self.filtered(2).flags(flags | MODE_SHARPEN | MODE_DETAIL_TEXTURE, flags)
+        self.filtered(2).tabled().flags(flags | MODE_SHARPEN | MODE_DETAIL_TEXTURE, flags)
     }
 
+    /// With its texels decoded beforehand, as nearly all are.
     fn tabled(self) -> Self {
         Self(self.0.with_bits(BAND_FLAGS, BAND_HAS_TEXEL_TABLE, !0))
     }

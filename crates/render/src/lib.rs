@@ -21,7 +21,7 @@ pub use image::RgbaImage;
 
 pub use cpu::Cpu;
 pub use video::{Stage, Strip, Video};
-pub use watch::{Survey, Touch, Verdict};
+pub use watch::{FARTHEST_DEPTH, Survey, Touch, Verdict};
 
 /// A device that could not start, or that failed.
 #[derive(Clone, Debug, thiserror::Error)]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use gfxlens_rdp::Picture;
-use gfxlens_shaders::vi::{SCAN_GROUP, Scan};
+use gfxlens_shaders::vi::{COVERAGE_SHIFT, PIXEL_I8, SCAN_GROUP, STORED_COVERAGE_FULL, Scan};
 use image::RgbaImage;
 use rayon::prelude::*;
 
@@ -76,16 +76,18 @@ impl<'a> Strip<'a> {
         let (first, pixels, rows) = match stage {
             Stage::Fetch => (self.from_picture.start, self.pitch, self.from_picture.len() / self.pitch),
             Stage::Smooth => (self.own.start - 1, self.own.len() + 2, 1),
-            Stage::Widen | Stage::FillDivots => (self.own.start, self.own.len(), 1),
+            Stage::Widen => (0, self.own.len(), 1),
+            Stage::FillDivots => (self.own.start, self.own.len(), 1),
         };
         (Scan { first: first as u32, ..self.scan }, [pixels, rows])
     }
 
     fn prepare(&self, buffers: &mut [Vec<u32>]) {
         buffers.iter_mut().for_each(|buffer| buffer.resize(self.len, 0));
-        // Above and below the image lies black with no coverage.
-        buffers[0][..self.from_picture.start].fill(0);
-        buffers[0][self.from_picture.end..].fill(0);
+        // Above and below the image lie zeroes. They are black, and have no coverage unless the format stores none.
+        let outside = if self.scan.format == PIXEL_I8 { (STORED_COVERAGE_FULL as u32) << COVERAGE_SHIFT } else { 0 };
+        buffers[0][..self.from_picture.start].fill(outside);
+        buffers[0][self.from_picture.end..].fill(outside);
     }
 }
 

@@ -7,6 +7,9 @@ use gfxlens_shaders::rdp::{self as shader, Band};
 
 use crate::{Device, DeviceError};
 
+/// The greatest 18-bit depth.
+pub const FARTHEST_DEPTH: u32 = shader::FARTHEST_DEPTH as u32;
+
 /// A figure to take of every pixel. [`Picture::note`] gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Survey {

@@ -1,4 +1,4 @@
-//! Streams that are too large for one buffer, one dispatch or one pass.
+//! Streams that are too large for one buffer, one dispatch or one pass, and the ends of a picture.
 
 mod common;
 
@@ -19,7 +19,8 @@ fn main() -> ExitCode {
     let large = devices.trials("the_largest_picture_is_drawn_to_its_corners", largest_picture);
     let wide = devices.trials("a_scissor_past_the_image_changes_nothing_in_a_wide_picture", wide_scissor);
     let tiny = devices.trials("a_tiny_screen_does_not_raise_the_limit_of_work", tiny_screen);
-    gfxlens_testkit::run(crowded.chain(large).chain(wide).chain(tiny).collect())
+    let corners = devices.trials("the_corners_of_an_8_bit_picture_are_no_divots", corners_of_8_bit_picture);
+    gfxlens_testkit::run(crowded.chain(large).chain(wide).chain(tiny).chain(corners).collect())
 }
 
 fn word(command: Command) -> Item {
@@ -111,5 +112,18 @@ fn tiny_screen(device: &dyn Device) -> Result<(), Failed> {
     let options = Options { scale: Some(Scale { from: (16, 16), to: (640, 480) }), ..Options::default() };
     let faults = device.draw(&items, &Rdram::new(), options)?.faults;
     assert_eq!(faults.iter().map(|fault| fault.kind).collect::<Vec<_>>(), [FaultKind::TooMuchWork]);
+    Ok(())
+}
+
+/// Such an image stores no coverage, so the zeroes before and after it count as whole pixels too.
+fn corners_of_8_bit_picture(device: &dyn Device) -> Result<(), Failed> {
+    let image =
+        Image { format: ImageFormat::Intensity, size: TexelSize::Bits8, width: 16, address: SegmentedAddr(0x1000) };
+    let dot = |at| Command::FillRectangle { bounds: Rectangle { left: at, top: at, right: at, bottom: at } };
+    let mut items = start(other_mode::CYCLE_TYPE.put(CYCLE_FILL));
+    items.extend([Command::SetColorImage { image }, Command::SetFillColor { value: !0 }, dot(0), dot(60)].map(word));
+    let shown = device.scan_out(&draw(device, &items, None)?, Video::On)?;
+    // The dither filter takes one off for each of the eight darker neighbours.
+    assert_eq!([shown[(0, 0)].0, shown[(15, 15)].0], [[247, 247, 247, 255]; 2]);
     Ok(())
 }

@@ -94,7 +94,7 @@ impl Facts {
         Self::spanning(self.ends().map(|a| other.ends().map(|b| operation(a, b))).concat())
     }
 
-    /// A shift uses the low five bits of its count.
+    /// The translator lets no count through that may lie outside this range.
     fn as_count(self) -> Self {
         if self.is_natural() && self.most < 32 { self } else { Self::spanning([0, 31]) }
     }

@@ -94,7 +94,7 @@ impl Device for Cpu {
         let stride = target.stride();
         let least_bands = if self.uses_threads { BANDS_PER_THREAD * rayon::current_num_threads() } else { 1 };
         let pixels = (target.rows() * stride / least_bands).clamp(*BAND_PIXELS.start(), *BAND_PIXELS.end());
-        let (bands, textures) = (target.bands(pixels), Textures::with_tables(self.level, pass));
+        let (bands, textures) = (target.bands(pixels), Textures::with_tables(self.level, pass, &texels::KEPT));
         if self.uses_threads {
             bands
                 .into_par_iter()

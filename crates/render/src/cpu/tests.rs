@@ -1,5 +1,8 @@
 //! Holds the CPU's short cuts against its general way, on seeded random triangles in common modes.
 
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
 use fastrand::Rng;
 use gfxlens_gbi::rdp::{
     Command, Edge, Gradient, Image, ImageFormat, Item, Rectangle, Scale, TexelSize, TileRegion, Triangle,
@@ -30,11 +33,12 @@ const COMBINERS: [[[u8; 8]; 2]; 4] = [[SHADE; 2], [MODULATE; 2], [MODULATE, PASS
 #[test]
 fn every_preset_draws_as_the_general_kernel_does() {
     for level in Level::available() {
-        let mut presets_run = 0;
+        let (mut presets_run, kept) = (0, Mutex::default());
+        let with_tables = |pass: &Pass| Textures::with_tables(level, pass, &kept);
         for seed in 0..SEEDS {
-            let specialised = draw(level, seed, 0, Textures::with_tables);
+            let specialised = draw(level, seed, 0, with_tables);
             // No preset allows for a tool that watches.
-            let general = draw(level, seed, BAND_COUNTS_TOUCHES, Textures::with_tables);
+            let general = draw(level, seed, BAND_COUNTS_TOUCHES, with_tables);
             assert_eq!(general.presets, 1 << kernels::PRESET_COUNT);
             assert!(specialised.words == general.words, "seed {seed} on {level}");
             presets_run |= specialised.presets;
@@ -48,16 +52,34 @@ fn tables_give_the_texels_of_texture_memory() {
     for level in Level::available() {
         let mut formats = 0;
         for seed in SEEDS..4 * SEEDS {
-            let plain = draw(level, seed, 0, |_, pass| Textures::plain(pass));
+            let (plain, kept) = (draw(level, seed, 0, Textures::plain), Mutex::default());
             assert_eq!(plain.formats_in_tables, 0);
-            // The second time, the tables have been kept.
-            for _ in 0..2 {
-                let tabled = draw(level, seed, 0, Textures::with_tables);
-                assert!(tabled.words == plain.words, "seed {seed} on {level}");
-                formats |= tabled.formats_in_tables;
-            }
+            let [first, second] =
+                [(); 2].map(|()| draw(level, seed, 0, |pass| Textures::with_tables(level, pass, &kept)));
+            assert!(first.words == plain.words && second.words == plain.words, "seed {seed} on {level}");
+            assert!(first.tables.is_subset(&second.tables), "seed {seed} made a table twice");
+            formats |= first.formats_in_tables;
         }
         assert_eq!(formats, (1 << TEXEL_CHROMA) - 1, "a format never had a table on {level}");
+    }
+}
+
+#[test]
+fn an_even_shade_is_what_interpolation_gives() {
+    let shaded = |seed, nudge| {
+        let mut items = stream(&mut Rng::with_seed(seed));
+        for item in &mut items {
+            if let Item::Triangle(triangle) = item {
+                // The RDP drops this bit of the step downwards, but the shade no longer counts as even.
+                triangle.shade[0].dy |= nudge;
+            }
+        }
+        draw_stream(Level::best(), seed, &items, 0, Textures::plain)
+    };
+    for seed in 0..SEEDS {
+        let (even, interpolated) = (shaded(seed, 0), shaded(seed, 1));
+        assert!(even.even_shades > 0 && interpolated.even_shades == 0);
+        assert!(even.words == interpolated.words, "seed {seed}");
     }
 }
 
@@ -68,24 +90,42 @@ struct Outcome {
     /// A bit for each preset that ran, and for each `TEXEL_*` that was read from a table.
     presets: u64,
     formats_in_tables: u32,
+    /// Where those tables lie, and what keeps their places from being used again.
+    tables: BTreeSet<*const u32>,
+    textures: Vec<Textures>,
+    /// How many primitives had one that is not black.
+    even_shades: usize,
 }
 
-fn draw(level: Level, seed: u64, band_flags: u32, textures_of: impl Fn(Level, &Pass) -> Textures) -> Outcome {
+fn draw(level: Level, seed: u64, band_flags: u32, textures_of: impl Fn(&Pass) -> Textures) -> Outcome {
+    draw_stream(level, seed, &stream(&mut Rng::with_seed(seed)), band_flags, textures_of)
+}
+
+fn draw_stream(
+    level: Level,
+    seed: u64,
+    items: &[Item],
+    band_flags: u32,
+    textures_of: impl Fn(&Pass) -> Textures,
+) -> Outcome {
     let mut random = Rng::with_seed(seed);
     let rdram = Rdram::from_image((0..2 * TEXTURE_BYTES).map(|_| random.u8(..)).collect());
     let scale = random.bool().then_some(Scale { from: SCREEN, to: SCREEN });
     let mut outcome = Outcome::default();
     let options = Options { scale, keep_going: false, authors: true };
-    let drawn = gfxlens_rdp::run(&stream(&mut random), &rdram, options, &mut |pass, mut target| {
-        let textures = textures_of(level, pass);
+    let drawn = gfxlens_rdp::run(items, &rdram, options, &mut |pass, mut target| {
+        let textures = textures_of(pass);
         let copy = Target::new(Band { flags: target.band.flags | band_flags, ..target.band }, target.images());
         outcome.presets |= Cpu { level, uses_threads: false }.draw_band(pass, &textures, copy, &mut Scratch::default());
         outcome.words.extend(target.images()[..2].iter().flat_map(|image| image.iter()));
         for (index, primitive) in pass.primitives.iter().enumerate() {
-            if let (tiles, Some(_)) = textures.of(index, primitive) {
+            outcome.even_shades += usize::from(primitive.has_even_shade != 0 && primitive.even_shade != [0; 2]);
+            if let (tiles, Some(table)) = textures.of(index, primitive) {
+                outcome.tables.insert(table.as_ptr());
                 tiles.iter().for_each(|tile| outcome.formats_in_tables |= 1 << tile.format);
             }
         }
+        outcome.textures.push(textures);
     });
     assert_eq!(drawn.faults, []);
     outcome

@@ -13,23 +13,28 @@ use gfxlens_simd::{Level, Runs, Scratch};
 
 use layout::{Placed, WORDS_PER_COLUMN};
 
-/// The most words that the kept tables have in all, and that one pass adds. A track has about an eighth of this.
+/// The most words that the kept tables have in all, and that one pass adds.
 const MAX_WORDS: usize = 1 << 20;
 const PALETTE_BANKS: u32 = 4;
+/// Looking a table up by this many words costs about as much as decoding one column.
+const KEY_WORDS_PER_COLUMN: usize = 8;
 
 /// `None` if the copies of a palette differ, so that a texel has no one colour.
 type Table = Option<Arc<[u32]>>;
 
+/// Tables from earlier passes.
 #[derive(Default)]
-struct Kept {
+pub(super) struct Kept {
     /// By all that each was made from.
     tables: HashMap<Vec<u32>, Table>,
     words: usize,
 }
 
-fn kept() -> MutexGuard<'static, Kept> {
-    static KEPT: LazyLock<Mutex<Kept>> = LazyLock::new(Mutex::default);
-    KEPT.lock().unwrap_or_else(PoisonError::into_inner)
+/// Those that all threads share.
+pub(super) static KEPT: LazyLock<Mutex<Kept>> = LazyLock::new(Mutex::default);
+
+fn lock(kept: &Mutex<Kept>) -> MutexGuard<'_, Kept> {
+    kept.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Kept {
@@ -64,11 +69,11 @@ impl Textures {
         Self { tiles: pass.tiles.clone(), tables: vec![None], choices: vec![0; pass.primitives.len()] }
     }
 
-    pub(super) fn with_tables(level: Level, pass: &Pass) -> Self {
+    pub(super) fn with_tables(level: Level, pass: &Pass, kept: &Mutex<Kept>) -> Self {
         let mut textures = Self::plain(pass);
         // A column costs about as much as a pixel, so no stream can make decoding the greater part of its work.
         let columns_left = pass.pixels.min((MAX_WORDS / WORDS_PER_COLUMN) as u64) as usize;
-        let mut maker = Maker { level, columns_left, placed: Vec::new(), key: Vec::new() };
+        let mut maker = Maker { level, kept, columns_left, placed: Vec::new(), key: Vec::new() };
         let mut last = None;
         for (primitive, choice) in pass.primitives.iter().zip(&mut textures.choices) {
             let texture = (tiles_of(primitive), primitive.texture_memory);
@@ -89,14 +94,15 @@ impl Textures {
     }
 }
 
-struct Maker {
+struct Maker<'a> {
     level: Level,
+    kept: &'a Mutex<Kept>,
     columns_left: usize,
     placed: Vec<Placed>,
     key: Vec<u32>,
 }
 
-impl Maker {
+impl Maker<'_> {
     /// Finds or makes the table for some tiles, and gives them their places in it.
     fn table(&mut self, tiles: &mut [Tile], memory: &[u32]) -> Table {
         self.placed.clear();
@@ -105,19 +111,30 @@ impl Maker {
         for tile in tiles {
             let placed = Placed::new(tile, columns * WORDS_PER_COLUMN)?;
             (*tile, columns) = (placed.tile, columns + placed.columns());
+            self.spend(placed.words_read().iter().map(Range::len).sum::<usize>() / KEY_WORDS_PER_COLUMN)?;
             self.key.extend(placed.identity());
             placed.words_read().into_iter().for_each(|words| self.key.extend_from_slice(&memory[words]));
             self.placed.push(placed);
         }
-        if let Some(table) = kept().tables.get(&self.key) {
+        if let Some(table) = lock(self.kept).tables.get(&self.key) {
             return table.clone();
         }
-        self.columns_left = self.columns_left.checked_sub(columns)?;
+        self.spend(self.placed.iter().map(|placed| placed.columns() * banks_of(placed) as usize).sum())?;
         let parts: Option<Vec<_>> = self.placed.iter().map(|placed| decode(self.level, placed, memory)).collect();
         let table = parts.map(|parts| Arc::from(parts.concat().as_flattened()));
-        kept().insert(&self.key, table.clone());
+        lock(self.kept).insert(&self.key, table.clone());
         table
     }
+
+    fn spend(&mut self, columns: usize) -> Option<()> {
+        self.columns_left = self.columns_left.checked_sub(columns)?;
+        Some(())
+    }
+}
+
+/// How many times a tile is decoded.
+fn banks_of(placed: &Placed) -> u32 {
+    if placed.has_palette() { PALETTE_BANKS } else { 1 }
 }
 
 fn decode(level: Level, placed: &Placed, whole_memory: &[u32]) -> Option<Vec<[u32; WORDS_PER_COLUMN]>> {
@@ -141,5 +158,5 @@ fn decode(level: Level, placed: &Placed, whole_memory: &[u32]) -> Option<Vec<[u3
         first.into_iter().zip(second).take(placed.columns()).map(Into::into).collect()
     };
     let columns = through(0);
-    (!placed.has_palette() || (1..PALETTE_BANKS).all(|bank| through(bank) == columns)).then_some(columns)
+    (1..banks_of(placed)).all(|bank| through(bank) == columns).then_some(columns)
 }
