@@ -3,7 +3,7 @@
 // A pixel of the depth image holds, from the top: a 3-bit exponent, an 11-bit mantissa, and the 4-bit logarithm of the
 // surface's depth slope. A scaled picture keeps the bits that the mantissa drops above all those.
 
-const FARTHEST_DEPTH = 0x3ffff;
+const FARTHEST_DEPTH: i32 = 0x3ffff;
 const DEPTH_PIXEL_BITS = 18u;
 const MANTISSA_BITS = 11u;
 const STEEPEST_SLOPE_LOG: i32 = 15;

@@ -23,8 +23,6 @@ const GPU_REPAYS_UP_TO_THREADS: usize = 2;
 const GPU_REPAYS_UP_TO_LANES: usize = 4;
 /// A thread waits while its view is on the GPU. This many more keep the cores busy, and share submissions.
 const GPU_VIEWS_IN_FLIGHT: usize = 8;
-/// A smaller picture leaves its memory to the thread's next one.
-const FREED_APART_FROM_PIXELS: usize = 4 << 20;
 /// The pictures being drawn at one time have at most about this many pixels, at some 16 bytes each.
 const PIXELS_IN_FLIGHT: u64 = 1 << 25;
 
@@ -147,8 +145,8 @@ impl Renderer {
         let image = self.device().scan_out(&picture, video.unwrap_or(scene.default_video()))?;
         let authorship = match stream {
             Some(stream) => Some((scene.clone(), stream, picture)),
-            // Unmapping a large picture is slow, and nothing need wait for it.
-            None if self.device().uses_threads() && picture.width() * picture.height > FREED_APART_FROM_PIXELS => {
+            // Nothing need wait for that.
+            None if self.device().uses_threads() && picture.is_slow_to_free() => {
                 rayon::spawn(move || drop(picture));
                 None
             }

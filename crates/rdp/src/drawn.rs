@@ -9,6 +9,7 @@ use crate::memory::Memory;
 use crate::pass::Images;
 use crate::scaling::Scaling;
 use crate::surface::Surface;
+use crate::words::MAX_SPARE_WORDS;
 
 /// What a stream drew.
 #[derive(Debug)]
@@ -58,6 +59,11 @@ impl Picture {
     /// One row, in the form of `pixel_format.wgsl`.
     pub fn row(&self, y: usize) -> &[u32] {
         self.surface.row(y)
+    }
+
+    /// Whether its memory goes back to the system, which is slow. A smaller one leaves it to the thread's next picture.
+    pub fn is_slow_to_free(&self) -> bool {
+        self.surface.pixels.len() > MAX_SPARE_WORDS
     }
 
     /// Pixels from one row to the next in [`padded_rows`](Self::padded_rows).

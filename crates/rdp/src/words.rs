@@ -9,7 +9,7 @@ use crate::target::Rows;
 /// A frame has a colour image, a depth image, texture memories and perhaps authors.
 const MAX_SPARE_BUFFERS: usize = 4;
 /// Larger ones are not worth holding on to.
-const MAX_SPARE_WORDS: usize = 4 << 20;
+pub(crate) const MAX_SPARE_WORDS: usize = 4 << 20;
 
 thread_local! {
     /// Smallest first.

@@ -181,9 +181,14 @@ impl<'a> Lap<'a> {
         let batch = (rayon::current_num_threads() * BATCH_PER_THREAD).min((BATCH_PIXELS / size.pixels()) as usize);
         let draw_from = |first: u32| {
             let indices: Vec<u32> = (first..self.frames).take(batch).collect();
-            renderer.try_map(&indices, size, |renderer, &index| {
+            let draw = |renderer: &Renderer, &index: &u32| {
                 self.draw(renderer, index).map(|(frame, image)| (frame, encoding.encode(&image)))
-            })
+            };
+            // `try_map` draws its first frame alone, which only the first batch has reason to wait for.
+            match first {
+                0 => renderer.try_map(&indices, size, draw),
+                _ => renderer.map(&indices, size, draw).into_iter().collect(),
+            }
         };
         let mut drawn = draw_from(0)?;
         while let Some((last, _)) = drawn.last() {

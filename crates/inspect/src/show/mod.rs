@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gfxlens::layers::mk64::Ground;
 use gfxlens::layers::rdp::Picture;
-use gfxlens::layers::render::Survey;
+use gfxlens::layers::render::{FARTHEST_DEPTH, Survey};
 use gfxlens::{RgbaImage, layers};
 use glam::DVec3;
 use image::Rgba;
@@ -22,8 +22,6 @@ use crate::{Error, Inspection, ListName};
 const BLACK: Rgb = [0; 3];
 /// The 18-bit depth of the far plane, with the usual viewport.
 const FAR_PLANE: f32 = 1022.0 * 256.0;
-/// The greatest 18-bit depth.
-const FARTHEST: u32 = 0x3FFFF;
 /// A prime, so that lists at regular addresses differ.
 const STEADY_COLOURS: u32 = 251;
 
@@ -109,12 +107,12 @@ impl Inspection {
         let measure = |depth: u32| match lens {
             _ if let Some([top, bottom]) = heights => depth as f32 / deepest as f32 * (top - bottom) - top,
             Some([near, far]) => libm::logf(near * far / (far - (depth as f32 / FAR_PLANE).min(1.0) * (far - near))),
-            None => -libm::logf((FARTHEST + 1).saturating_sub(depth).max(1) as f32),
+            None => -libm::logf((FARTHEST_DEPTH + 1).saturating_sub(depth).max(1) as f32),
         };
         let label = |measure: f32| match lens {
             _ if heights.is_some() => format!("y = {}", -measure.round() as i32),
             Some(_) => format!("{:.0} units", libm::expf(measure)),
-            None => format!("{:#07X}", (FARTHEST + 1).saturating_sub(libm::expf(-measure).round() as u32)),
+            None => format!("{:#07X}", (FARTHEST_DEPTH + 1).saturating_sub(libm::expf(-measure).round() as u32)),
         };
         let depths = || positions(&notes).filter_map(|(x, y)| depth_at(x, y));
         let range = if is_steady { Some((0, deepest)) } else { depths().min().zip(depths().max()) };

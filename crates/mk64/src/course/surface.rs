@@ -114,8 +114,12 @@ impl Face {
 
     /// Whether a line through `point` along the face's axis meets it.
     fn covers(&self, point: Vec3) -> bool {
-        let flat = |vector: Vec3| Vec2::new(vector[(self.axis + 1) % 3], vector[(self.axis + 2) % 3]);
-        let [a, b, c] = self.corners.map(|corner| flat(corner - point));
+        let flat = |corner: usize| match (self.axis, self.corners[corner] - point) {
+            (0, vector) => vector.yz(),
+            (1, vector) => vector.zx(),
+            (_, vector) => vector.xy(),
+        };
+        let (a, b, c) = (flat(0), flat(1), flat(2));
         let sides = [a.perp_dot(b), b.perp_dot(c), c.perp_dot(a)];
         sides.iter().all(|&side| side >= 0.0) || sides.iter().all(|&side| side <= 0.0)
     }
