@@ -23,6 +23,7 @@ struct Fragment {
 fn shade_fragment(mode: Mode, span: Span, primitive: Primitive, at: vec2i, coverage: Coverage, noise: i32) -> Fragment {
     let texels = sample_textures(mode, span, primitive, at.x, false);
     var inputs = CombinerInputs(shade_at(span, primitive, at.x, coverage), texels, Color(0u), Channels(0u), noise);
+    next_stage();
     inputs.combined = combine_first(mode, inputs);
     let dither = alpha_dither_at(mode, at, noise);
     var fragment: Fragment;

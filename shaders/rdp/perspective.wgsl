@@ -34,6 +34,7 @@ fn project(mode: Mode, stw: vec3i) -> Projected {
     let mantissa = w << (14u - highest_bit);
     let entry = reciprocals[u32(mantissa >> 8u) & (RECIPROCAL_COUNT - 1u)];
     let reciprocal = pair_dot(u32(entry), u32(mantissa & 0xff) | (0x100u << 16u)) >> 8u;
+    next_stage();
     // In the high half, it meets only the whole parts.
     let factor = u32(reciprocal) << 16u;
     let products = vec2i(pair_dot(u32(inputs.x), factor), pair_dot(u32(inputs.y), factor));

@@ -67,7 +67,11 @@ macro_rules! x86_common {
             }
             /// One load for each lane, and then a transposition.
             pub fn gather_four(words: &[i32], index: Vector) -> [Vector; 4] {
-                let Some((_, starts @ [_, ..])) = words.split_first_chunk::<3>() else { return [splat(0); 4] };
+                if words.len() < 4 {
+                    std::hint::cold_path();
+                    return [splat(0); 4];
+                }
+                let starts = &words[..words.len() - 3];
                 let indices: [u32; COUNT] = bytemuck::cast(within(starts, index));
                 // SAFETY: `within` has brought each index to at least four words before the end.
                 let four_words = |lane: usize| unsafe { _mm_loadu_si128(words.as_ptr().add(lane_of(&indices, lane)).cast()) };
