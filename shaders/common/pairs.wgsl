@@ -1,5 +1,5 @@
-// Two 16-bit numbers in one word, or four bytes. A CPU has an instruction or two for each `pair_` and `bytes_` function,
-// which its translation calls in place of the body here.
+// Two 16-bit numbers in one word, or four bytes. A CPU has an instruction or two for each `pair_` and `bytes_`
+// function, which its translation calls in place of the body here.
 
 alias Pair = u32;
 

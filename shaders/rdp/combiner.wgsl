@@ -61,7 +61,8 @@ struct CombinerTerms {
 const FACTOR_SHIFT = 7u;
 
 fn combiner_term(inputs: CombinerInputs, color_source: u32, alpha_source: u32, constant: Color) -> Channels {
-    return Channels(combiner_input(inputs, color_source, constant).xy, combiner_input(inputs, alpha_source, constant).z);
+    let color = combiner_input(inputs, color_source, constant).xy;
+    return Channels(color, combiner_input(inputs, alpha_source, constant).z);
 }
 
 fn combiner_terms(cycle: CombinerCycle, inputs: CombinerInputs) -> CombinerTerms {
@@ -105,10 +106,11 @@ fn saturated_alpha(sum: Channels) -> i32 {
     return signed_halves(saturate_channels(sum.z)).y;
 }
 
-// The chroma key: the further the sum is from zero in any channel, the lower the alpha. It sees the sum's eight fraction
-// bits too.
+// The chroma key: the further the sum is from zero in any channel, the lower the alpha. It sees the sum's eight
+// fraction bits too.
 fn key_alpha(mode: Mode, terms: CombinerTerms, sum: Channels) -> i32 {
-    let products = (channels_of(terms.a.xy) - channels_of(terms.b.xy)) * (channels_of(terms.c.xy) >> vec4u(FACTOR_SHIFT));
+    let factors = channels_of(terms.c.xy) >> vec4u(FACTOR_SHIFT);
+    let products = (channels_of(terms.a.xy) - channels_of(terms.b.xy)) * factors;
     let distance = ((channels_of(sum.xy).rgb << vec3u(23u)) >> vec3u(15u)) | ((products.rgb + 0x80) & vec3i(0xff));
     // Quirk: a positive sum that lies halfway between two sixteenths counts as the nearer to zero.
     let rounds_up = (distance > vec3i(0)) & ((distance & vec3i(0xf)) == vec3i(8));

@@ -20,7 +20,9 @@ fn dropped_bits(exponent: i32) -> u32 {
 }
 
 fn encode_depth(depth: i32, slope_log: i32) -> u32 {
-    let exponent = 17 - firstLeadingBit(max(FARTHEST_DEPTH - depth, 1 << 10u));
+    // The count of leading ones stops at 7, where only the mantissa is left.
+    let highest_zero = firstLeadingBit(max(FARTHEST_DEPTH - depth, 1 << (MANTISSA_BITS - 1u)));
+    let exponent = i32(DEPTH_PIXEL_BITS) - 1 - highest_zero;
     let mantissa = (depth >> dropped_bits(exponent)) & ((1 << MANTISSA_BITS) - 1);
     var pixel = (((exponent << MANTISSA_BITS) | mantissa) << 4u) | slope_log;
     if band_is(BAND_SCALED) {

@@ -85,7 +85,8 @@ fn draw_shaded(touch: ptr<function, Touch>, mode: Mode, span: Span, primitive: P
             passes = verdict.passes;
         }
         let overflows = verdict.overflows;
-        let is_covered = !antialias | (!waits_for_alpha && mode.depth_mode != DEPTH_INTERPENETRATING) | (verdict.coverage != 0);
+        let keeps_coverage = !waits_for_alpha && mode.depth_mode != DEPTH_INTERPENETRATING;
+        let is_covered = !antialias | keeps_coverage | (verdict.coverage != 0);
         if watches() {
             let is_off_surface = mode.depth_mode == DEPTH_DECAL;
             let by_depth = select(VERDICT_BEHIND, VERDICT_OFF_SURFACE, is_off_surface);

@@ -1,4 +1,4 @@
-//! The modes that the CPU has translations of their own for, from the most particular to the least.
+//! The modes and formats that the CPU has translations of their own for, from the most particular to the least.
 //!
 //! Each adds to the build time, so they are few: what games draw most of their pixels with, and then a net for the rest
 //! that leaves out only the rare units.

@@ -26,7 +26,8 @@ pub(crate) fn write(module: &Module, entry: &EntryPoint, presets: &[Preset]) -> 
         let (steps, variables) = writer::translate(module, entry, preset)?;
         // A module each, because rustc shares out its work between threads by module.
         versions += &format!(
-            "#[allow(unused_imports)] mod {name}_{index} {{ use super::*; gfxlens_simd::kernel! {{ fn run({parameters}) {{
+            "#[allow(unused_imports)]
+mod {name}_{index} {{ use super::*; gfxlens_simd::kernel! {{ fn run({parameters}) {{
 {}}}}}}}\n",
             stages::write(steps, &variables)
         );

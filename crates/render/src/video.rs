@@ -56,7 +56,8 @@ pub struct Strip<'a> {
 impl<'a> Strip<'a> {
     fn new(picture: &'a Picture, rows: Range<usize>, video: Video) -> Self {
         let (width, stride) = (picture.width(), picture.stride());
-        // The divot filter looks one pixel aside, and from there the others look a row and a pixel, or two pixels, away.
+        // The divot filter looks one pixel aside, and from there the others look a row and a pixel, or two pixels,
+        // away.
         let (pitch, margin_rows) = if video == Video::On { (width, (width + 3).div_ceil(width)) } else { (stride, 0) };
         let source_rows = rows.start.saturating_sub(margin_rows)..(rows.end + margin_rows).min(picture.height);
         let in_strip = |row: usize| (row + margin_rows - rows.start) * pitch;

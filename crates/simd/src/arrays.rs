@@ -73,8 +73,10 @@ macro_rules! x86_common {
                 }
                 let starts = &words[..words.len() - 3];
                 let indices: [u32; COUNT] = bytemuck::cast(within(starts, index));
-                // SAFETY: `within` has brought each index to at least four words before the end.
-                let four_words = |lane: usize| unsafe { _mm_loadu_si128(words.as_ptr().add(lane_of(&indices, lane)).cast()) };
+                let four_words = |lane: usize| {
+                    // SAFETY: `within` has brought each index to at least four words before the end.
+                    unsafe { _mm_loadu_si128(words.as_ptr().add(lane_of(&indices, lane)).cast()) }
+                };
                 let [a, b] = interleave_words(spread(four_words, 0), spread(four_words, 1));
                 let [c, d] = interleave_words(spread(four_words, 2), spread(four_words, 3));
                 bytemuck::cast([interleave_twos(a, c), interleave_twos(b, d)])

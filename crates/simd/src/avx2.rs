@@ -61,13 +61,15 @@ crate::with_avx2! {
     pub fn pair_saturate(a: Vector, b: Vector) -> Vector {
         shuffle_bytes(_mm256_packs_epi32(a, b), crate::arrays::INTERLEAVING_HALVES)
     }
-    fn shuffle_bytes(a: Vector, order: [u8; 16]) -> Vector { _mm256_shuffle_epi8(a, opaque(bytemuck::cast([order; 2]))) }
+    fn shuffle_bytes(a: Vector, order: [u8; 16]) -> Vector {
+        _mm256_shuffle_epi8(a, opaque(bytemuck::cast([order; 2])))
+    }
     pub fn bytes_dot(a: Vector, b: Vector) -> Vector { _mm256_maddubs_epi16(a, b) }
     pub fn bytes_min(a: Vector, b: Vector) -> Vector { _mm256_min_epu8(a, b) }
     pub fn bytes_max(a: Vector, b: Vector) -> Vector { _mm256_max_epu8(a, b) }
 
-    /// Hides from the compiler where lanes came from. It would pack booleans into half a register and unpack them again,
-    /// split a shuffle into two, and make masked stores, which are very slow on AMD's processors up to Zen 3.
+    /// Hides from the compiler where lanes came from. It would pack booleans into half a register and unpack them
+    /// again, split a shuffle into two, and make masked stores, which are very slow on AMD's processors up to Zen 3.
     fn opaque(mut lanes: Vector) -> Vector {
         // SAFETY: there is no instruction, only a comment.
         unsafe { std::arch::asm!("/* {} */", inout(ymm_reg) lanes, options(pure, nomem, nostack, preserves_flags)) };
@@ -114,6 +116,10 @@ crate::with_avx2! {
     fn spread(four_words: impl Fn(usize) -> __m128i, first: usize) -> Vector {
         _mm256_set_m128i(four_words(first + 4), four_words(first))
     }
-    fn interleave_words(a: Vector, b: Vector) -> [Vector; 2] { [_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b)] }
-    fn interleave_twos(a: Vector, b: Vector) -> [Vector; 2] { [_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)] }
+    fn interleave_words(a: Vector, b: Vector) -> [Vector; 2] {
+        [_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b)]
+    }
+    fn interleave_twos(a: Vector, b: Vector) -> [Vector; 2] {
+        [_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)]
+    }
 }

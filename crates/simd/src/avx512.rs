@@ -90,10 +90,15 @@ crate::with_avx512! {
 
     /// From four words of each of the lanes `first`, `first + 4` and so on.
     fn spread(four_words: impl Fn(usize) -> __m128i, first: usize) -> Vector {
-        let lanes = _mm512_mask_broadcast_i32x4(_mm512_broadcast_i32x4(four_words(first)), 0x00F0, four_words(first + 4));
+        let lanes = _mm512_broadcast_i32x4(four_words(first));
+        let lanes = _mm512_mask_broadcast_i32x4(lanes, 0x00F0, four_words(first + 4));
         let lanes = _mm512_mask_broadcast_i32x4(lanes, 0x0F00, four_words(first + 8));
         _mm512_mask_broadcast_i32x4(lanes, 0xF000, four_words(first + 12))
     }
-    fn interleave_words(a: Vector, b: Vector) -> [Vector; 2] { [_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b)] }
-    fn interleave_twos(a: Vector, b: Vector) -> [Vector; 2] { [_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b)] }
+    fn interleave_words(a: Vector, b: Vector) -> [Vector; 2] {
+        [_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b)]
+    }
+    fn interleave_twos(a: Vector, b: Vector) -> [Vector; 2] {
+        [_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b)]
+    }
 }

@@ -35,7 +35,9 @@ inlined! {
     pub fn shr_signed_all(a: Vector, count: i32) -> Vector { a >> (count & 31) }
     pub fn shr_unsigned_all(a: Vector, count: i32) -> Vector { cast(unsigned(a) >> (count & 31)) }
     pub fn leading_zeros(a: Vector) -> Vector { Vector::from_array(a.to_array().map(scalar::leading_zeros)) }
-    pub fn highest_bit_small(a: Vector) -> Vector { (cast::<_, Vector>(a.round_float()) >> MANTISSA_BITS) - EXPONENT_BIAS }
+    pub fn highest_bit_small(a: Vector) -> Vector {
+        (cast::<_, Vector>(a.round_float()) >> MANTISSA_BITS) - EXPONENT_BIAS
+    }
 
     fn halves(a: Vector) -> i16x8 { cast(a) }
     fn unsigned_halves(a: Vector) -> u16x8 { cast(a) }
