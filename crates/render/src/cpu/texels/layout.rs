@@ -11,6 +11,7 @@ const NIBBLES_PER_WORD: usize = 8;
 const MAX_ROWS: usize = 256;
 /// Odd rows exchange the two words of a line.
 const WORDS_PER_LINE: usize = 2;
+const PALETTE_BANKS: u32 = 4;
 const WORDS_PER_PALETTE_ENTRY: usize = 2;
 
 fn halves(pair: u32) -> [usize; 2] {
@@ -44,8 +45,9 @@ impl Placed {
         (self.size[0] + 1) * self.size[1]
     }
 
-    pub(super) fn has_palette(&self) -> bool {
-        matches!(self.tile.format, TEXEL_PALETTE4 | TEXEL_PALETTE8)
+    /// How many copies of a palette it can read through, and so how many times it is decoded.
+    pub(super) fn banks(&self) -> u32 {
+        if matches!(self.tile.format, TEXEL_PALETTE4 | TEXEL_PALETTE8) { PALETTE_BANKS } else { 1 }
     }
 
     /// What its part of the table depends on, besides texture memory. So a texture that scrolls keeps its table.

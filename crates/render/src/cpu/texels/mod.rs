@@ -15,7 +15,6 @@ use layout::{Placed, WORDS_PER_COLUMN};
 
 /// The most words that the kept tables have in all, and that one pass adds.
 const MAX_WORDS: usize = 1 << 20;
-const PALETTE_BANKS: u32 = 4;
 /// Looking a table up by this many words costs about as much as decoding one column.
 const KEY_WORDS_PER_COLUMN: usize = 8;
 
@@ -111,15 +110,16 @@ impl Maker<'_> {
         for tile in tiles {
             let placed = Placed::new(tile, columns * WORDS_PER_COLUMN)?;
             (*tile, columns) = (placed.tile, columns + placed.columns());
-            self.spend(placed.words_read().iter().map(Range::len).sum::<usize>() / KEY_WORDS_PER_COLUMN)?;
+            let words_read = placed.words_read();
+            self.spend(words_read.iter().map(Range::len).sum::<usize>() / KEY_WORDS_PER_COLUMN)?;
             self.key.extend(placed.identity());
-            placed.words_read().into_iter().for_each(|words| self.key.extend_from_slice(&memory[words]));
+            words_read.into_iter().for_each(|words| self.key.extend_from_slice(&memory[words]));
             self.placed.push(placed);
         }
         if let Some(table) = lock(self.kept).tables.get(&self.key) {
             return table.clone();
         }
-        self.spend(self.placed.iter().map(|placed| placed.columns() * banks_of(placed) as usize).sum())?;
+        self.spend(self.placed.iter().map(|placed| placed.columns() * placed.banks() as usize).sum())?;
         let parts: Option<Vec<_>> = self.placed.iter().map(|placed| decode(self.level, placed, memory)).collect();
         let table = parts.map(|parts| Arc::from(parts.concat().as_flattened()));
         lock(self.kept).insert(&self.key, table.clone());
@@ -130,11 +130,6 @@ impl Maker<'_> {
         self.columns_left = self.columns_left.checked_sub(columns)?;
         Some(())
     }
-}
-
-/// How many times a tile is decoded.
-fn banks_of(placed: &Placed) -> u32 {
-    if placed.has_palette() { PALETTE_BANKS } else { 1 }
 }
 
 fn decode(level: Level, placed: &Placed, whole_memory: &[u32]) -> Option<Vec<[u32; WORDS_PER_COLUMN]>> {
@@ -158,5 +153,5 @@ fn decode(level: Level, placed: &Placed, whole_memory: &[u32]) -> Option<Vec<[u3
         first.into_iter().zip(second).take(placed.columns()).map(Into::into).collect()
     };
     let columns = through(0);
-    (1..banks_of(placed)).all(|bank| through(bank) == columns).then_some(columns)
+    (1..placed.banks()).all(|bank| through(bank) == columns).then_some(columns)
 }
