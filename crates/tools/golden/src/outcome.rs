@@ -56,6 +56,8 @@ pub enum Status {
     Passed,
     /// Some pixel is not.
     Changed,
+    /// Every pixel is as expected, but something changed that the game could draw or drive on.
+    Unseen,
     /// It has no golden, or it has one and the input has lost it. In a comparison, only one input has it.
     Missing,
     /// It had no golden, and now has one.
@@ -82,6 +84,8 @@ pub struct Finding {
     pub views: Vec<String>,
     /// Changed pixels that were drawn with it. With a hash for a golden, all pixels that were drawn with it.
     pub traced_pixels: u64,
+    /// If there is a report: a picture in its folder, from a camera aimed at the change, with the change marked.
+    pub close_up: Option<String>,
 }
 
 /// What kind of thing changed.
@@ -181,23 +185,24 @@ impl ViewOutcome {
             (Some(message), ..) => message.clone(),
             (_, Some(difference), _) => difference.to_string(),
             (.., Status::Changed | Status::Updated) => "the hash of its pixels changed".to_owned(),
+            (.., Status::Unseen) => "its pixels are the same, but something changed out of sight".to_owned(),
             (.., status) => status.to_string(),
         }
     }
 }
 
 impl Status {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Passed, Self::Changed, Self::Missing, Self::Created, Self::Updated, Self::Error];
+    pub(crate) const ALL: [Self; 7] =
+        [Self::Passed, Self::Changed, Self::Unseen, Self::Missing, Self::Created, Self::Updated, Self::Error];
 
     pub(crate) fn is_failure(self) -> bool {
-        matches!(self, Self::Changed | Self::Missing | Self::Error)
+        matches!(self, Self::Changed | Self::Unseen | Self::Missing | Self::Error)
     }
 }
 
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["passed", "changed", "missing", "created", "updated", "error"][*self as usize])
+        f.pad(["passed", "changed", "unseen", "missing", "created", "updated", "error"][*self as usize])
     }
 }
 

@@ -131,6 +131,7 @@ fn conclude(mut members: Vec<(usize, Clue)>, passing: &PassingViews) -> (f64, Ve
     members.sort_by_cached_key(|(view, clue)| (Reverse(by_list[&clue.list]), *view));
     let lists = members.iter().filter_map(|(_, clue)| by_list.remove_entry(&clue.list)?.0).collect();
     let (_, Clue { identity, summary, excerpts, .. }) = members.swap_remove(0);
-    let finding = Finding { cause: identity.cause, summary, lists, excerpts, views: Vec::new(), traced_pixels };
+    let (cause, views) = (identity.cause, Vec::new());
+    let finding = Finding { cause, summary, lists, excerpts, views, traced_pixels, close_up: None };
     (likelihood, shares.into_keys().collect(), finding)
 }

@@ -34,7 +34,8 @@ impl Outcome {
     /// JUnit XML with a test case for each view. A failure holds its causes.
     pub fn junit(&self) -> String {
         let (title, tests) = (escaped(&self.title), self.views.len());
-        let (failures, errors) = (self.count(Status::Changed) + self.count(Status::Missing), self.count(Status::Error));
+        let errors = self.count(Status::Error);
+        let failures = self.views.iter().filter(|view| view.status.is_failure()).count() - errors;
         let time = self.views.iter().map(|view| view.time).sum::<Duration>().as_secs_f64();
         let counts = format!(r#""{title}" tests="{tests}" failures="{failures}" errors="{errors}" time="{time:.3}""#);
         let cases: String = self.views.iter().map(|view| self.test_case(&title, view)).collect();
