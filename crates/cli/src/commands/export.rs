@@ -77,7 +77,7 @@ impl Export {
         } else if has_extension(output, &["rdram"]) {
             let scene = job.scene()?;
             // The image has zeroes for whatever the input lacks, so no replay could tell.
-            let diagnostics = scene.commands(self.keep_going)?.diagnostics;
+            let diagnostics = scene.check(self.keep_going)?;
             if let Some((entry, microcode)) = scene.entry() {
                 print::note(format_args!("the frame's list is at {entry}, for {microcode}"));
             }

@@ -221,10 +221,20 @@ impl Scene {
     /// The commands that the RSP sends to the RDP at the frame's own size, and all that drawing them would report.
     pub fn commands(&self, keep_going: bool) -> Result<Commands, Error> {
         let run = self.run(None, keep_going);
-        let mut diagnostics = self.diagnostics(&run, keep_going)?;
-        diagnostics.extend(self.faults(&run).into_iter().map(|fault| self.diagnostic_of_fault(&run, fault)));
-        Diagnostic::check(&diagnostics, keep_going)?;
+        let diagnostics = self.check_run(&run, keep_going)?;
         Ok(Commands { bytes: encode_stream(&run.stream), diagnostics })
+    }
+
+    /// All that drawing the frame at its own size would report. It draws no pixel.
+    pub fn check(&self, keep_going: bool) -> Result<Vec<Diagnostic>, Error> {
+        self.check_run(&self.run(None, keep_going), keep_going)
+    }
+
+    fn check_run(&self, run: &Run, keep_going: bool) -> Result<Vec<Diagnostic>, Error> {
+        let mut diagnostics = self.diagnostics(run, keep_going)?;
+        diagnostics.extend(self.faults(run).into_iter().map(|fault| self.diagnostic_of_fault(run, fault)));
+        Diagnostic::check(&diagnostics, keep_going)?;
+        Ok(diagnostics)
     }
 
     /// What the RDP finds wrong with the commands of a run at the frame's own size.

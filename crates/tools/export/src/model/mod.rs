@@ -37,7 +37,7 @@ impl Model {
         let recording = scene.record_unculled();
         recording.ensure_lists()?;
         let mut diagnostics = recording.diagnostics(keep_going)?;
-        Diagnostic::merge(&mut diagnostics, scene.commands(keep_going)?.diagnostics);
+        Diagnostic::merge(&mut diagnostics, scene.check(keep_going)?);
         let content = collector::collect(&recording, renderer)?;
         let notes = content.losses.iter().map(|(loss, count)| format!("{}: {count}", loss.text())).collect();
         Ok(Self { glb: glb::encode(&content, scene, &recording.run), triangles: content.triangles, notes, diagnostics })
