@@ -12,7 +12,7 @@ use gfxlens_scene::{Candidate, Kind, Level, Opened, Options, Title, ViewSet};
 use indexmap::IndexSet;
 
 use crate::kinds::{DEMO_NAME, kind_of, kinds};
-use crate::{Course, Error, Game, MemoryImage, Model};
+use crate::{Course, Error, Game, MemoryImage, Model, Notes};
 
 /// Something to draw from. Its content decides what it is, whatever its extension.
 pub struct Input {
@@ -38,6 +38,8 @@ pub struct OpenOptions {
 pub struct LoadedLevels {
     /// In the input's order.
     pub levels: Vec<Arc<dyn Level>>,
+    /// What the user should hear about them.
+    pub notes: Notes,
     /// A whole message for each other level.
     pub errors: Vec<String>,
 }
@@ -124,7 +126,8 @@ impl Input {
             return Err(failures.swap_remove(0).1);
         }
         let errors = failures.iter().map(|(name, error)| format!("{name} does not load: {error}")).collect();
-        Ok(LoadedLevels { levels, errors })
+        let notes = levels.iter().map(|level| level.notes()).collect();
+        Ok(LoadedLevels { levels, notes, errors })
     }
 
     /// A name for one of its levels that suits a file: the track's, or the input's without `.inc.c` or the like.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Args;
-use gfxlens::{Course, Error, Files, Input, InputSpec, Level, LoadedLevels, Notes, Options, Scene, ViewSet, ViewSpec};
+use gfxlens::{Course, Error, Files, Input, InputSpec, Level, LoadedLevels, Options, Scene, ViewSet, ViewSpec};
 use gfxlens_model::keys::WITH;
 use gfxlens_scene::view::{MIRROR, TRACK};
 
@@ -81,18 +81,18 @@ impl Job {
 
     /// The levels that the options pick, by default all, with their notes told. With `keep_going`, those that do not
     /// load are reported, and the status tells of them.
-    pub(crate) fn levels(&self, keep_going: bool) -> Result<(Vec<Arc<dyn Level>>, Status), Error> {
-        let LoadedLevels { levels, errors, .. } = self.input.levels(&self.views.clone().or_all_tracks(), keep_going)?;
-        let status = print::errors(&errors);
-        print::notes(&levels.iter().map(|level| level.notes()).collect::<Notes>());
-        Ok((levels, status))
+    pub(crate) fn levels(&self, keep_going: bool) -> Result<(LoadedLevels, Status), Error> {
+        let loaded = self.input.levels(&self.views.clone().or_all_tracks(), keep_going)?;
+        let status = print::errors(&loaded.errors);
+        print::notes(&loaded.notes);
+        Ok((loaded, status))
     }
 
     /// The same for a command that is about tracks.
     pub(crate) fn courses(&self, keep_going: bool) -> Result<(Vec<Course>, Status), Error> {
         self.input.game()?;
-        let (levels, status) = self.levels(keep_going)?;
-        Ok((levels.iter().map(as_course).collect(), status))
+        let (loaded, status) = self.levels(keep_going)?;
+        Ok((loaded.levels.iter().map(as_course).collect(), status))
     }
 }
 

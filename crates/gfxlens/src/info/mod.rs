@@ -10,7 +10,7 @@ use serde::Serialize;
 pub use self::dump::{DumpInfo, ImageInfo, TaskInfo};
 pub use self::model::{ModelInfo, PartInfo};
 use crate::script::TraceStep;
-use crate::{Course, Error, Input, LoadedLevels, Notes, ViewSet};
+use crate::{Course, Error, Input, LoadedLevels, ViewSet};
 
 /// A summary of an input.
 #[derive(Clone, Debug, Serialize)]
@@ -119,7 +119,7 @@ impl Input {
         if with_trace {
             self.game()?;
         }
-        let LoadedLevels { levels, errors } = self.levels(&views.clone().or_all_tracks(), true)?;
+        let LoadedLevels { levels, notes, errors } = self.levels(&views.clone().or_all_tracks(), true)?;
         let courses = levels.iter().filter_map(|level| level.downcast());
         let mut info = Info {
             kind: self.kind().id,
@@ -129,7 +129,7 @@ impl Input {
             tracks: courses.map(|course| track_info(course, with_trace)).collect(),
             dump: None,
             model: None,
-            notices: levels.iter().map(|level| level.notes()).collect::<Notes>().sentences(),
+            notices: notes.sentences(),
             errors,
         };
         if let Ok(memory) = self.memory() {

@@ -63,8 +63,12 @@ impl Lint {
     }
 
     fn check(&self, job: &Job) -> anyhow::Result<(Vec<Finding>, Status)> {
-        let (levels, status) =
-            if job.picks_a_frame() { (vec![job.view()?.0], Status::Success) } else { job.levels(self.keep_going)? };
+        let (levels, status) = if job.picks_a_frame() {
+            (vec![job.view()?.0], Status::Success)
+        } else {
+            let (loaded, status) = job.levels(self.keep_going)?;
+            (loaded.levels, status)
+        };
         let tables: Vec<_> = levels.iter().filter_map(|level| level.symbols()).collect();
         let owner = if let [only] = &levels[..] { only.title().map(|title| title.name) } else { None };
         for place in self.allow.iter().filter_map(Allowance::place) {

@@ -11,9 +11,9 @@ use crate::{Status, print};
 
 impl Render {
     pub(super) fn render_all(&self, job: &Job, folder: &Path) -> anyhow::Result<Status> {
-        let (levels, loading) = job.levels(self.keep_going)?;
+        let (loaded, loading) = job.levels(self.keep_going)?;
         let (views, mut pictures, mut sizes) = (job.views.clone().or_every_camera(), Vec::new(), Vec::new());
-        for level in &levels {
+        for level in &loaded.levels {
             let name = job.input.file_name(&**level);
             gfxlens_files::remove_abandoned(&folder.join(&name));
             for view in views.views_of(&**level) {
@@ -36,7 +36,7 @@ impl Render {
         progress.finish_and_clear();
         let outcomes = outcomes?;
 
-        let told = Notes::from_iter(levels.iter().map(|level| level.notes())).sentences();
+        let told = loaded.notes.sentences();
         let notes = Notes::from_iter(outcomes.iter().flatten().map(|drawn| drawn.notes.clone()));
         for note in notes.sentences().iter().filter(|note| !told.contains(note)) {
             print::note(note);
