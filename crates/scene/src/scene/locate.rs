@@ -85,8 +85,13 @@ impl Scene {
     }
 
     /// In a model, what a command lacks is the game's or another file's, and the source can say which.
+    pub fn explain_missing(&self, command: Origin) -> Option<String> {
+        self.symbols.as_ref()?.explain_missing(command.at.segmented)
+    }
+
+    /// The same as a diagnostic's message, with the command that it is about.
     fn explain(&self, command: Origin) -> Option<(String, Origin)> {
-        let explanation = self.symbols.as_ref()?.explain_missing(command.at.segmented)?;
+        let explanation = self.explain_missing(command)?;
         Some((format!("{}: {explanation}", command.at.segmented), command))
     }
 }

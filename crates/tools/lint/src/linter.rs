@@ -112,7 +112,9 @@ impl Linter {
         let cleared = found.cleared.into_iter().map(|((lint, _), cause)| (lint, frame.id(cause))).collect();
         let mut merged = Merged { cleared, ..Merged::default() };
         for mut raw in found.raw.into_iter().filter(|raw| raw.lint == Lint::RunawayList || !frame.allows(raw)) {
-            if let Some(explanation) = frame.explain_missing(&raw) {
+            if raw.lint == Lint::BadAddress
+                && let Some(explanation) = raw.at.origin().and_then(|origin| scene.explain_missing(origin))
+            {
                 raw.message = explanation;
             }
             merged.findings.entry(frame.key(&raw)).or_insert_with(|| frame.finding(&raw));
@@ -134,12 +136,6 @@ impl Checked<'_> {
 
     fn id(&self, cause: Cause) -> CommandId {
         if self.is_the_games(cause) { CommandId::Word(cause.word) } else { CommandId::of(cause) }
-    }
-
-    /// In a model, what a command lacks is the game's or another file's, and the source can say which.
-    fn explain_missing(&self, raw: &Raw) -> Option<String> {
-        let origin = raw.at.origin().filter(|_| raw.lint == Lint::BadAddress)?;
-        self.recording.scene.symbols()?.explain_missing(origin.at.segmented)
     }
 
     fn key(&self, raw: &Raw) -> Key {
