@@ -166,8 +166,8 @@ impl ViewSet {
 
 /// The camera, unless it is one that stands at the start or in a section.
 fn fixed_camera(options: &Options, sections: &Choice<Option<u32>>) -> Result<Option<Camera>, Error> {
-    let one_section = |owner: &str| match sections {
-        _ if options.has(&FACING) => Err(Error::Usage(format!("{owner} takes no {FACING}"))),
+    let one_section = |owner: &str, hint: &str| match sections {
+        _ if options.has(&FACING) => Err(Error::Usage(format!("{owner} takes no {FACING}{hint}"))),
         Choice::These(these) if these.len() <= 1 => Ok(these.first().copied().flatten()),
         _ => Err(Error::Usage(format!("{owner} takes one {SECTION} at most"))),
     };
@@ -176,18 +176,16 @@ fn fixed_camera(options: &Options, sections: &Choice<Option<u32>>) -> Result<Opt
 
     if let Some(CameraName(Some(projection))) = options.get(&CAMERA) {
         let parallel = Parallel { projection, rotate: rotate.unwrap_or(0.0) };
-        if options.has(&FACING) {
-            return Err(Error::Usage(format!("a map takes no {FACING}; turn it with {ROTATE}")));
-        }
-        return Ok(Some(Camera::Map(MapCamera { section: one_section("a map")?, ..parallel.into() })));
+        let section = one_section("a map", &format!("; turn it with {ROTATE}"))?;
+        return Ok(Some(Camera::Map(MapCamera { section, ..parallel.into() })));
     }
     if rotate.is_some() {
         return Err(Error::Usage(format!("{ROTATE} turns a map; turn the chase camera with {FACING}")));
     }
     if let (Some(eye), Some(look_at)) = (point(&EYE), point(&LOOK_AT)) {
-        return Ok(Some(Camera::Free { eye, look_at, section: one_section("a free camera")? }));
+        return Ok(Some(Camera::Free { eye, look_at, section: one_section("a free camera", "")? }));
     }
     let Some(Numbers::<1, 2>(angles)) = options.get(&ORBIT) else { return Ok(None) };
-    one_section("an orbit")?;
+    one_section("an orbit", "")?;
     Ok(Some(Camera::Orbit { yaw: angles[0] as f32, pitch: angles.get(1).map(|&pitch| pitch as f32) }))
 }
