@@ -5,7 +5,7 @@ use std::path::Path;
 
 use gfxd_rs::{Customizer, Disassembler};
 use gfxlens_c_source::{Options, compile, link};
-use gfxlens_gbi::macros::{List, MAX_ARGUMENTS, Printer, command_macros, constants};
+use gfxlens_gbi::macros::{List, MAX_ARGUMENTS, Printer, command_macros, constants, render_modes};
 use gfxlens_gbi::memory::Segment;
 use gfxlens_gbi::{Combiner, Microcode};
 
@@ -48,9 +48,10 @@ fn samples(microcode: Microcode) -> Vec<Vec<u64>> {
     };
     let mut modes = Vec::new();
     constants(microcode, &mut |name, value| {
-        let is_mode = ["G_RM_", "G_AC_", "G_ZS_", "G_AD_", "G_CD_", "G_CK_", "G_CYC_", "G_PM_", "G_T"];
+        let is_mode = ["G_AC_", "G_ZS_", "G_AD_", "G_CD_", "G_CK_", "G_CYC_", "G_PM_", "G_T"];
         modes.extend(is_mode.iter().any(|prefix| name.starts_with(prefix)).then_some(i64::from(value as i32)));
     });
+    render_modes(&mut |_, bits| modes.push(i64::from(bits as i32)));
     for command in command_macros() {
         for _ in 0..CALLS_OF_EACH_MACRO {
             let argument = |index| match command.parameters.get(index).copied().unwrap_or_default() {

@@ -164,7 +164,7 @@ pub(super) fn other_mode_opcode(microcode: Microcode, half: ModeHalf) -> u32 {
     word.expect("every microcode sets other modes").to_be_bytes()[0].into()
 }
 
-/// Calls `define` with each constant's name and value.
+/// Calls `define` with each constant's name and value, but for the [render modes](super::render_modes()).
 pub fn constants(microcode: Microcode, define: &mut dyn FnMut(&str, u32)) {
     let mut name = String::new();
     let define = &mut |parts: &[&str], value| {
@@ -191,7 +191,7 @@ pub fn constants(microcode: Microcode, define: &mut dyn FnMut(&str, u32)) {
     }
     combiner::define_inputs(define);
     opcodes::define_all(microcode, define);
-    render_modes::define_all(define);
+    render_modes::define_flags(define);
     textures::define_sizes(define);
 
     let family = Family::of(microcode);

@@ -27,6 +27,7 @@ pub use print::{
     NameOf, Pointee, Printer, combiner_text, command_text, geometry_mode_text, other_mode_text, render_mode_text,
     texel_format_text,
 };
+pub use render_modes::render_modes;
 
 /// The most directional lights.
 pub const MAX_LIGHTS: usize = 7;

@@ -55,20 +55,24 @@ pub(super) fn modes_in(low: u32) -> [Option<(&'static str, u32)>; 2] {
     })
 }
 
-pub(super) fn define_all(define: &mut dyn FnMut(&[&str], u32)) {
+pub(super) fn define_flags(define: &mut dyn FnMut(&[&str], u32)) {
     for (field, names) in FLAGS {
         for &(name, value) in names {
             define(&[name], field.put(value) as u32);
         }
     }
     define(&["TEX_EDGE"], 0);
+}
+
+/// Calls `define` with each render mode's name and bits.
+pub fn render_modes(define: &mut dyn FnMut(&str, u32)) {
     let never_printed = ("G_RM_CUSTOM_AA_ZB_XLU_SURF", RenderMode::CUSTOM_AA_ZB_XLU_SURF);
     for (cycle, suffix) in CYCLE_SUFFIXES.into_iter().enumerate() {
         for &(name, blender) in BLENDER_ONLY[cycle] {
-            define(&[name, suffix], blender.bits(cycle) as u32);
+            define(&[name, suffix].concat(), blender.bits(cycle) as u32);
         }
         for &(name, mode) in NAMED_RENDER_MODES.iter().chain([&never_printed]) {
-            define(&[name, suffix], mode.cycle_bits(cycle));
+            define(&[name, suffix].concat(), mode.cycle_bits(cycle));
         }
     }
 }

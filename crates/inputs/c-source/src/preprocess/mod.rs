@@ -74,8 +74,10 @@ impl<'a> Preprocessor<'a> {
             defined: 0,
         };
         gfxlens_gbi::macros::constants(options.microcode, &mut |name, value| {
-            let meaning = if name.starts_with("G_RM_") { Macro::RenderMode(value) } else { Macro::Constant(value) };
-            this.macros.set(this.names.intern(name.as_bytes()), meaning);
+            this.macros.set(this.names.intern(name.as_bytes()), Macro::Constant(value));
+        });
+        gfxlens_gbi::macros::render_modes(&mut |name, bits| {
+            this.macros.set(this.names.intern(name.as_bytes()), Macro::RenderMode(bits));
         });
         this.macros.set(Name::LINE, Macro::Line);
         this.macros.set(Name::FILE, Macro::File);
