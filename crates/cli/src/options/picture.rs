@@ -4,6 +4,8 @@ use clap::{Args, ValueEnum};
 use gfxlens::Renderer;
 use gfxlens_inspect::Show;
 
+use super::{Keyword, Keywords};
+
 #[derive(Clone, Copy, ValueEnum)]
 enum Device {
     /// Whichever is faster for the job
@@ -32,47 +34,32 @@ impl DeviceOptions {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Layer {
-    /// The picture
-    Color,
-    /// The depth buffer
-    Depth,
-    /// The list that wrote each pixel
-    Lists,
-    /// How many triangles cover each pixel
-    Overdraw,
-    /// The visible edges of triangles
-    Wireframe,
-    /// The section that the ground belongs to
-    Sections,
-    /// Its surface type
-    Surfaces,
+impl Keywords for Option<Show> {
+    const ALL: &[Keyword<Self>] = &[
+        Keyword { name: "color", value: None, help: "The picture" },
+        Keyword { name: "depth", value: Some(Show::Depth), help: "The depth buffer" },
+        Keyword { name: "lists", value: Some(Show::Lists), help: "The list that wrote each pixel" },
+        Keyword { name: "overdraw", value: Some(Show::Overdraw), help: "How many triangles cover each pixel" },
+        Keyword { name: "wireframe", value: Some(Show::Wireframe), help: "The visible edges of triangles" },
+        Keyword { name: "sections", value: Some(Show::Sections), help: "The section that the ground belongs to" },
+        Keyword { name: "surfaces", value: Some(Show::Surfaces), help: "Its surface type" },
+    ];
 }
 
 #[derive(Args)]
 pub(crate) struct ShowOptions {
     /// What the pixels show; all but `color` get a legend to the right of the picture
-    #[arg(long, value_enum, ignore_case = true, default_value_t = Layer::Color)]
-    show: Layer,
+    #[arg(long, value_enum, ignore_case = true, default_value = "color")]
+    show: Keyword<Option<Show>>,
 }
 
 impl ShowOptions {
     pub(crate) fn false_colors(&self) -> Option<Show> {
-        match self.show {
-            Layer::Color => None,
-            Layer::Depth => Some(Show::Depth),
-            Layer::Lists => Some(Show::Lists),
-            Layer::Overdraw => Some(Show::Overdraw),
-            Layer::Wireframe => Some(Show::Wireframe),
-            Layer::Sections => Some(Show::Sections),
-            Layer::Surfaces => Some(Show::Surfaces),
-        }
+        self.show.value
     }
 
     /// For a file's name: `-depth`, or nothing for the picture itself.
     pub(crate) fn name_suffix(&self) -> String {
-        let layer = self.false_colors().and(self.show.to_possible_value());
-        layer.map(|layer| format!("-{}", layer.get_name())).unwrap_or_default()
+        if self.show.value.is_some() { format!("-{}", self.show.name) } else { String::new() }
     }
 }

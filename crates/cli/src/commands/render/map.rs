@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use anyhow::ensure;
-use clap::{Args, ValueEnum};
+use clap::Args;
 use gfxlens::{Camera, Diagnostic, Level, RenderOptions, Renderer, RgbaImage, ViewSpec};
 use gfxlens_map::{Map, Overlay};
 use gfxlens_scene::view::Color;
 
 use super::Render;
-use crate::options::Job;
+use crate::options::{Job, Keyword, Keywords};
 
 #[derive(Args)]
 #[command(next_help_heading = "Maps")]
@@ -19,7 +19,7 @@ pub(super) struct MapOptions {
     background: Option<Background>,
     /// Marks on top of a track's map; give several with commas between
     #[arg(long, value_enum, ignore_case = true, value_delimiter = ',')]
-    overlay: Vec<Mark>,
+    overlay: Vec<Keyword<Overlay>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,14 +36,12 @@ fn background(text: &str) -> Result<Background, &'static str> {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Mark {
-    /// Each section's number
-    Sections,
-    /// The driving lines
-    Line,
-    /// Trees, item boxes and the other static actors
-    Objects,
+impl Keywords for Overlay {
+    const ALL: &[Keyword<Self>] = &[
+        Keyword { name: "sections", value: Self::Sections, help: "Each section's number" },
+        Keyword { name: "line", value: Self::Line, help: "The driving lines" },
+        Keyword { name: "objects", value: Self::Objects, help: "Trees, item boxes and the other static actors" },
+    ];
 }
 
 impl MapOptions {
@@ -69,12 +67,7 @@ impl MapOptions {
     }
 
     fn overlays(&self) -> Vec<Overlay> {
-        let overlay = |mark: &Mark| match mark {
-            Mark::Sections => Overlay::Sections,
-            Mark::Line => Overlay::Line,
-            Mark::Objects => Overlay::Objects,
-        };
-        self.overlay.iter().map(overlay).collect()
+        self.overlay.iter().map(|overlay| overlay.value).collect()
     }
 }
 
