@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use gfxlens_rdp::Picture;
-use gfxlens_render::{Adapter, Cpu, Device, FARTHEST_DEPTH, Level, Survey, Video, open_gpu};
+use gfxlens_rdp::{Drawn, Picture};
+use gfxlens_render::{Adapter, Cpu, Device, DeviceError, FARTHEST_DEPTH, Level, Survey, Video, open_gpu};
 use gfxlens_rsp::Run;
 use image::{ImageBuffer, Luma};
 use rayon::prelude::*;
@@ -105,28 +105,22 @@ impl Renderer {
         Ok(Rendering { image, diagnostics, authors: None })
     }
 
-    fn draw(
+    /// Draws a run of a scene as far as its colour image, for a tool that needs the run and no recording of it.
+    pub fn draw(
         &self,
         scene: &Scene,
         run: &Run,
         options: gfxlens_rdp::Options,
     ) -> Result<(Picture, Vec<Diagnostic>), Error> {
-        let mut diagnostics = scene.diagnostics(run, options.keep_going)?;
-        let drawn = self.device().draw(&run.stream, scene.rdram(), options).map_err(Error::device)?;
-        diagnostics.extend(drawn.faults.iter().map(|&fault| scene.diagnostic_of_fault(run, fault)));
-        let picture = drawn.into_picture();
-        // With nothing to show, an error says more than the lack of a picture does.
-        Diagnostic::check(&diagnostics, options.keep_going && picture.is_some())?;
-        Ok((picture.ok_or(Error::NoPicture)?, diagnostics))
+        draw_checked(scene, run, options.keep_going, || self.device().draw(&run.stream, scene.rdram(), options))
     }
 
     /// Draws a scene for its depths. A pixel that was given none has the greatest, 0x3FFFF.
     pub fn depth_buffer(&self, scene: &Scene) -> Result<DepthBuffer, Error> {
-        scene.commands(false)?;
         let options = gfxlens_rdp::Options { scale: scene.scale()?, ..gfxlens_rdp::Options::default() };
-        let notes =
-            self.device().survey(&scene.run(options.scale, false).stream, scene.rdram(), options, Survey::Depth);
-        let notes = notes.map_err(Error::device)?.ok_or(Error::NoPicture)?;
+        let run = scene.run(options.scale, false);
+        let survey = || self.device().survey(&run.stream, scene.rdram(), options, Survey::Depth);
+        let (notes, _) = draw_checked(scene, &run, false, survey)?;
         let depth_at = |x, y| Luma([notes.note(x as usize, y as usize).checked_sub(1).unwrap_or(FARTHEST_DEPTH)]);
         Ok(DepthBuffer::from_fn(notes.width() as u32, notes.height as u32, depth_at))
     }
@@ -186,6 +180,22 @@ impl Renderer {
         });
         results.into_iter().take(last.into_inner().saturating_add(1)).flatten().collect()
     }
+}
+
+/// The picture that `draw` makes of a run, and all that is wrong with the run and with its commands.
+fn draw_checked(
+    scene: &Scene,
+    run: &Run,
+    keep_going: bool,
+    draw: impl FnOnce() -> Result<Drawn, DeviceError>,
+) -> Result<(Picture, Vec<Diagnostic>), Error> {
+    let mut diagnostics = scene.diagnostics(run, keep_going)?;
+    let drawn = draw().map_err(Error::device)?;
+    diagnostics.extend(drawn.faults.iter().map(|&fault| scene.diagnostic_of_fault(run, fault)));
+    let picture = drawn.into_picture();
+    // With nothing to show, an error says more than the lack of a picture does.
+    Diagnostic::check(&diagnostics, keep_going && picture.is_some())?;
+    Ok((picture.ok_or(Error::NoPicture)?, diagnostics))
 }
 
 /// The device, such as `CPU (avx2)`.

@@ -2,7 +2,7 @@
 
 use gfxlens_gbi::memory::Rdram;
 use gfxlens_gbi::rdp::Item;
-use gfxlens_rdp::{Options, Pass, Picture, Target};
+use gfxlens_rdp::{Drawn, Options, Pass, Target};
 use gfxlens_shaders::rdp::{self as shader, Band};
 
 use crate::{Device, DeviceError};
@@ -10,7 +10,7 @@ use crate::{Device, DeviceError};
 /// The greatest 18-bit depth.
 pub const FARTHEST_DEPTH: u32 = shader::FARTHEST_DEPTH as u32;
 
-/// A figure to take of every pixel. [`Picture::note`] gives it.
+/// A figure to take of every pixel. [`Picture::note`](gfxlens_rdp::Picture::note) gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Survey {
     /// How many primitives covered it, whether they won or lost.
@@ -74,13 +74,12 @@ impl dyn Device + '_ {
         rdram: &Rdram,
         options: Options,
         survey: Survey,
-    ) -> Result<Option<Picture>, DeviceError> {
+    ) -> Result<Drawn, DeviceError> {
         let flag = if survey == Survey::Touches { shader::BAND_COUNTS_TOUCHES } else { shader::BAND_NOTES_DEPTH };
-        let drawn = self.draw_with(items, rdram, Options { authors: true, ..options }, |pass, mut target| {
+        self.draw_with(items, rdram, Options { authors: true, ..options }, |pass, mut target| {
             target.band.flags = target.band.flags & !shader::BAND_HAS_AUTHORS | flag;
             self.draw_pass(pass, target)
-        });
-        Ok(drawn?.into_picture())
+        })
     }
 
     /// Every primitive that covers a pixel of the stream's picture, in order.

@@ -54,7 +54,7 @@ impl Inspection {
     }
 
     pub(crate) fn name_of(&self, address: SegmentedAddr) -> ListName {
-        ListName { address, source: self.scene().source_line(address) }
+        ListName::new(address, self.scene().symbols().map(|symbols| &**symbols))
     }
 
     /// The picture without water, glass and shadows, whose authors are what shows through those. None if that changes

@@ -1,6 +1,19 @@
 //! The false colours.
 
+use image::{Rgba, RgbaImage};
+
 pub(crate) type Rgb = [u8; 3];
+
+/// `color` is given a pixel's place and its true colour.
+pub(crate) fn repaint(image: &RgbaImage, mut color: impl FnMut(usize, usize, Rgb) -> Rgb) -> RgbaImage {
+    let mut image = image.clone();
+    for (x, y, pixel) in image.enumerate_pixels_mut() {
+        let [old @ .., _] = pixel.0;
+        let [red, green, blue] = color(x as usize, y as usize, old);
+        *pixel = Rgba([red, green, blue, u8::MAX]);
+    }
+    image
+}
 
 /// A bright colour. Those of neighbouring numbers differ most.
 pub(crate) fn distinct(number: u32) -> Rgb {

@@ -11,7 +11,6 @@ use gfxlens_rdp::Picture;
 use gfxlens_render::{FARTHEST_DEPTH, Survey};
 use gfxlens_scene::Ground;
 use glam::DVec3;
-use image::Rgba;
 
 use self::legend::Legend;
 use crate::inspection::pixels_by_item;
@@ -71,20 +70,13 @@ impl Inspection {
         })
     }
 
-    /// `color` is given a pixel's place and its true colour.
-    pub(crate) fn repaint(&self, mut color: impl FnMut(usize, usize, Rgb) -> Rgb) -> RgbaImage {
-        let mut image = self.rendering().image.clone();
-        for (x, y, pixel) in image.enumerate_pixels_mut() {
-            let [old @ .., _] = pixel.0;
-            let [red, green, blue] = color(x as usize, y as usize, old);
-            *pixel = Rgba([red, green, blue, u8::MAX]);
-        }
-        image
+    fn repaint(&self, color: impl FnMut(usize, usize, Rgb) -> Rgb) -> RgbaImage {
+        palette::repaint(&self.rendering().image, color)
     }
 
     fn survey(&self, survey: Survey) -> Result<Picture, Error> {
-        let picture = self.renderer.device().survey(self.items(), self.scene().rdram(), self.options, survey);
-        Ok(picture.map_err(gfxlens::Error::device)?.ok_or(gfxlens::Error::NoPicture)?)
+        let drawn = self.renderer.device().survey(self.items(), self.scene().rdram(), self.options, survey);
+        Ok(drawn.map_err(gfxlens::Error::device)?.into_picture().ok_or(gfxlens::Error::NoPicture)?)
     }
 
     fn share(&self, pixels: u32) -> String {
@@ -172,14 +164,19 @@ impl Inspection {
         };
         let colors: BTreeMap<_, _> = (0..).zip(&ranked).map(|(rank, &(list, _))| (list, color(rank, list))).collect();
         let is_frame = |list| self.scene().is_built() && self.scene().entry().is_some_and(|(entry, _)| entry == list);
+        let frame = if self.draws_sky() { "the frame (sky)" } else { "the frame" };
         let row = |&(list, count)| {
-            let frame = if self.scene().surfaces().is_some() { "the frame (sky)" } else { "the frame" };
             let name = if is_frame(list) { frame.to_owned() } else { self.name_of(list).short() };
             (Some(colors[&list]), format!("{} {name}", self.share(count)))
         };
         let legend =
             Legend { title: "Lists, by their share of the picture".to_owned(), rows: ranked.iter().map(row).collect() };
         Ok((self.repaint(|x, y, _| self.picture().author(x, y).map_or(BLACK, |item| colors[&list_of(item)])), legend))
+    }
+
+    /// Whether the frame's own list has triangles, beyond its clears and its calls.
+    fn draws_sky(&self) -> bool {
+        self.recording().log.steps.iter().any(|step| self.scene().is_own(step.origin) && !step.triangles.is_empty())
     }
 
     /// An edge is where neighbouring pixels have different authors, so hidden lines stay hidden.

@@ -1,6 +1,7 @@
 //! Drives the lines of a track, and compares what each view calls with what the whole track would show there.
 
 mod versions;
+mod whole;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -19,6 +20,7 @@ use image::imageops;
 use serde::Serialize;
 
 use self::versions::CalledTogether;
+use self::whole::Whole;
 use crate::inspection::pixels_by_item;
 use crate::palette::{self, Rgb};
 use crate::show::legend::Legend;
@@ -102,7 +104,7 @@ struct Comparison {
     /// That of the game.
     frame: Frame,
     game: Inspection,
-    whole: Inspection,
+    whole: Whole,
     /// The game's picture without what is translucent, if that differs.
     beneath: Option<Picture>,
     /// For each item of the whole track's stream: the list that the game leaves out, if it does.
@@ -134,9 +136,9 @@ impl Comparison {
         let options = RenderOptions { video: Some(video), ..RenderOptions::default() };
         let frame = course.frame(&view).map_err(gfxlens::Error::from)?;
         let game = Inspection::new(renderer, &frame.scene, options)?;
-        let whole = Inspection::new(renderer, &course.scene(&View { content: Content::Whole, ..view })?, options)?;
+        let whole = Whole::draw(renderer, course.scene(&View { content: Content::Whole, ..view })?, video)?;
         let called: HashSet<_> = game.run().calls.visits().iter().map(|visit| visit.list.segmented).collect();
-        let run = whole.run();
+        let run = &whole.run;
         let left_out = |visit: &Visit| {
             let (list, callers) = (visit.list.segmented, visit.caller.into_iter().flat_map(|it| lists_around(run, it)));
             let uncalled = std::iter::once(list).chain(callers).take_while(|list| !called.contains(list));
@@ -158,14 +160,14 @@ impl Comparison {
     }
 
     fn missed_at(&self, x: usize, y: usize) -> Option<SegmentedAddr> {
-        let list = self.missing[self.whole.picture().author(x, y)?]?;
-        let [old, new] = [&self.game, &self.whole].map(|it| it.rendering().image.get_pixel(x as u32, y as u32).0);
+        let list = self.missing[self.whole.picture.author(x, y)?]?;
+        let [old, new] = [&self.game.rendering().image, &self.whole.image].map(|it| it.get_pixel(x as u32, y as u32).0);
         old.iter().zip(new).any(|(old, new)| old.abs_diff(new) > NOTICEABLE).then_some(list)
     }
 
     fn findings(&self, path: usize, point: usize) -> Result<Findings, Error> {
         let mut missed = BTreeMap::new();
-        for list in self.whole.picture().positions().filter_map(|(x, y)| self.missed_at(x, y)) {
+        for list in self.whole.picture.positions().filter_map(|(x, y)| self.missed_at(x, y)) {
             *missed.entry(list).or_insert(0) += 1;
         }
         let (game, mut seen) = (&self.game, BTreeSet::new());
@@ -263,14 +265,14 @@ impl PopIn {
         let [shown, measured] =
             [Video::On, Video::Off].map(|video| Comparison::new(renderer, course, &together, camera, video));
         let (shown, measured) = (shown?, measured?);
-        let marked = shown.whole.repaint(|x, y, color| match measured.missed_at(x, y) {
+        let marked = palette::repaint(&shown.whole.image, |x, y, color| match measured.missed_at(x, y) {
             Some(list) if list == self.list.address => THIS_LIST,
             Some(_) => OTHER_LISTS,
             None => palette::mix([0; 3], palette::grey(color), 0.6),
         });
         let (width, height) = marked.dimensions();
         let mut strip = RgbaImage::new(3 * width, height);
-        for (index, panel) in (0..).zip([&shown.game.rendering().image, &shown.whole.rendering().image, &marked]) {
+        for (index, panel) in (0..).zip([&shown.game.rendering().image, &shown.whole.image, &marked]) {
             imageops::replace(&mut strip, panel, index * i64::from(width), 0);
         }
         let rows = vec![

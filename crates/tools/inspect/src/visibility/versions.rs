@@ -12,6 +12,7 @@ use gfxlens_mk64::MICROCODE;
 use gfxlens_rdp::Picture;
 use glam::{DVec3, Vec3};
 
+use super::whole::Whole;
 use crate::{Error, Inspection};
 
 /// Two versions of a surface are within this many units of each other, and this share of their distance from the eye.
@@ -63,23 +64,24 @@ impl CalledTogether {
         &self,
         game: &Inspection,
         solids: &Picture,
-        whole: &Inspection,
+        whole: &Whole,
         missing: &[Option<SegmentedAddr>],
     ) -> Result<BTreeSet<SegmentedAddr>, Error> {
         let eye = game.scene().lens().map_or(DVec3::ZERO, |lens| Vec3::from(lens.eye).as_dvec3());
-        let (drawn, absent) = (game.recording(), whole.recording());
+        let drawn = game.recording();
         let (mut votes, mut stands_in) = (BTreeMap::new(), HashMap::new());
-        for (x, y) in whole.picture().positions().filter(|(x, y)| x % SPACING == 0 && y % SPACING == 0) {
-            let Some((item, list)) = whole.picture().author(x, y).and_then(|it| Some((it, missing[it]?))) else {
+        for (x, y) in whole.picture.positions().filter(|(x, y)| x % SPACING == 0 && y % SPACING == 0) {
+            let Some((item, list)) = whole.picture.author(x, y).and_then(|it| Some((it, missing[it]?))) else {
                 continue;
             };
             let mut lies_on_a_version = || {
                 let other_item = solids.author(x, y)?;
-                let lists = (drawn.list_of(other_item), absent.list_of(item));
+                let lists = (drawn.list_of(other_item), whole.run.list_of(whole.run.origins[item]));
                 if !*stands_in.entry(lists).or_insert_with(|| self.may_stand_in(lists.0, lists.1)) {
                     return None;
                 }
                 let [a, b, c] = drawn.corners_of(drawn.triangle_of(other_item)?)?;
+                let absent = whole.recording();
                 let point = absent.point_at(absent.triangle_of(item)?, (x as u32, y as u32))?;
                 let gap = (b - a).cross(c - a).try_normalize()?.dot(point - a).abs();
                 Some(gap < GAP + GAP_PER_UNIT * point.distance(eye))
