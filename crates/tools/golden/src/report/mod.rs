@@ -28,11 +28,11 @@ fn escaped(text: &str) -> String {
 }
 
 fn picture(index: usize, kind: &str) -> String {
-    format!("{PICTURES}/{index}-{kind}.png")
+    format!("{PICTURES}/{index}-{kind}.{}", if page::has_read_out(kind) { "js" } else { "png" })
 }
 
 fn is_picture_of_ours(name: &str) -> bool {
-    let parts = name.strip_suffix(".png").and_then(|stem| stem.split_once('-'));
+    let parts = name.strip_suffix(".png").or(name.strip_suffix(".js")).and_then(|stem| stem.split_once('-'));
     parts.is_some_and(|(number, kind)| number.parse::<usize>().is_ok() && KINDS.contains(&kind))
 }
 
@@ -118,7 +118,7 @@ impl<'a> Reports<'a> {
         let difference = expected.zip(actual).map(|(expected, actual)| highlight(expected, actual));
         for (kind, image) in KINDS.into_iter().zip([expected, actual, difference.as_ref()]) {
             if let Some(image) = image {
-                self.files.write(&folder.join(picture(index, kind)), &encode_png(image))?;
+                self.files.write(&folder.join(picture(index, kind)), &page::picture_file(kind, encode_png(image)))?;
             }
         }
         Ok((expected.is_some(), actual.is_some()))
@@ -132,7 +132,7 @@ impl<'a> Reports<'a> {
             self.files.protect(junit);
         }
         if let Some(path) = self.watch.page() {
-            self.files.write(&path, page::page(&outcome).as_bytes())?;
+            self.files.write(&path, outcome.html().as_bytes())?;
         }
         Ok(outcome)
     }

@@ -9,6 +9,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use gfxlens::{Course, Diagnostic, RenderOptions, Renderer, RgbaImage, Size, SourceLine, View};
 use gfxlens_mk64::Frame;
+use gfxlens_page::Page;
 use gfxlens_scene::Surfaces;
 use indexmap::IndexSet;
 use jpeg_encoder::{ColorType, Encoder};
@@ -21,7 +22,18 @@ use crate::{Error, Inspection, Node, Totals, palette};
 const JPEG_QUALITY: u8 = 88;
 /// Of all the views' trees together.
 const MAX_ROWS: usize = 1_000_000;
+const MODULES: [&str; 8] = [
+    include_str!("track.js"),
+    include_str!("catalog.js"),
+    include_str!("map.js"),
+    include_str!("picture.js"),
+    include_str!("table.js"),
+    include_str!("details.js"),
+    include_str!("search.js"),
+    include_str!("main.js"),
+];
 
+/// What `track.js` reads.
 #[derive(Serialize)]
 struct Data<'a> {
     height: u32,
@@ -48,7 +60,7 @@ struct ViewData {
 }
 
 /// A view whose strings have no numbers yet.
-struct Page {
+struct DrawnView {
     view: ViewData,
     tree: Node,
     diagnostics: Vec<Diagnostic>,
@@ -67,16 +79,16 @@ fn row(depth: usize, Node { list, reason, visits, totals, .. }: &Node, strings: 
 /// The page, and what came up while its views were drawn, each thing once. Faulty commands are skipped.
 pub fn explore(renderer: &Renderer, course: &Course) -> Result<(String, Vec<Diagnostic>), Error> {
     let rows = AtomicUsize::new(0);
-    let pages = renderer.try_map(&course.every_camera(), Size::CONSOLE, |renderer, &camera| {
-        let page = page(renderer, course, &View { camera, ..View::default() })?;
-        let count = page.tree.walk().count();
+    let drawn_views = renderer.try_map(&course.every_camera(), Size::CONSOLE, |renderer, &camera| {
+        let drawn = draw(renderer, course, &View { camera, ..View::default() })?;
+        let count = drawn.tree.walk().count();
         if rows.fetch_add(count, Relaxed) + count > MAX_ROWS {
             return Err(Error::TooMany { what: "nodes in the call trees of all views", limit: MAX_ROWS });
         }
-        Ok(page)
+        Ok(drawn)
     })?;
     let (mut views, mut diagnostics, mut strings) = (Vec::new(), Vec::<Diagnostic>::new(), IndexSet::new());
-    for Page { view, tree, diagnostics: found } in pages {
+    for DrawnView { view, tree, diagnostics: found } in drawn_views {
         let tree = tree.walk().map(|(depth, node)| row(depth, node, &mut strings)).collect();
         views.push(ViewData { tree, ..view });
         Diagnostic::merge(&mut diagnostics, found);
@@ -84,15 +96,11 @@ pub fn explore(renderer: &Renderer, course: &Course) -> Result<(String, Vec<Diag
     let (width, height) = Size::CONSOLE.dimensions();
     let (notes, strings) = (course.notes().sentences(), Vec::from_iter(strings));
     let data = Data { height, map: map(course), name: course.name(), notes, strings, views, width };
-    let data = serde_json::to_string(&data).expect("it has only text and numbers");
-    let (shell, style, script) = (include_str!("page.html"), include_str!("page.css"), include_str!("page.js"));
-    let mut page = format!("{shell}<style>\n{style}</style>\n<script id=\"data\" type=\"application/json\">");
-    // With no `<` in it, no name can end the script element.
-    page.extend([&data.replace('<', "\\u003c"), "</script>\n<script>\n", script, "</script>\n"]);
-    Ok((page, diagnostics))
+    let page = Page { markup: include_str!("page.html"), style: include_str!("page.css"), modules: &MODULES };
+    Ok((page.with_data(&data), diagnostics))
 }
 
-fn page(renderer: &Renderer, course: &Course, view: &View) -> Result<Page, Error> {
+fn draw(renderer: &Renderer, course: &Course, view: &View) -> Result<DrawnView, Error> {
     let Frame { scene, viewpoint, .. } = course.frame_to_read(view).map_err(gfxlens::Error::from)?;
     let inspection = Inspection::new(renderer, &scene, RenderOptions { keep_going: true, ..RenderOptions::default() })?;
     let (tree, owners) = inspection.tree_with_owners()?;
@@ -109,7 +117,7 @@ fn page(renderer: &Renderer, course: &Course, view: &View) -> Result<Page, Error
         problems: rendering.diagnostics.iter().map(|it| format!("{}: {}", it.severity, it.message)).collect(),
         tree: Vec::new(),
     };
-    Ok(Page { view, tree, diagnostics: rendering.diagnostics.clone() })
+    Ok(DrawnView { view, tree, diagnostics: rendering.diagnostics.clone() })
 }
 
 fn jpeg(image: &RgbaImage) -> Vec<u8> {
