@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use gfxlens_files::Files;
 use gfxlens_gbi::Microcode;
+use gfxlens_gbi::memory::Rdram;
 
-use crate::{Camera, Direction, Error, Key, Notes, Options, Scene, Size, Symbols, ViewSet, ViewSpec};
+use crate::{Camera, Contents, Direction, Error, Key, Notes, Options, Scene, Size, Symbols, ViewSet, ViewSpec};
 
 /// The microcode, for the inputs that do not fix it.
 pub static UCODE: Key = Key {
@@ -97,6 +98,32 @@ pub trait Level: Any + Send + Sync {
     /// to stand, or of anything to see.
     fn scene_to_read(&self, view: &ViewSpec) -> Result<Scene, Error> {
         self.scene(view)
+    }
+
+    /// The frame of a view from the camera that its twin has too, for a comparison. `pair` is the earlier level and the
+    /// later one, and this is one of them.
+    fn scene_in_pair(&self, view: &ViewSpec, _pair: [&dyn Level; 2]) -> Result<Scene, Error> {
+        self.scene(view)
+    }
+
+    /// A view's frame with [plain stand-ins](crate::TextureAsset::mark), which version 1 of a hash file has.
+    fn scene_with_plain_stand_ins(&self, view: &ViewSpec) -> Result<Scene, Error> {
+        self.scene(view)
+    }
+
+    /// All that the game could draw in a view, of which `scene` is the frame.
+    fn contents(&self, _view: &ViewSpec, scene: &Scene) -> Result<Contents, Error> {
+        Ok(scene.clone().into())
+    }
+
+    /// What it has beyond the contents of its views. By default, nothing.
+    fn rest(&self) -> Result<Contents, Error> {
+        Ok(Scene::of_commands(Rdram::new(), Vec::new()).into())
+    }
+
+    /// Cameras for what [`every_camera`](Self::every_camera) leaves unseen, each with a name that suits a file.
+    fn further_cameras(&self) -> Vec<(String, Camera)> {
+        Vec::new()
     }
 
     /// The cameras that see all of it between them. By default, one from each of four sides.

@@ -6,6 +6,7 @@
 //! | opens as one [`Level`] or many | asks a level for the [`Scene`] of each [`ViewSpec`] |
 //! | builds its frames on a [`Stage`] or with a [`ListBuilder`] | reads a scene's [`Recording`] |
 
+pub mod contents;
 mod diagnostic;
 mod error;
 mod foreign;
@@ -22,6 +23,7 @@ mod symbols;
 pub mod text;
 pub mod view;
 
+pub use contents::Contents;
 pub use diagnostic::{Diagnostic, DiagnosticKind, Severity, Site};
 pub use error::Error;
 pub use foreign::Foreign;

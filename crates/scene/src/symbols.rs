@@ -16,9 +16,14 @@ pub trait Symbols: Send + Sync {
     /// Where the byte at `address` was written.
     fn locate(&self, address: SegmentedAddr) -> Option<SourceLine>;
 
-    /// The texture or palette that holds the byte at `address`, if it comes from outside the C source.
-    fn texture_at(&self, _address: SegmentedAddr) -> Option<&TextureAsset> {
-        None
+    /// The textures and palettes that come from outside the C source.
+    fn textures(&self) -> &[TextureAsset] {
+        &[]
+    }
+
+    /// The one that holds the byte at `address`.
+    fn texture_at(&self, address: SegmentedAddr) -> Option<&TextureAsset> {
+        self.textures().iter().find(|texture| address.0.wrapping_sub(texture.place.address.0) < texture.place.size)
     }
 
     /// Why the command at an address points at nothing and what to do about it, if the source knows.
@@ -45,6 +50,17 @@ pub struct TextureAsset {
     pub place: Object,
     /// Whether its texels are made up, from its name and from how it is used.
     pub is_stand_in: bool,
+    /// For a stand-in: the bits that were flipped in its plain pattern, so that no other name gives the same texels.
+    pub mark: Vec<u8>,
+}
+
+impl TextureAsset {
+    /// Puts its [mark](Self::mark) on its texels, or takes it off.
+    pub fn flip_mark(&self, texels: &mut [u8]) {
+        for (byte, flips) in texels.iter_mut().zip(&self.mark) {
+            *byte ^= flips;
+        }
+    }
 }
 
 /// The address of a symbol in the first table that has it, or else the address that the text spells: `07003508`.

@@ -31,4 +31,5 @@ pub use pass::Pass;
 pub use processor::{Options, native_size, run};
 pub use reciprocals::RECIPROCALS;
 pub use target::Target;
+pub use texture_memory::TextureMemory;
 pub use words::BufferPool;

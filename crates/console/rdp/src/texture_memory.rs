@@ -11,7 +11,8 @@ const WORDS: usize = TEXTURE_MEMORY_WORDS as usize;
 const UPPER_HALF: u32 = CELLS / 2;
 const MAX_WAITING_LOADS: usize = 8;
 
-pub(crate) struct TextureMemory {
+/// The 4 KiB that loads fill and tiles read.
+pub struct TextureMemory {
     /// Big-endian, as the shader reads them.
     words: [u32; WORDS],
     /// Loads that have been put off. Many are overwritten unused, because their triangles lie outside the view.
@@ -41,8 +42,8 @@ gfxlens_simd::kernel! {
 }
 
 impl TextureMemory {
-    /// The bytes that it reads must not change before the next call of [`words`](Self::words).
-    pub(crate) fn load(&mut self, load: Load, rdram: &Rdram) -> Result<(), Unsupplied> {
+    /// Carries out a load. The bytes that it reads must not change before the next call of [`words`](Self::words).
+    pub fn load(&mut self, load: Load, rdram: &Rdram) -> Result<(), Unsupplied> {
         if self.waiting.len() == MAX_WAITING_LOADS || !rdram.supplies(load.first_byte, load.source().len()) {
             self.words(rdram);
             return self.carry_out(&load, rdram);
@@ -52,8 +53,8 @@ impl TextureMemory {
         Ok(())
     }
 
-    /// What it holds after all loads so far.
-    pub(crate) fn words(&mut self, rdram: &Rdram) -> &[u32] {
+    /// What it holds after all loads so far, in 32-bit words.
+    pub fn words(&mut self, rdram: &Rdram) -> &[u32] {
         let mut waiting = std::mem::take(&mut self.waiting);
         for load in waiting.drain(..) {
             // Only a load that cannot fail is put off.

@@ -105,11 +105,11 @@ impl<P: Precision> Interpreter<'_, P> {
             }
             Command::BranchIfDepth { slot, depth } => {
                 let nearer = geometry.depth_of(slot, output)?.0 < depth.cast_signed();
-                self.branch_to_held_address_if(nearer);
+                self.branch_to_held_address_if(nearer)?;
             }
             Command::BranchIfW { slot, w } => {
                 let nearer = i32::from(geometry.w_of(slot, output)?.whole()) < w.cast_signed();
-                self.branch_to_held_address_if(nearer);
+                self.branch_to_held_address_if(nearer)?;
             }
             Command::LoadMicrocode { data_size, .. } => self.load_microcode(data_size)?,
             Command::SetSegment { segment, base } => memory.segments.set(segment, base),
@@ -156,7 +156,7 @@ impl<P: Precision> Interpreter<'_, P> {
                 geometry.load_vertices(slots.start, bytes.as_chunks().0);
                 output.costs.vertices += u32::from(count);
                 if let Some(logger) = &mut output.logger {
-                    logger.vertices(memory.locate(address), slots, geometry.transform());
+                    logger.vertices(memory.locate(address), slots, geometry.transform(), geometry.shading());
                 }
             }
             Command::ModifyVertex { slot, attribute, value } => {
@@ -182,10 +182,15 @@ impl<P: Precision> Interpreter<'_, P> {
         Ok(())
     }
 
-    fn branch_to_held_address_if(&mut self, taken: bool) {
-        if taken {
-            self.walker.branch(self.memory.locate(SegmentedAddr(self.held_half)));
+    fn branch_to_held_address_if(&mut self, taken: bool) -> Result<(), Problem> {
+        let target = self.memory.locate(SegmentedAddr(self.held_half));
+        if self.task.takes_both_ways {
+            return self.walker.call(self.output.current.origin, target);
         }
+        if taken {
+            self.walker.branch(target);
+        }
+        Ok(())
     }
 
     /// Switches to the microcode that the version string in the loaded data names.

@@ -35,7 +35,7 @@ use gfxlens_gbi::rdp::{Item, Scale};
 
 pub use diagnostic::{Diagnostic, Problem, Severity};
 use log::Logger;
-pub use log::{Corner, Fate, LoadedVertex, Log, Step, Submitted, Transform};
+pub use log::{Corner, Fate, LoadedVertex, Log, Shading, Step, Submitted, Transform};
 pub use origin::{CallTree, Location, Origin, Visit, VisitId};
 
 /// The most commands, loaded vertices and clipped edges in one run, together. A game's frame takes some thousands.
@@ -60,6 +60,8 @@ pub struct Task {
     pub keep_going: bool,
     /// Whether `G_CULLDL` may end a list.
     pub cull_lists: bool,
+    /// Whether a branch that depends on a vertex's depth is run as a call, so that both of its ways are taken.
+    pub takes_both_ways: bool,
     /// Whether triangles are clipped, set up and sent to the RDP. That is most of a run's time.
     pub draws_triangles: bool,
 }
@@ -74,6 +76,7 @@ impl Task {
             scale: None,
             keep_going: false,
             cull_lists: true,
+            takes_both_ways: false,
             draws_triangles: true,
         }
     }

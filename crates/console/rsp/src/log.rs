@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gfxlens_gbi::{Command, GeometryMode, Matrix, Vertex};
+use gfxlens_gbi::{Command, GeometryMode, Light, Matrix, Vertex};
 
 use crate::{Location, Origin, Task};
 
@@ -20,6 +20,8 @@ pub struct Log {
     pub vertices: Vec<LoadedVertex>,
     /// What those went through.
     pub transforms: Vec<Transform>,
+    /// What gave them their colours and texture coordinates.
+    pub shadings: Vec<Shading>,
     /// Each triangle, whatever became of it.
     pub triangles: Vec<Submitted>,
 }
@@ -59,6 +61,20 @@ pub struct LoadedVertex {
     pub step: u32,
     /// An index into [`Log::transforms`].
     pub transform: u32,
+    /// An index into [`Log::shadings`].
+    pub shading: u32,
+}
+
+/// How the RSP works out the colours and the texture coordinates of vertices.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shading {
+    /// That of `G_TEXTURE`, for s and t.
+    pub texture_scale: [u16; 2],
+    /// The multiplier and the offset of `G_MW_FOG`.
+    pub fog: [i16; 2],
+    /// Under `G_LIGHTING`: look-at X and Y, the directional lights and the ambient light. Their directions are in model
+    /// space, as last worked out.
+    pub lights: Vec<Light>,
 }
 
 /// How the RSP takes vertices to the screen.
@@ -66,6 +82,8 @@ pub struct LoadedVertex {
 pub struct Transform {
     /// The top of the modelview stack.
     pub modelview: Matrix,
+    /// From there to clip space.
+    pub projection: Matrix,
     /// From model space to clip space.
     pub combined: Matrix,
     /// Whether a list has overwritten the combined matrix, so that the modelview says nothing.
@@ -131,6 +149,7 @@ impl Logger {
             steps: Vec::with_capacity(room / 2),
             vertices: Vec::with_capacity(room),
             transforms: Vec::new(),
+            shadings: Vec::new(),
             triangles: Vec::with_capacity(room),
         };
         Self { log, capacity, slots: [None; SLOT_NUMBERS], items: 0 }
@@ -141,14 +160,12 @@ impl Logger {
     }
 
     /// The slots must have been checked.
-    pub(crate) fn vertices(&mut self, mut at: Location, slots: Range<usize>, transform: Transform) {
-        let Log { steps, vertices, transforms, .. } = &mut self.log;
-        if transforms.last() != Some(&transform) {
-            transforms.push(transform);
-        }
+    pub(crate) fn vertices(&mut self, mut at: Location, slots: Range<usize>, transform: Transform, shading: Shading) {
+        let Log { steps, vertices, transforms, shadings, .. } = &mut self.log;
+        let (transform, shading) = (index_as_last(transforms, transform), index_as_last(shadings, shading));
         for slot in &mut self.slots[slots] {
             *slot = Some(vertices.len() as u32);
-            vertices.push(LoadedVertex { at, step: steps.len() as u32, transform: transforms.len() as u32 - 1 });
+            vertices.push(LoadedVertex { at, step: steps.len() as u32, transform, shading });
             at = at.plus(Vertex::SIZE as u32);
         }
     }
@@ -171,4 +188,12 @@ impl Logger {
         step.items.end = self.items;
         steps.push(step);
     }
+}
+
+/// Adds an item unless the last one equals it, and gives the index of the last.
+fn index_as_last<T: PartialEq>(items: &mut Vec<T>, item: T) -> u32 {
+    if items.last() != Some(&item) {
+        items.push(item);
+    }
+    items.len() as u32 - 1
 }

@@ -116,3 +116,18 @@ pub fn folder_from(variable: &str, what: &str) -> Need<PathBuf> {
 pub fn decomp() -> Need<PathBuf> {
     folder_from(DECOMP_VARIABLE, "a checkout of n64decomp/mk64")
 }
+
+/// Copies what the track in one folder needs of a checkout of the decompilation.
+pub fn copy_track(from: &Path, track: &str, to: &Path) {
+    for entry in std::fs::read_dir(from).expect("the checkout can be read") {
+        let path = entry.expect("the checkout can be read").path();
+        let target = to.join(path.file_name().expect("an entry has a name"));
+        let is_shared =
+            path.extension().is_some_and(|it| ["h", "json", "yml", "s", "inc"].iter().any(|wanted| it == *wanted));
+        if path.is_dir() && !path.ends_with(".git") && !path.ends_with("tools") {
+            copy_track(&path, track, &target);
+        } else if path.is_file() && (is_shared || from.ends_with(Path::new("courses").join(track))) {
+            write_file(target, std::fs::read(path).expect("the checkout can be read"));
+        }
+    }
+}

@@ -6,7 +6,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gfxlens_gbi::memory::Segment;
-use gfxlens_scene::Symbols;
+use gfxlens_scene::{SourceLine, Symbols};
+
+/// The line of each key at the top of a description.
+pub type KeyLines = BTreeMap<String, Arc<SourceLine>>;
 
 /// One track, linked from source. Nothing in it is mirrored or patched: the loader does that.
 #[derive(Clone)]
@@ -22,6 +25,8 @@ pub struct Assets {
     pub segments: BTreeMap<Segment, Vec<u8>>,
     /// Names and source lines. Vertices have their addresses in segment 4, after expansion.
     pub symbols: Arc<dyn Symbols>,
+    /// Empty unless the description is the user's.
+    pub key_lines: KeyLines,
     /// What the user should hear once, such as that stand-in textures are in use. Each is a whole sentence. Front
     /// ends drop repeats, so a note that holds for every track should not name the track.
     pub notes: Vec<String>,

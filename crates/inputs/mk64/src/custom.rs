@@ -8,8 +8,11 @@ use gfxlens_c_source::Options;
 use gfxlens_files::Files;
 use gfxlens_files::paths::{is_in_tree, resolve};
 use gfxlens_gbi::memory::{RDRAM_SIZE, SEGMENT_COUNT, Segment};
+use gfxlens_scene::SourceLine;
+use serde::de::IgnoredAny;
+use toml::Spanned;
 
-use crate::assets::Assets;
+use crate::assets::{Assets, KeyLines};
 use crate::description::{DescriptionError, Models, Sources, Track, built_in};
 use crate::lists::MICROCODE;
 use crate::rom::{Rom, RomError};
@@ -39,6 +42,7 @@ pub enum CustomError {
 pub struct CustomCourse {
     folder: PathBuf,
     track: Track,
+    key_lines: KeyLines,
     files: Files,
 }
 
@@ -79,7 +83,7 @@ impl CustomCourse {
         if track.dir.is_empty() {
             track.dir = track.name.to_lowercase().replace(' ', "_");
         }
-        let mut course = Self { folder, track, files: files.clone() };
+        let mut course = Self { folder, track, key_lines: key_lines(path, text), files: files.clone() };
         if let Some(retail) = built_in(0).filter(|_| course.uses_shared_models()) {
             course.track.models = retail.models.clone();
             if course.track.common_seg3.is_empty() {
@@ -132,6 +136,18 @@ impl CustomCourse {
                 segments.entry(SHARED).or_insert(models);
             }
         }
-        Ok(Assets { stored_vertices: Vec::new(), segments, notes: program.notes(), symbols: Arc::new(program) })
+        let (notes, key_lines) = (program.notes(), self.key_lines.clone());
+        Ok(Assets { stored_vertices: Vec::new(), segments, notes, key_lines, symbols: Arc::new(program) })
     }
+}
+
+/// `text` is known to be a description, and so has few keys.
+fn key_lines(path: &Path, text: &str) -> KeyLines {
+    let keys: BTreeMap<Spanned<String>, IgnoredAny> = toml::from_str(text).unwrap_or_default();
+    let with_line = |key: Spanned<String>| {
+        let line = 1 + text.bytes().take(key.span().start).filter(|&byte| byte == b'\n').count() as u32;
+        let symbol = key.into_inner();
+        (symbol.clone(), Arc::new(SourceLine { symbol, offset: 0, file: path.to_owned(), line }))
+    };
+    keys.into_keys().map(with_line).collect()
 }

@@ -1,11 +1,14 @@
 //! A course as any level: from the views that all inputs share to those of a track.
 
 use gfxlens_scene::view::LIST;
-use gfxlens_scene::{Camera, Direction, Error, Level, Lists, Notes, Scene, Size, Symbols, Title, ViewSpec};
+use gfxlens_scene::{Camera, Contents, Direction, Error, Level, Lists, Notes, Scene, Size, Symbols, Title, ViewSpec};
 
 use crate::camera::{Content, View, ViewError};
 use crate::course::Course;
 use crate::frame::Frame;
+
+/// How many views stand along the driving line of a track that has no sections.
+const VIEWS_ALONG_THE_LINE: u8 = 8;
 
 impl Course {
     /// Builds the frame that the game would draw for a view.
@@ -60,6 +63,48 @@ impl Level for Course {
 
     fn scene_to_read(&self, view: &ViewSpec) -> Result<Scene, Error> {
         Ok(self.frame_to_read(&self.view(view)?)?.scene)
+    }
+
+    /// The camera is that of the earlier course.
+    fn scene_in_pair(&self, spec: &ViewSpec, [earlier, _]: [&dyn Level; 2]) -> Result<Scene, Error> {
+        let mut view = self.view(spec)?;
+        let mut aim = self.aim(&view)?;
+        if let Some(guide) = earlier.downcast::<Self>().filter(|guide| !std::ptr::eq(*guide, self))
+            && let Ok(its_view) = guide.view(spec)
+            && let Ok(its_aim) = guide.aim(&its_view)
+        {
+            (aim, view.size) = (aim.moved_to(its_aim), its_view.size);
+        }
+        Ok(self.frame_from(aim, &view)?.scene)
+    }
+
+    fn scene_with_plain_stand_ins(&self, view: &ViewSpec) -> Result<Scene, Error> {
+        let scene = Level::scene(self, view)?;
+        let mut rdram = scene.rdram().clone();
+        for texture in self.source().map(|symbols| symbols.textures()).unwrap_or_default() {
+            let at = self.bases.resolve(texture.place.address);
+            let mut texels = rdram.read_or_zero(at, texture.mark.len()).into_owned();
+            texture.flip_mark(&mut texels);
+            rdram.write(at, &texels);
+        }
+        Ok(scene.with_rdram(rdram))
+    }
+
+    fn contents(&self, spec: &ViewSpec, _: &Scene) -> Result<Contents, Error> {
+        Ok(self.contents_of(&View { camera: spec.camera, content: self.content(&spec.lists)?, ..View::default() })?)
+    }
+
+    fn rest(&self) -> Result<Contents, Error> {
+        Ok(self.other_contents()?)
+    }
+
+    fn further_cameras(&self) -> Vec<(String, Camera)> {
+        let Some(drive) = self.drive(0).filter(|_| self.sections() == 0) else { return Vec::new() };
+        let stop = |number: u8| {
+            let share = (f32::from(number) - 0.5) / f32::from(VIEWS_ALONG_THE_LINE);
+            (format!("line-{number}"), drive.camera_at(share * drive.length()))
+        };
+        (1..=VIEWS_ALONG_THE_LINE).map(stop).collect()
     }
 
     fn every_camera(&self) -> Vec<Camera> {

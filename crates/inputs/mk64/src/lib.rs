@@ -22,6 +22,7 @@ pub mod description;
 pub mod formats;
 mod frame;
 mod game;
+mod hashing;
 pub mod input;
 mod level;
 mod lists;

@@ -116,20 +116,20 @@ impl Walker {
         Ok(())
     }
 
-    /// Visits the corners of every triangle that `list` draws.
+    /// Visits the command and the corners of every triangle that `list` draws.
     pub(crate) fn triangles(
         &mut self,
         segments: &Segments,
         list: SegmentedAddr,
-        mut visit: impl FnMut([Vertex; 3]),
+        mut visit: impl FnMut(SegmentedAddr, [Vertex; 3]),
     ) -> Result<(), ListError> {
         let mut slots = Slots::default();
-        self.walk(segments, list, |_, command| {
+        self.walk(segments, list, |at, command| {
             if let Command::Vertices { address, first, count } = command {
                 let loaded = segments.read(address, usize::from(count) * Vertex::SIZE)?;
                 slots.load(first, loaded.as_chunks().0.iter().map(Vertex::decode));
             }
-            slots.draw(command, &mut visit);
+            slots.draw(command, |corners| visit(at, corners));
             Ok(())
         })
     }

@@ -44,6 +44,7 @@ fn image(shift: u16) -> Vec<u8> {
             (SHARED, vec![0xD; 16]),
         ];
         let assets = Assets {
+            key_lines: Default::default(),
             stored_vertices: Vec::new(),
             segments: segments.into(),
             symbols: Arc::new(NoSymbols),

@@ -28,6 +28,13 @@ pub(crate) fn of(program: &Program, rdram: &Rdram) -> Vec<List> {
     lists.map(list).collect()
 }
 
+impl List {
+    /// Whether it is Fast64's copy of a mesh with another material, which a game draws in the mesh's place.
+    pub(crate) fn is_override(&self) -> bool {
+        self.name.contains("_mat_override_")
+    }
+}
+
 impl Source {
     /// A list by its symbol, or by an address within it.
     pub(crate) fn list_named(&self, name: &str) -> Result<SegmentedAddr, Error> {
@@ -39,16 +46,13 @@ impl Source {
         address.ok_or_else(|| self.no_such(name, Some(Contents::Commands)))
     }
 
-    /// The lists that nothing calls, but for those that the options use and two kinds of Fast64's: the empty list that
-    /// aligns each texture, and the copy of a mesh with another material, which a game draws in its place.
+    /// The lists that nothing calls, but for those that the options use, and the empty list with which Fast64 aligns
+    /// each texture.
     pub(crate) fn uncalled(&self) -> impl Iterator<Item = &List> {
         let mut used: Vec<String> = self.options.all(&SETUP);
         used.extend(self.options.all(&BIND).into_iter().map(|Binding { target, .. }| target));
         self.lists.iter().filter(move |list| {
-            !list.is_called
-                && !used.contains(&list.name)
-                && !list.name.contains("_mat_override_")
-                && self.command_at(list.address) != Some(Command::End)
+            !list.is_called && !used.contains(&list.name) && self.command_at(list.address) != Some(Command::End)
         })
     }
 

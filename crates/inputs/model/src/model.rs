@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use gfxlens_gbi::memory::SegmentedAddr;
 use gfxlens_gbi::{Command, Matrix};
+use gfxlens_scene::contents::Arrangement;
 use gfxlens_scene::stage::{DEPTH_IMAGE, MAX_PARTS, Part, StageError};
 use gfxlens_scene::text::some_of;
-use gfxlens_scene::{Error, Level, Lists, Notes, Scene, Stage, Symbols, ViewSpec};
+use gfxlens_scene::{Camera, Contents, Error, Level, Lists, Notes, Scene, Stage, Symbols, ViewSpec};
 
-use crate::Source;
 use crate::keys::{self, BIND, Binding, SETUP};
+use crate::{List, Source};
 
 /// The most lists without a caller that are tried, whether they draw or not.
 const MAX_UNCALLED: usize = 20_000;
@@ -19,6 +20,8 @@ const FILLER_BYTES: usize = 0x4000;
 const FILLER_OFFSET: u32 = 0x4_0000;
 /// A note names this many lists, and counts the rest.
 const MAX_NAMED: usize = 8;
+/// The four sides are seen from above.
+const FROM_BELOW: Camera = Camera::Orbit { yaw: 35.0, pitch: Some(-55.0) };
 
 /// Compiled C files, such as Fast64's or splat's. Clones share them.
 #[derive(Clone, Debug)]
@@ -43,7 +46,7 @@ impl Model {
     pub fn scene(&self, view: &ViewSpec) -> Result<Scene, Error> {
         let mut stage = self.stage()?;
         let parts = self.drawing_parts(&mut stage, &view.lists)?;
-        self.frame(stage, &parts, view)
+        self.frame(stage, &parts, &parts, view)
     }
 
     /// What is drawn when no list is named, in order.
@@ -51,7 +54,8 @@ impl Model {
         self.drawing_parts(&mut self.stage()?, &Lists::Usual)
     }
 
-    fn frame(&self, stage: Stage, parts: &[Part], view: &ViewSpec) -> Result<Scene, Error> {
+    /// The camera is fitted to `subject`.
+    fn frame(&self, stage: Stage, subject: &[Part], parts: &[Part], view: &ViewSpec) -> Result<Scene, Error> {
         let mut notes = self.notes();
         let lists = parts.iter().flat_map(|part| &part.lists);
         let names: Vec<_> = lists.filter_map(|&list| Some(self.source.locate(list)?.symbol)).collect();
@@ -63,7 +67,7 @@ impl Model {
                 "{place} has a fog render mode after G_FOG was cleared, so it is all fog colour, as on a console"
             ));
         }
-        Ok(stage.frame_of_parts(parts, view)?.with_symbols(Some(self.source.clone())).with_notes(notes))
+        Ok(stage.frame_around(subject, parts, view)?.with_symbols(Some(self.source.clone())).with_notes(notes))
     }
 
     fn stage(&self) -> Result<Stage, Error> {
@@ -111,8 +115,12 @@ impl Model {
         if let Lists::Named(names) = lists {
             return Ok(vec![stage.survey(self.lists_named(names)?)?]);
         }
+        self.parts_among(stage, self.source.uncalled().filter(|list| !list.is_override()))
+    }
+
+    fn parts_among<'a>(&self, stage: &mut Stage, lists: impl Iterator<Item = &'a List>) -> Result<Vec<Part>, Error> {
         let (mut parts, mut material) = (Vec::new(), None);
-        for (index, list) in self.source.uncalled().enumerate() {
+        for (index, list) in lists.enumerate() {
             if index == MAX_UNCALLED || parts.len() > MAX_PARTS {
                 return Err(StageError::TooManyParts.into());
             }
@@ -145,7 +153,38 @@ impl Level for Model {
             Lists::Named(_) => self.parts_of(&mut stage, &view.lists)?,
             _ => self.drawing_parts(&mut stage, &view.lists)?,
         };
-        self.frame(stage, &parts, view)
+        self.frame(stage, &parts, &parts, view)
+    }
+
+    /// The camera takes in both models.
+    fn scene_in_pair(&self, view: &ViewSpec, pair: [&dyn Level; 2]) -> Result<Scene, Error> {
+        let (mut stage, mut subject) = (self.stage()?, Vec::new());
+        let parts = self.drawing_parts(&mut stage, &view.lists)?;
+        for model in pair.iter().filter_map(|level| level.downcast::<Self>()) {
+            if Arc::ptr_eq(&model.source, &self.source) {
+                subject.extend_from_slice(&parts);
+            } else if let Ok(others) = model.stage().and_then(|mut stage| model.parts_of(&mut stage, &view.lists)) {
+                subject.extend(others);
+            }
+        }
+        self.frame(stage, &subject, &parts, view)
+    }
+
+    fn contents(&self, _: &ViewSpec, scene: &Scene) -> Result<Contents, Error> {
+        Ok(in_loose_parts(scene.clone()))
+    }
+
+    /// The copies with other materials, which no usual view draws.
+    fn rest(&self) -> Result<Contents, Error> {
+        let mut stage = self.stage()?;
+        let parts = self.parts_among(&mut stage, self.source.uncalled().filter(|list| list.is_override()))?;
+        let mut contents = in_loose_parts(self.frame(stage, &parts, &parts, &ViewSpec::default())?);
+        contents.is_apart = true;
+        Ok(contents)
+    }
+
+    fn further_cameras(&self) -> Vec<(String, Camera)> {
+        vec![("below".to_owned(), FROM_BELOW)]
     }
 
     fn symbols(&self) -> Option<&dyn Symbols> {
@@ -155,4 +194,10 @@ impl Level for Model {
     fn notes(&self) -> Notes {
         Notes::of(self.source.program.notes())
     }
+}
+
+fn in_loose_parts(scene: Scene) -> Contents {
+    let mut contents = Contents::from(scene);
+    contents.arrangement = Arrangement::LooseParts;
+    contents
 }

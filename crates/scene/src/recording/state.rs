@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use gfxlens_gbi::combiner::Source;
-use gfxlens_gbi::memory::SegmentTable;
+use gfxlens_gbi::memory::{PhysicalAddr, SegmentTable, SegmentedAddr};
 use gfxlens_gbi::{Combiner, Command, Field, GeometryMode, OtherMode, other_mode, rdp};
 
 use super::{Cause, Primitive, Sampled, TextureLoad, TextureUnit};
@@ -175,6 +175,11 @@ impl State {
         }
     }
 
+    /// Where the RSP starts to read a structure. It reads whole blocks of 8 bytes.
+    pub fn start_of_dma(&self, address: SegmentedAddr) -> PhysicalAddr {
+        PhysicalAddr::new(self.segments.resolve(address).get() & !7)
+    }
+
     /// The last command for a register.
     pub fn register(&self, register: Register) -> Option<Set<rdp::Command>> {
         self.registers[register as usize]
@@ -209,23 +214,6 @@ impl State {
     /// The last command for a setting of the RSP.
     pub fn rsp_setting(&self, setting: RspSetting) -> Option<Set<Command>> {
         self.rsp_settings.get(&setting).copied()
-    }
-
-    /// Every command whose work a primitive is drawn with, some more than once. Vertex loads are not among them.
-    pub fn setters(&self, primitive: Primitive) -> Vec<Cause> {
-        let mut setters: Vec<_> = self.mode_setters.iter().chain(&self.geometry_setters).flatten().copied().collect();
-        setters.dedup();
-        setters.extend(self.registers.iter().flatten().map(|set| set.by));
-        setters.extend(self.rsp_settings.values().map(|set| set.by));
-        for index in self.tiles_sampled(primitive) {
-            let Some(sampled) = self.textures.sampled(index) else { continue };
-            setters.push(sampled.tile.by);
-            setters.extend(self.textures.sizes[usize::from(index)].map(|set| set.by));
-            for load in [self.textures.texels_of(&sampled), self.palette_of(&sampled)].into_iter().flatten() {
-                setters.extend([load.command.by, load.image.by, load.tile.by]);
-            }
-        }
-        setters
     }
 
     /// The load that last wrote the start of a tile's palette, if the other modes turn palettes on.

@@ -34,7 +34,7 @@ pub struct TextureLoad {
 }
 
 /// Whether half of each texel is in the lower half of texture memory and the rest in the upper one.
-fn is_split(tile: &Tile) -> bool {
+pub(super) fn is_split(tile: &Tile) -> bool {
     matches!((tile.format, tile.size), (ImageFormat::Yuv, _) | (ImageFormat::Rgba, TexelSize::Bits32))
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use gfxlens_gbi::rdp::{ImageFormat, TexelSize, Tile, TileAxis};
 
+use super::texture_memory::is_split;
 use super::{PALETTE_START, Set};
 
 /// A tile, as far as sampling reaches into it.
@@ -21,6 +22,11 @@ impl Sampled {
         let Tile { size, palette, .. } = self.tile.value;
         let (first, count) = if size == TexelSize::Bits4 { (16 * u32::from(palette), 16) } else { (0, 256) };
         PALETTE_START + first..PALETTE_START + first + count
+    }
+
+    /// Whether half of each texel is in the lower half of texture memory and the rest in the upper one.
+    pub fn is_split(&self) -> bool {
+        is_split(&self.tile.value)
     }
 
     /// Texels in a word of its rows.

@@ -92,6 +92,12 @@ impl Scene {
         Self { shown_image: Some(image), ..self }
     }
 
+    /// The same frame, in other memory.
+    #[must_use]
+    pub fn with_rdram(self, rdram: Rdram) -> Self {
+        Self { rdram, ..self }
+    }
+
     pub(crate) fn with_lens(self, lens: Lens) -> Self {
         Self { lens: Some(lens), ..self }
     }

@@ -95,9 +95,14 @@ impl ListBuilder {
         self.set(flags);
     }
 
+    /// Where the next command goes.
+    pub fn next_address(&self) -> PhysicalAddr {
+        ENTRY.plus(self.commands.len() as u32)
+    }
+
     /// Calls a list, and gives the address of the call.
     pub fn call(&mut self, address: SegmentedAddr) -> PhysicalAddr {
-        let command = ENTRY.plus(self.commands.len() as u32);
+        let command = self.next_address();
         self.push(Command::Call { address });
         command
     }

@@ -144,7 +144,12 @@ impl Stage {
 
     /// A frame that shows parts in order, each from its own starting state.
     pub fn frame_of_parts(self, parts: &[Part], view: &ViewSpec) -> Result<Scene, Error> {
-        let triangles: Vec<_> = parts.iter().flat_map(|part| &part.triangles).copied().collect();
+        self.frame_around(parts, parts, view)
+    }
+
+    /// The same from a camera that is fitted to `subject`.
+    pub fn frame_around(self, subject: &[Part], parts: &[Part], view: &ViewSpec) -> Result<Scene, Error> {
+        let triangles: Vec<_> = subject.iter().flat_map(|part| &part.triangles).copied().collect();
         let optics = Optics::new(&triangles, view, self.overrides.clip)?;
         let backdrop = match view.camera {
             Camera::Map(map) if map.background != BACKDROP => map.background,

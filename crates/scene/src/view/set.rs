@@ -133,6 +133,12 @@ impl ViewSet {
         self.sections == Choice::All
     }
 
+    /// Whether it stands for every direction and names no section, and so for a level's
+    /// [further cameras](crate::Level::further_cameras) too.
+    pub fn has_every_camera(&self) -> bool {
+        self.facings == Choice::All && (self.has_all_sections() || !self.common.options.has(&SECTION))
+    }
+
     /// Whether it names one view of one level, whatever the input.
     pub fn is_single(&self) -> bool {
         self.tracks.is_single() && self.sections.is_single() && self.facings.is_single()

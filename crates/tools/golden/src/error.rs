@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::format::FORMAT_VERSION;
-
 /// Why there is no outcome.
 #[derive(thiserror::Error)]
 #[non_exhaustive]
@@ -21,10 +19,10 @@ pub enum Error {
     #[error("{0}")]
     InView(String),
     #[error(
-        "{} has format version {found}, and this gfxlens reads up to {FORMAT_VERSION}; install a newer one",
+        "{} has format version {found}, and this gfxlens reads up to {newest}; install a newer one",
         path.display()
     )]
-    NewerFormat { path: PathBuf, found: u64 },
+    NewerFormat { path: PathBuf, found: u64, newest: u64 },
     #[error("no view's name contains `{0}`; `gfxlens test --list-views` shows the names")]
     NoMatch(String),
     #[error("a filtered run cannot tell which goldens are orphans, so it cannot prune them")]

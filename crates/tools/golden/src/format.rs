@@ -7,8 +7,10 @@ use gfxlens_files::paths::resolve;
 
 use crate::Error;
 
-/// Of the suite file, the hash file and the manifest.
-pub(crate) const FORMAT_VERSION: u64 = 1;
+/// Of the suite file.
+pub(crate) const SUITE_VERSION: u64 = 1;
+/// Of the hash file and the manifest.
+pub(crate) const GOLDENS_VERSION: u64 = 2;
 
 /// `None` for a file that is not there. These are read to be replaced, and so count among no job's inputs.
 fn if_present<T>(read: Result<T, gfxlens_files::Error>) -> Result<Option<T>, Error> {
@@ -26,11 +28,11 @@ pub(crate) fn read_text(path: &Path, max_mib: u64) -> Result<Option<String>, Err
     if_present(Files::default().read_text(path, max_mib))
 }
 
-pub(crate) fn check_version(path: &Path, line: usize, found: u64) -> Result<(), Error> {
+pub(crate) fn check_version(path: &Path, line: usize, found: u64, newest: u64) -> Result<(), Error> {
     match found {
         0 => Err(Error::in_file(path, line, "format versions start at 1")),
-        1..=FORMAT_VERSION => Ok(()),
-        _ => Err(Error::NewerFormat { path: path.to_owned(), found }),
+        _ if found <= newest => Ok(()),
+        _ => Err(Error::NewerFormat { path: path.to_owned(), found, newest }),
     }
 }
 

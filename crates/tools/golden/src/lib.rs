@@ -13,10 +13,12 @@
 //! [`Comparison`] sets two inputs against each other with nothing stored.
 
 mod assert;
+mod check;
 mod comparison;
 mod error;
 mod explain;
 mod format;
+mod inventory;
 mod outcome;
 mod pixels;
 mod report;
@@ -30,4 +32,4 @@ pub use error::Error;
 pub use outcome::{Cause, Excerpt, Finding, Orphan, Outcome, Place, Side, Status, ViewOutcome};
 pub use pixels::{Bounds, Difference};
 pub use run::{Options, Plan, Watch};
-pub use suite::{Store, Suite};
+pub use suite::{Compare, Store, Suite};

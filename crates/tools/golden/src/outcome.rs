@@ -8,6 +8,7 @@ use gfxlens_scene::text::as_text;
 use serde::Serialize;
 
 use crate::Difference;
+use crate::suite::{Case, Role};
 
 /// The result of a test run or a comparison. It [displays](fmt::Display) as a summary; `{:#}` leaves nothing out.
 #[derive(Clone, Debug, Serialize)]
@@ -15,7 +16,8 @@ use crate::Difference;
 pub struct Outcome {
     /// The suite, or the two inputs.
     pub title: String,
-    /// Every view that was run, in the suite's order.
+    /// Every view that was run, in the suite's order. Then comes `TRACK/the-rest` for each level in which something
+    /// differs that is in no view, such as a surface or a path.
     pub views: Vec<ViewOutcome>,
     /// The causes of the changed views, the likeliest first.
     pub findings: Vec<Finding>,
@@ -42,6 +44,9 @@ pub struct ViewOutcome {
     /// Whether a report has its expected picture, and its actual one.
     #[serde(skip)]
     pub(crate) pictured: (bool, bool),
+    /// Whether it stands for what a level has beyond its views.
+    #[serde(skip)]
+    pub(crate) is_rest: bool,
     /// How long it took, for JUnit. JSON leaves it out, and so is the same on every run.
     #[serde(skip)]
     pub(crate) time: Duration,
@@ -52,9 +57,9 @@ pub struct ViewOutcome {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Status {
-    /// Every pixel is as expected.
+    /// It is as expected.
     Passed,
-    /// Some pixel is not.
+    /// Some pixel is not as expected.
     Changed,
     /// Every pixel is as expected, but something changed that the game could draw or drive on.
     Unseen,
@@ -80,7 +85,7 @@ pub struct Finding {
     pub lists: Vec<Place>,
     /// The edit, as closely as it is known.
     pub excerpts: Vec<Excerpt>,
-    /// The changed views that it may be behind.
+    /// The views that it spoils, first those whose pixels changed.
     pub views: Vec<String>,
     /// Changed pixels that were drawn with it. With a hash for a golden, all pixels that were drawn with it.
     pub traced_pixels: u64,
@@ -97,9 +102,11 @@ pub enum Cause {
     CallDropped,
     /// A list calls one that it did not.
     CallAdded,
+    /// A list calls another in place of one that is still there.
+    CallReplaced,
     /// A list makes the same calls in another order, or between other commands.
     CallsReordered,
-    /// A list's own commands.
+    /// A list's own commands: its triangles, or the state that it sets.
     Commands,
     /// Vertices that a list loads.
     Vertices,
@@ -107,6 +114,20 @@ pub enum Cause {
     Texels,
     /// A matrix, light or viewport that a list loads.
     Data,
+    /// An entry of a section table.
+    TableEntry,
+    /// How a texture scrolls, or how a list moves.
+    Animation,
+    /// What mirror mode makes of a list.
+    Mirror,
+    /// The triangles that karts drive on, or what they are made of.
+    Surface,
+    /// A driving line.
+    Path,
+    /// Where actors, item boxes or the banner are.
+    Spawn,
+    /// Where a race begins.
+    Start,
     /// What the game puts around the track's lists: camera, sky and actors.
     Frame,
     /// Nothing that is known.
@@ -154,7 +175,14 @@ pub struct Orphan {
 }
 
 impl Outcome {
-    pub(crate) fn new(title: String, views: Vec<ViewOutcome>, findings: Vec<Finding>, notes: Vec<String>) -> Self {
+    pub(crate) fn new(title: String, mut views: Vec<ViewOutcome>, findings: Vec<Finding>, notes: Vec<String>) -> Self {
+        // A rest is missing along with the views of its level, and those say enough.
+        let some_view_is_missing = views.iter().any(|view| view.status == Status::Missing && !view.is_rest);
+        views.retain(|view| match view.status {
+            Status::Passed => !view.is_rest,
+            Status::Missing => !(view.is_rest && some_view_is_missing),
+            _ => true,
+        });
         Self { title, views, findings, orphans: Vec::new(), notes }
     }
 
@@ -172,7 +200,12 @@ impl Outcome {
 impl ViewOutcome {
     pub(crate) fn new(name: &str, status: Status) -> Self {
         let (name, time) = (name.to_owned(), Duration::ZERO);
-        Self { name, status, difference: None, message: None, findings: Vec::new(), pictured: (false, false), time }
+        let (difference, message, findings, pictured, is_rest) = Default::default();
+        Self { name, status, difference, message, findings, pictured, is_rest, time }
+    }
+
+    pub(crate) fn of_case(case: &Case, status: Status) -> Self {
+        Self { is_rest: case.role == Role::Rest, ..Self::new(&case.name, status) }
     }
 
     pub(crate) fn with_message(self, message: impl ToString) -> Self {
@@ -185,6 +218,7 @@ impl ViewOutcome {
             (Some(message), ..) => message.clone(),
             (_, Some(difference), _) => difference.to_string(),
             (.., Status::Changed | Status::Updated) => "the hash of its pixels changed".to_owned(),
+            (.., Status::Unseen) if self.is_rest => "something changed that is in no view".to_owned(),
             (.., Status::Unseen) => "its pixels are the same, but something changed out of sight".to_owned(),
             (.., status) => status.to_string(),
         }

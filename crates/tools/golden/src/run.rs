@@ -1,24 +1,24 @@
 //! Runs a suite: draws each view, sets it against its golden, and updates that if asked.
 
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Instant;
 
 use gfxlens::{Files, Renderer, Size};
 
-use crate::explain::{self, Clue, List, Live, PassingViews, Past};
-use crate::pixels::PixelHash;
+use crate::check::{Checked, Checker};
 use crate::report::Reports;
-use crate::store::{Expected, Goldens, Pool, Record};
-use crate::suite::{Case, Cases, in_suite_terms};
-use crate::{Difference, Error, Finding, Outcome, Status, Suite, ViewOutcome};
+use crate::store::Goldens;
+use crate::suite::{Case, Cases, Role, in_suite_terms};
+use crate::{Error, Outcome, Status, Suite, ViewOutcome};
 
+const PIXELS_ALONE: &str = "Goldens of version 1 have only their pixels checked. Run with --update on an input that passes, \
+                            so that a change which no picture shows fails too.";
 const LOST: &str = "it has a golden, but the input has lost its section or its track";
 
 /// What a run may change. By default, nothing.
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
-    /// Writes the goldens that are missing or whose pixels changed.
+    /// Writes the goldens that are missing or that differ.
     pub update: bool,
     /// Removes the goldens that the suite wrote and no view uses.
     pub prune: bool,
@@ -53,9 +53,9 @@ impl Watch<'_> {
             let (view, more) = match work(renderer, index, job) {
                 Ok((view, more)) => (view, Some(more)),
                 Err(error @ Error::Runaway { .. }) => return Err(error),
-                Err(error) => (ViewOutcome::new(&case_of(job).name, Status::Error).with_message(error), None),
+                Err(error) => (ViewOutcome::of_case(case_of(job), Status::Error).with_message(error), None),
             };
-            if let Some(progress) = self.progress {
+            if let Some(progress) = self.progress.filter(|_| case_of(job).role != Role::Rest) {
                 progress();
             }
             Ok((ViewOutcome { time: start.elapsed(), ..view }, more))
@@ -84,29 +84,20 @@ impl Suite {
     }
 }
 
-/// What there is to explain, and to store, about a view that was drawn.
-struct Drawn {
-    clues: Vec<Clue>,
-    pixels: PixelHash,
-    accepted: Option<(Record, Arc<List>)>,
-}
-
-struct Checker<'a> {
-    goldens: &'a Goldens<'a>,
-    update: bool,
-    reports: &'a Reports<'a>,
-    pool: Pool,
-}
-
 impl Plan<'_> {
     /// The views' names, in the suite's order.
     pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.cases.cases.iter().map(|case| case.name.as_str())
+        self.views().iter().map(|case| case.name.as_str())
+    }
+
+    fn views(&self) -> &[Case] {
+        let cases = &self.cases.cases;
+        &cases[..cases.partition_point(|case| case.role != Role::Rest)]
     }
 
     /// About how many pixels a run draws, for [`Renderer::for_job`].
     pub fn pixels(&self) -> u64 {
-        self.cases.cases.iter().map(|case| case.size.pixels()).sum()
+        self.views().iter().map(|case| case.size.pixels()).sum()
     }
 
     /// Draws the views on rayon's threads, and sets them against their goldens.
@@ -120,24 +111,35 @@ impl Plan<'_> {
         if update {
             goldens.reserve(cases)?;
         }
-        let checker = Checker { goldens: &goldens, update, reports: &reports, pool: Pool::default() };
-        let check = |renderer: &Renderer, index, case: &Case| checker.check(renderer, index, case);
-        let (mut views, mut drawn): (Vec<_>, Vec<_>) =
-            watch.each(renderer, cases, |case| case, check)?.into_iter().unzip();
-        let findings = self.findings(&goldens, &mut views, &mut drawn);
-
+        let checker = Checker::new(&goldens, update, &reports);
+        let cases: Vec<_> = cases.iter().filter(|case| !checker.passes_over(case)).collect();
+        let check = |renderer: &Renderer, index, case: &&Case| checker.check(renderer, index, case);
+        let checked = watch.each(renderer, &cases, |case| case, check)?;
+        let (mut views, mut evidence, mut accepted) = (Vec::new(), Vec::new(), Vec::new());
         let mut notes = self.cases.notes.sentences();
+        let mut lacks_contents = false;
+        for (case, (view, checked)) in cases.iter().zip(checked) {
+            let checked: Checked = checked.unwrap_or_default();
+            lacks_contents |= checked.lacks_contents && view.status == Status::Passed && case.role != Role::Rest;
+            accepted.extend(checked.accepted.map(|accepted| (&case.key, accepted)));
+            evidence.push(checked.evidence);
+            views.push(view);
+        }
+        let findings = reports.findings(renderer, &cases, &mut views, &evidence)?;
+        if lacks_contents && !update {
+            notes.push(PIXELS_ALONE.to_owned());
+        }
         if let Some(problem) = goldens.manifest_problem() {
             notes.push(format!("The manifest was passed over: {problem}."));
         }
+
         let mut manifest = (update || prune).then(|| goldens.manifest().clone());
         if let Some(manifest) = manifest.as_mut().filter(|_| update) {
             let mut records = Vec::new();
-            for (case, drawn) in cases.iter().zip(drawn) {
-                if let Some(Drawn { pixels, accepted: Some((record, outline)), .. }) = drawn {
-                    records.push((case.key.clone(), record));
-                    manifest.set(case.key.clone(), pixels, outline);
-                }
+            for (key, (mut record, contents, outline)) in accepted {
+                record.contents = Some(contents);
+                records.push((key.clone(), record));
+                manifest.set(key.clone(), contents, outline);
             }
             goldens.record_all(records.into_iter());
         }
@@ -150,7 +152,7 @@ impl Plan<'_> {
             }
         }
         // The views of a track that does not load have no names, and their goldens would pass for orphans.
-        let knows_all_views = !self.is_filtered && !cases.iter().any(Case::is_broken);
+        let knows_all_views = !self.is_filtered && !cases.iter().any(|case| case.is_broken());
         let orphans = if knows_all_views { goldens.orphans(&self.cases, prune, &mut notes) } else { Vec::new() };
         if prune && !knows_all_views {
             notes.push("Nothing was pruned, as a track does not load.".to_owned());
@@ -167,66 +169,5 @@ impl Plan<'_> {
             *message = in_suite_terms(message);
         }
         reports.finish(Outcome { orphans, ..Outcome::new(self.suite.title(), views, findings, notes) })
-    }
-
-    /// Ranks the clues of the changed views by what the passing ones run.
-    fn findings(&self, goldens: &Goldens, views: &mut [ViewOutcome], drawn: &mut [Option<Drawn>]) -> Vec<Finding> {
-        let take_clues = |drawn: &mut Option<Drawn>| drawn.as_mut().map(|drawn| std::mem::take(&mut drawn.clues));
-        let clues: Vec<_> = drawn.iter_mut().map(|drawn| take_clues(drawn).unwrap_or_default()).collect();
-        let mut passing = PassingViews::for_lists_of(&clues);
-        if passing.can_change_ranks() {
-            for ((case, view), drawn) in self.cases.cases.iter().zip(&*views).zip(drawn) {
-                if let (Status::Passed, Some(drawn)) = (view.status, drawn)
-                    && let Some(outline) = goldens.manifest().outline(&case.key, drawn.pixels)
-                {
-                    passing.add(outline);
-                }
-            }
-        }
-        explain::findings(views, clues, &passing)
-    }
-}
-
-impl Checker<'_> {
-    fn check(&self, renderer: &Renderer, index: usize, case: &Case) -> Result<(ViewOutcome, Drawn), Error> {
-        let (image, scene) = case.draw(renderer)?;
-        let pixels = PixelHash::of(&image);
-        if self.update {
-            self.goldens.ensure_unclaimed(case)?;
-        }
-        let expected = match self.goldens.expect(case, &image, pixels) {
-            Err(Error::Png { .. }) if self.update => Expected::Missing,
-            expected => expected?,
-        };
-        let status = match (&expected, self.update) {
-            (Expected::Same(_), _) => Status::Passed,
-            (Expected::Missing, false) => Status::Missing,
-            (Expected::Missing, true) => Status::Created,
-            (Expected::Different(..), false) => Status::Changed,
-            (Expected::Different(..), true) => Status::Updated,
-        };
-        let mut view = ViewOutcome::new(&case.name, status);
-        let needs_outline = self.update || status == Status::Changed;
-        let live = needs_outline.then(|| Live::new(&scene, case));
-
-        let (mut clues, mut old_image) = (Vec::new(), None);
-        if let (Expected::Different(old_pixels, image_then), Some(live)) = (&expected, &live) {
-            old_image = image_then.as_ref();
-            view.difference = old_image.and_then(|old_image| Difference::between(old_image, &image));
-            let past = self.goldens.manifest().outline(&case.key, *old_pixels).map_or(Past::Unknown, Past::Stored);
-            clues = explain::clues(renderer, past, live, old_image.map(|old_image| (old_image, &image)))?;
-        }
-        view.message = (status == Status::Missing).then(|| "it has no golden".to_owned());
-        if status != Status::Passed {
-            view.pictured = self.reports.add_pictures(index, old_image, Some(&image))?;
-        }
-
-        let record = match expected {
-            _ if !self.update => None,
-            Expected::Same(record) => Some(record),
-            _ => Some(self.goldens.accept(case, &image, pixels)?),
-        };
-        let accepted = record.zip(live).map(|(record, live)| (record, self.pool.share(&live.outline)));
-        Ok((view, Drawn { clues, pixels, accepted }))
     }
 }

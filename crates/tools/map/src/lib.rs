@@ -31,6 +31,7 @@ pub use gfxlens_scene::view::{PicturePoint, ProjectedPoint, WorldPoint};
 
 pub use font::Font;
 pub use overlay::Overlay;
+pub use pen::Pen;
 pub use transparency::copy_alpha;
 
 /// Why there is no map.

@@ -11,8 +11,8 @@ pub(crate) type Rgb = [u8; 3];
 /// size again.
 const LARGE: u32 = 1400;
 
-/// It draws on a map's own pixels, and spares a legend beside them.
-pub(crate) struct Pen<'a> {
+/// Draws on a picture.
+pub struct Pen<'a> {
     image: &'a mut RgbaImage,
     size: IVec2,
     font: Font,
@@ -20,7 +20,8 @@ pub(crate) struct Pen<'a> {
 }
 
 impl<'a> Pen<'a> {
-    pub(crate) fn new(image: &'a mut RgbaImage, (width, height): (u32, u32)) -> Self {
+    /// It keeps within a size, and so spares a legend beside a map's own pixels.
+    pub fn new(image: &'a mut RgbaImage, (width, height): (u32, u32)) -> Self {
         let size = IVec2::new(width.min(image.width()) as i32, height.min(image.height()) as i32);
         let steps = width.max(height) / LARGE;
         Self { image, size, font: if steps == 0 { Font::SMALL } else { Font::LARGE }, zoom: steps.max(1) as i32 }
@@ -48,7 +49,7 @@ impl<'a> Pen<'a> {
     }
 
     /// A line with round ends; between equal points, a disc.
-    pub(crate) fn stroke(&mut self, [from, to]: [DVec2; 2], radius: f64, color: Rgb) {
+    pub fn stroke(&mut self, [from, to]: [DVec2; 2], radius: f64, color: Rgb) {
         let (along, reach) = (to - from, radius + 1.0);
         let within =
             |low: f64, high: f64, size: i32| ((low - reach) as i32).max(0)..=((high + reach) as i32).min(size - 1);

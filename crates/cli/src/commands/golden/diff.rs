@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::bail;
 use clap::Args;
 use gfxlens::{InputSpec, ViewSet};
-use gfxlens_golden::{Comparison, compare_pngs, is_png};
+use gfxlens_golden::{Compare, Comparison, compare_pngs, is_png};
 use gfxlens_mk64::input::ROM;
 
 use super::OutputOptions;
@@ -33,6 +33,9 @@ pub(crate) struct Diff {
     /// The later one
     #[arg(value_name = "B")]
     actual: PathBuf,
+    /// Passes a view whose pixels are the same, whatever changed out of sight
+    #[arg(long)]
+    pixels_only: bool,
     #[command(flatten)]
     device: DeviceOptions,
     #[command(flatten)]
@@ -55,7 +58,8 @@ impl Diff {
             return self.output.tell(&compare_pngs(expected, actual, self.output.watch())?);
         }
         let [old, new] = self.inputs()?;
-        let comparison = Comparison::new(&old, &new, &ViewSet::resolve(options)?)?;
+        let compare = if self.pixels_only { Compare::Pixels } else { Compare::All };
+        let comparison = Comparison::new(&old, &new, &ViewSet::resolve(options)?)?.comparing(compare);
         let renderer = self.device.renderer(comparison.pixels())?;
         self.output.tell(&self.output.with_progress(comparison.views(), |watch| comparison.run(&renderer, watch))?)
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{bail, ensure};
 use clap::Args;
 use gfxlens::{InputSpec, ViewSet};
-use gfxlens_golden::{Options, Store, Suite};
+use gfxlens_golden::{Compare, Options, Store, Suite};
 
 use super::OutputOptions;
 use crate::options::{DeviceOptions, KeyArgs, takes};
@@ -28,7 +28,10 @@ pub(crate) struct Test {
     /// Only the views whose names contain this; may be repeated
     #[arg(short, long, value_name = "TEXT")]
     filter: Vec<String>,
-    /// Writes the goldens that are missing or whose pixels changed
+    /// Passes a view whose pixels are the same, whatever changed out of sight
+    #[arg(long)]
+    pixels_only: bool,
+    /// Writes the goldens that are missing or that differ
     #[arg(short, long)]
     update: bool,
     /// Removes the goldens that this suite wrote and no view uses
@@ -78,6 +81,9 @@ impl Test {
         }
         for path in allowed {
             suite = suite.allowing(path);
+        }
+        if self.pixels_only {
+            suite = suite.comparing(Compare::Pixels);
         }
         let plan = suite.plan(&self.filter)?;
         if self.list_views {

@@ -75,7 +75,8 @@ impl OtherMode {
 
     /// Whether the combiner's alpha can change a pixel.
     pub fn uses_alpha(self) -> bool {
-        let blends_by_it = |cycle: Blender| cycle.a == BlendFactor::PixelAlpha && cycle.p != cycle.m;
+        let cancels_out = |cycle: Blender| cycle.p == cycle.m && cycle.b == SecondBlendFactor::Rest;
+        let blends_by_it = |cycle: Blender| cycle.a == BlendFactor::PixelAlpha && !cancels_out(cycle);
         self.has(ALPHA_COMPARE)
             || self.has(COVERAGE_TIMES_ALPHA)
             || !self.has(ALPHA_FROM_COVERAGE) && self.blender_cycles().any(blends_by_it)

@@ -106,6 +106,13 @@ impl Lights {
         }
     }
 
+    /// As [`Shading::lights`](crate::Shading::lights) has them.
+    pub(super) fn in_use(&self) -> Vec<Light> {
+        let in_model_space = |source: &Source| Light { direction: source.model_direction, ..source.light };
+        let ambient = Light { direction: [0; 3], ..self.sources[self.count].light };
+        self.look_at.iter().chain(&self.sources[..self.count]).map(in_model_space).chain([ambient]).collect()
+    }
+
     /// The colour of a vertex. Vertices are lit in pairs, and the second of each gets the copies of the lights'
     /// colours.
     #[inline]

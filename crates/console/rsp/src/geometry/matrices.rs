@@ -68,6 +68,10 @@ impl<P: Precision> Matrices<P> {
         narrow::<P>(&self.modelview)
     }
 
+    pub(super) fn projection(&self) -> Matrix {
+        narrow::<P>(&self.projection)
+    }
+
     /// Modelview times projection, unless a list has overwritten it since either changed.
     pub(super) fn combined(&mut self) -> Rows<P> {
         if std::mem::take(&mut self.combined_is_stale) {

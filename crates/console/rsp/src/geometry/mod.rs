@@ -10,7 +10,7 @@ use gfxlens_gbi::microcode::{Loading, Row};
 use gfxlens_gbi::{GeometryMode, Matrix, Microcode};
 
 use crate::precision::{Precision, View};
-use crate::{Problem, Transform};
+use crate::{Problem, Shading, Transform};
 use clip::GuardBand;
 use lighting::Lights;
 use matrices::Matrices;
@@ -119,7 +119,14 @@ impl<P: Precision> Geometry<P> {
     /// Only for just after a load of vertices, which has brought the combined matrix up to date already.
     pub(crate) fn transform(&mut self) -> Transform {
         let ([scale, center], combined) = (self.view.screen(), matrices::narrow::<P>(&self.matrices.combined()));
-        Transform { modelview: self.matrices.modelview(), combined, is_forced: self.matrices.is_forced, scale, center }
+        let (modelview, projection) = (self.matrices.modelview(), self.matrices.projection());
+        Transform { modelview, projection, combined, is_forced: self.matrices.is_forced, scale, center }
+    }
+
+    /// Only for just after a load of vertices, which has worked out the lights' directions.
+    pub(crate) fn shading(&self) -> Shading {
+        let lights = if self.mode.contains(GeometryMode::LIGHTING) { self.lights.in_use() } else { Vec::new() };
+        Shading { texture_scale: self.texture.scale, fog: [self.fog_multiplier, self.fog_offset], lights }
     }
 
     /// The state of projection, to be changed.

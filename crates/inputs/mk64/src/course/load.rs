@@ -5,14 +5,15 @@ use std::sync::Arc;
 use gfxlens_scene::Notes;
 
 use super::scenery::MAX_PROBE_COST;
-use super::surface::{self, SurfaceMesh};
-use super::{Contents, Course, mirror, scenery, start};
+use super::surface::{self, MeshPart, SurfaceMesh};
+use super::{Course, Shared, mirror, scenery, start};
+use crate::assets::KeyLines;
 use crate::description::Track;
 use crate::lists::{ListError, Walker};
 use crate::script::{LeftOut, Loaded, Origin, Setting};
 use crate::segments::Segments;
 
-/// What the courses that are loaded together may [weigh](Contents::weight).
+/// What the courses that are loaded together may [weigh](Shared::weight).
 pub(crate) const MAX_WEIGHT: usize = 256 << 20;
 /// About the bytes that a command of a script and a triangle of the mesh take in a course.
 const COMMAND_WEIGHT: usize = 512;
@@ -45,6 +46,7 @@ impl Course {
             track,
             segments: unpatched,
             mirrored,
+            mirrors_rest,
             declarations,
             paths,
             spawns,
@@ -53,12 +55,15 @@ impl Course {
             mut notes,
             trace,
             bytes_handled,
-            ..
         } = loaded;
+        let mut key_lines = KeyLines::new();
         let symbols = match setting.origin {
             Origin::Image(_) => None,
             Origin::Source(assets) => {
                 notes.extend(assets.notes.iter().cloned());
+                if setting.is_derived {
+                    key_lines.clone_from(&assets.key_lines);
+                }
                 Some(assets.symbols.clone())
             }
         };
@@ -70,10 +75,12 @@ impl Course {
         let mut loader =
             Loader { track: &track, mirror, is_source, segments: unpatched.clone(), walker, notes, left_out };
         let moving_tiles = loader.patch();
-        let mut faces = Vec::new();
-        for record in &surfaces {
-            let result = surface::gather(record, &loader.segments, &mut loader.walker, &mut faces);
+        let (mut faces, mut mesh_parts) = (Vec::new(), Vec::new());
+        for (record, at) in surfaces {
+            let first = faces.len();
+            let result = surface::gather(&record, &loader.segments, &mut loader.walker, &mut faces);
             loader.tolerate("the surface mesh is incomplete", result);
+            mesh_parts.push(MeshPart { record, at, faces: first..faces.len() });
         }
         let start = track.start.unwrap_or_else(|| start::guess(&paths, &faces, mirror));
         let mesh = SurfaceMesh::new(faces);
@@ -88,9 +95,13 @@ impl Course {
         for LeftOut { what, cause } in &left_out {
             notes.leave_out(what, cause);
         }
-        Ok(Self(Arc::new(Contents {
+        Ok(Self(Arc::new(Shared {
             track,
             mirrored,
+            mirrors_rest,
+            mesh_parts,
+            placements: spawns,
+            key_lines,
             declarations,
             trace,
             start,

@@ -14,7 +14,8 @@ use crate::script::Loaded;
 pub(super) fn rest(loaded: &mut Loaded, walker: &mut Walker) {
     let called = loaded.track.steps().filter_map(Step::called);
     let masters = loaded.tables.values().flat_map(|table| table.rows.as_flattened()).copied();
-    let lists: BTreeSet<_> = called.chain(masters).chain(loaded.surfaces.iter().map(|record| record.list)).collect();
+    let lists: BTreeSet<_> =
+        called.chain(masters).chain(loaded.surfaces.iter().map(|(record, _)| record.list)).collect();
     let (mut vertices, mut commands) = (BTreeSet::new(), BTreeSet::new());
     for list in lists {
         // The interpreter reports a broken list when a frame calls it.

@@ -1,5 +1,6 @@
 //! A loaded track: its memory, and all that a frame needs to know about it.
 
+pub(crate) mod facts;
 mod load;
 mod mirror;
 mod patches;
@@ -22,20 +23,21 @@ pub use load::TooHeavy;
 
 use self::patches::MovingTile;
 use self::scenery::Scenery;
-use self::surface::SurfaceMesh;
+use self::surface::{MeshPart, SurfaceMesh};
+use crate::assets::KeyLines;
 use crate::description::{ActorKind, Start, Track};
 use crate::formats::PathPoint;
-use crate::script::{Command, MasterList, Mirrored, SectionTables, TraceStep};
+use crate::script::{Command, MasterList, Mirrored, Placement, SectionTables, TraceStep};
 use crate::segments::Segments;
 
 /// A track in memory, ready to give [scenes](Self::scene). Clones share it.
 #[derive(Clone)]
-pub struct Course(Arc<Contents>);
+pub struct Course(Arc<Shared>);
 
 impl Deref for Course {
-    type Target = Contents;
+    type Target = Shared;
 
-    fn deref(&self) -> &Contents {
+    fn deref(&self) -> &Shared {
         &self.0
     }
 }
@@ -47,12 +49,14 @@ impl fmt::Debug for Course {
 }
 
 /// What the clones of a course share.
-pub struct Contents {
+pub struct Shared {
     pub(crate) track: Track,
     pub(crate) mirror: bool,
     /// The segments as the level script left them.
     pub(crate) unpatched: Segments,
     pub(crate) mirrored: BTreeMap<Segment, Mirrored>,
+    /// Whether mirror mode changes the geometry in the other segments too.
+    pub(crate) mirrors_rest: bool,
     /// What the script said of those segments.
     pub(crate) declarations: Vec<Command>,
     trace: Vec<TraceStep>,
@@ -64,6 +68,9 @@ pub struct Contents {
     pub(crate) tables: SectionTables,
     pub(crate) paths: Vec<Vec<PathPoint>>,
     pub(crate) mesh: SurfaceMesh,
+    mesh_parts: Vec<MeshPart>,
+    placements: Vec<Placement>,
+    pub(crate) key_lines: KeyLines,
     pub(crate) moving_tiles: Vec<MovingTile>,
     pub(crate) scenery: Scenery,
     symbols: Option<Arc<dyn Symbols>>,

@@ -1,6 +1,6 @@
 //! Places the static actors, and leaves out those whose data the input lacks.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use gfxlens_gbi::memory::SegmentedAddr;
 use glam::Vec3;
@@ -10,7 +10,7 @@ use super::reflect;
 use super::surface::SurfaceMesh;
 use crate::description::{ActorKind, Actors, Color, Place, Views};
 use crate::formats::{Spawn, point};
-use crate::script::LeftOut;
+use crate::script::{LeftOut, Placement};
 use crate::segments::SHARED;
 
 const PALETTE_SIZE: usize = 512;
@@ -30,9 +30,9 @@ pub(crate) const ITEM_BOX_DETAIL_RANGE: f32 = 316.2;
 pub(super) const MAX_PROBE_COST: usize = 1 << 25;
 
 /// The work of finding the floor under every actor, if it is within the limit.
-pub(super) fn probe_cost(spawns: &[(usize, Vec<Spawn>)], mesh: &SurfaceMesh) -> Result<usize, TooHeavy> {
+pub(super) fn probe_cost(spawns: &[Placement], mesh: &SurfaceMesh) -> Result<usize, TooHeavy> {
     let mut cost = 0;
-    for spawn in spawns.iter().flat_map(|(_, spawns)| spawns) {
+    for spawn in spawns.iter().flat_map(|placement| &placement.spawns) {
         cost += mesh.probe_cost(point(spawn.position));
         if cost > MAX_PROBE_COST {
             return Err(TooHeavy::Probes);
@@ -67,8 +67,10 @@ pub(crate) struct Group {
     pub(crate) shadow: Option<(SegmentedAddr, f32)>,
     pub(crate) question_mark: Option<SegmentedAddr>,
     /// The lists of each spawn id that occurs.
-    pub(crate) models: HashMap<i16, Vec<SegmentedAddr>>,
+    pub(crate) models: BTreeMap<i16, Vec<SegmentedAddr>>,
     pub(crate) actors: Vec<Actor>,
+    /// For each different model, an actor on level ground at the origin.
+    pub(crate) samples: Vec<Actor>,
 }
 
 pub(crate) struct Actor {
@@ -99,13 +101,17 @@ impl Actor {
             ActorKind::Rock => (above, (record, Vec3::Y)),
             _ => (record, (record, Vec3::Y)),
         };
-        let scale = description.shadow.as_ref().and_then(|shadow| shadow.scale.get(spawn.id));
-        Self { id: spawn.id, position, ground, shadow_scale: scale.copied().unwrap_or(1.0) }
+        Self { position, ground, ..Self::at_the_origin(spawn.id, description) }
+    }
+
+    fn at_the_origin(id: i16, description: &Actors) -> Self {
+        let scale = description.shadow.as_ref().and_then(|shadow| shadow.scale.get(id));
+        Self { id, position: Vec3::ZERO, ground: (Vec3::ZERO, Vec3::Y), shadow_scale: scale.copied().unwrap_or(1.0) }
     }
 }
 
 impl Loader<'_> {
-    pub(super) fn scenery(&mut self, spawns: &[(usize, Vec<Spawn>)], mesh: &SurfaceMesh) -> Scenery {
+    pub(super) fn scenery(&mut self, spawns: &[Placement], mesh: &SurfaceMesh) -> Scenery {
         let track = self.track;
         let mut scenery = Scenery::default();
         if let Some(banner) = track.banner {
@@ -115,8 +121,8 @@ impl Loader<'_> {
             let position = reflect(banner.pos, self.mirror);
             scenery.banner = lists.map(|lists| PlacedBanner { position, lists, fog: banner.fog });
         }
-        for (index, spawns) in spawns {
-            let description = &track.spawns[*index];
+        for Placement { actor, spawns, .. } in spawns {
+            let description = &track.spawns[*actor];
             let known = spawns.iter().filter(|spawn| description.lists.get(spawn.id).is_some());
             scenery.places.extend(known.map(|spawn| (description.kind, spawn.position)));
             let group = self.group(description, spawns, mesh);
@@ -130,7 +136,7 @@ impl Loader<'_> {
     fn group(&mut self, description: &Actors, spawns: &[Spawn], mesh: &SurfaceMesh) -> Result<Group, String> {
         let (kind, shared) = (description.kind, &self.track.models);
 
-        let mut models = HashMap::new();
+        let mut models = BTreeMap::new();
         for spawn in spawns {
             let Some(lists) = description.lists.get(spawn.id).filter(|_| !models.contains_key(&spawn.id)) else {
                 continue;
@@ -157,7 +163,10 @@ impl Loader<'_> {
             if kind.is_item_box() { self.optional_model("question marks", &shared.question_mark) } else { None };
 
         let placed = spawns.iter().filter(|spawn| models.contains_key(&spawn.id));
+        let mut samples: Vec<_> = models.keys().map(|&id| Actor::at_the_origin(id, description)).collect();
+        samples.dedup_by(|a, b| models[&a.id] == models[&b.id] && a.shadow_scale == b.shadow_scale);
         Ok(Group {
+            samples,
             kind,
             yaw: description.yaw,
             range: description.range,

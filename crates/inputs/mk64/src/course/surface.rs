@@ -1,6 +1,9 @@
 //! The surface mesh: the triangles that karts and the camera meet, and the sections that they belong to.
 
+use std::ops::Range;
+
 use gfxlens_gbi::Vertex;
+use gfxlens_gbi::memory::SegmentedAddr;
 use gfxlens_scene::{Ground, Surface, Surfaces};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -23,7 +26,7 @@ const STRIPS: usize = 64;
 const TOUCHING: f32 = 1.0;
 
 /// The surface type with the game's number.
-fn surface(number: u8) -> Surface {
+pub(super) fn surface(number: u8) -> Surface {
     let name = match number {
         0x00 => "air",
         0x01 => "asphalt",
@@ -61,22 +64,28 @@ pub(crate) struct Face {
     axis: usize,
     pub(crate) section: Option<u8>,
     surface: u8,
+    /// The flag that its three vertices share, or 0. The game marks the triangle with it.
+    pub(super) flag: u16,
+    /// The command that draws it.
+    pub(super) command: SegmentedAddr,
 }
 
 impl Face {
-    fn new(vertices: [Vertex; 3], record: &SurfaceRecord) -> Option<Self> {
+    fn new(command: SegmentedAddr, vertices: [Vertex; 3], record: &SurfaceRecord) -> Option<Self> {
         // In whole numbers, so that no rounding decides whether there is an area, or whether a slope is a floor.
         let edge = |from: usize, axis: usize| {
             i64::from(vertices[from + 1].position[axis % 3]) - i64::from(vertices[from].position[axis % 3])
         };
         let cross = [0, 1, 2].map(|axis| edge(0, axis + 1) * edge(1, axis + 2) - edge(0, axis + 2) * edge(1, axis + 1));
         let normal = Vec3::from(cross.map(|component| component as f32)).try_normalize()?;
-        let is_dropped = vertices.iter().all(|vertex| vertex.flag == INTANGIBLE)
+        let flag = if vertices.iter().all(|vertex| vertex.flag == vertices[0].flag) { vertices[0].flag } else { 0 };
+        let is_dropped = flag == INTANGIBLE
             || record.flags & SurfaceRecord::NO_FLOORS != 0 && normal.y.abs() > LEVEL
             || record.flags & SurfaceRecord::NO_WALLS != 0 && normal.y.abs() < UPRIGHT;
         let axis = [1, 0, 2].into_iter().min_by_key(|&axis| -cross[axis].abs())?;
         let section = Some(record.section).filter(|&section| section != SurfaceRecord::NO_SECTION);
-        (!is_dropped).then(|| Self { corners: positions(vertices), normal, axis, section, surface: record.surface })
+        let (corners, surface) = (positions(vertices), record.surface);
+        (!is_dropped).then_some(Self { corners, normal, axis, section, surface, flag, command })
     }
 
     fn ground(&self) -> Ground {
@@ -130,6 +139,13 @@ impl Surfaces for Course {
     }
 }
 
+/// A record of the surface map, with the faces that it gave.
+pub(crate) struct MeshPart {
+    pub(super) record: SurfaceRecord,
+    pub(super) at: Option<SegmentedAddr>,
+    pub(super) faces: Range<usize>,
+}
+
 /// Adds the triangles of one record of the surface map. Those before a fault stay.
 pub(super) fn gather(
     record: &SurfaceRecord,
@@ -138,9 +154,9 @@ pub(super) fn gather(
     faces: &mut Vec<Face>,
 ) -> Result<(), ListError> {
     let mut is_full = false;
-    walker.triangles(segments, record.list, |vertices| {
+    walker.triangles(segments, record.list, |command, vertices| {
         is_full = faces.len() == MAX_FACES;
-        if !is_full && let Some(face) = Face::new(vertices, record) {
+        if !is_full && let Some(face) = Face::new(command, vertices, record) {
             faces.push(face);
         }
     })?;
@@ -152,7 +168,7 @@ pub(super) fn gather(
 /// Each strip has a bit for every face that reaches into it, so the faces near a point are the AND of two rows of
 /// bits. Unlike a grid of lists, this stays small when faces are large.
 pub(crate) struct SurfaceMesh {
-    faces: Vec<Face>,
+    pub(super) faces: Vec<Face>,
     origin: Vec2,
     strips_per_unit: Vec2,
     /// By axis (x, z), then by strip.
@@ -282,7 +298,7 @@ mod tests {
 
     fn face(corners: [[i16; 3]; 3], flag: u16, section: u8, flags: u16) -> Option<Face> {
         let record = SurfaceRecord { list: Default::default(), surface: 1, section, flags };
-        Face::new(corners.map(|position| Vertex { position, flag, ..Vertex::default() }), &record)
+        Face::new(record.list, corners.map(|position| Vertex { position, flag, ..Vertex::default() }), &record)
     }
 
     fn level(y: i16) -> [[i16; 3]; 3] {

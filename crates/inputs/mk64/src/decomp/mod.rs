@@ -181,7 +181,8 @@ impl Checkout {
             });
         }
         symbols.textures = placed;
-        let assets = Assets { stored_vertices, segments, symbols: Arc::new(symbols), notes };
+        let assets =
+            Assets { stored_vertices, segments, symbols: Arc::new(symbols), key_lines: Default::default(), notes };
         Ok(Linked { assets, textures })
     }
 

@@ -43,8 +43,8 @@ impl Symbols for SourceMap {
         self.program.find(name).map(as_loaded)
     }
 
-    fn texture_at(&self, address: SegmentedAddr) -> Option<&TextureAsset> {
-        self.textures.iter().find(|texture| address.0.wrapping_sub(texture.place.address.0) < texture.place.size)
+    fn textures(&self) -> &[TextureAsset] {
+        &self.textures
     }
 
     fn names(&self) -> Box<dyn Iterator<Item = &str> + '_> {

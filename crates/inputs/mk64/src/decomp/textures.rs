@@ -38,6 +38,14 @@ impl Slot {
         Self { texture: known.cloned().unwrap_or_else(unknown), address, size }
     }
 
+    /// What tells its texture from every other.
+    fn identity(&self) -> String {
+        match self.texture.origin {
+            RomPlace::Bank(offset) if self.texture.name.is_empty() => offset.0.to_string(),
+            _ => self.texture.name.clone(),
+        }
+    }
+
     fn bytes_in<'a>(&self, segments: &'a mut Segments) -> &'a mut [u8] {
         let bytes = segments.entry(self.address.segment()).or_default();
         let start = self.address.offset() as usize;
@@ -153,19 +161,22 @@ impl<'a> Plan<'a> {
             for (place, byte) in slot.bytes_in(segments).iter_mut().zip(bytes) {
                 *place = byte;
             }
+            let (name, is_stand_in) = (slot.texture.name.clone(), source == Source::StandIn);
             let place = Object { address: slot.address, size: slot.size };
-            placed.push(TextureAsset {
-                name: slot.texture.name.clone(),
-                place,
-                is_stand_in: source == Source::StandIn,
-            });
+            placed.push(TextureAsset { name, place, is_stand_in, mark: Vec::new() });
+        }
+        // This comes last, so that a palette's mark does not change the indices that are chosen from it.
+        for (slot, asset) in self.slots.iter().zip(&mut placed).filter(|(_, asset)| asset.is_stand_in) {
+            let texels = slot.bytes_in(segments);
+            asset.mark = stand_in::mark(&slot.identity(), slot.texture.format, texels);
+            asset.flip_mark(texels);
         }
         // The compiler has converted those that no list describes.
         for texture in self.program.textures() {
             counts.png += 1;
             let name = texture.png.file_prefix().unwrap_or_default().to_string_lossy().into_owned();
             let place = Object { address: texture.place.address, size: texture.place.size };
-            placed.push(TextureAsset { name, place, is_stand_in: false });
+            placed.push(TextureAsset { name, place, is_stand_in: false, mark: Vec::new() });
         }
         Ok((counts, placed))
     }

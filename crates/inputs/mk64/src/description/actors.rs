@@ -34,7 +34,7 @@ pub struct Actors {
     pub near_views: Option<Views>,
 }
 
-/// The kinds of static actor.
+/// The kinds of static actor. Goldens hold a hash of their numbers, so a new one goes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ActorKind {

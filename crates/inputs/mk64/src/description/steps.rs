@@ -36,6 +36,11 @@ pub struct Step {
 }
 
 impl Step {
+    /// Whether it asks where the camera or the kart is.
+    pub(crate) fn depends_on_position(&self) -> bool {
+        self.camera_outside || self.camera_below.is_some() || self.kart_above.is_some()
+    }
+
     /// The list that it calls, once a script has made that an address.
     pub(crate) fn called(&self) -> Option<SegmentedAddr> {
         self.call.as_ref()?.address

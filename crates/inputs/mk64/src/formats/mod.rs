@@ -4,6 +4,7 @@ pub mod mio0;
 pub mod packed;
 mod records;
 
+use gfxlens_gbi::memory::SegmentedAddr;
 pub(crate) use records::read_words;
 pub use records::{
     BankOffset, CourseVertex, PathPoint, Record, RestingSpawn, Spawn, SurfaceRecord, TextureRecord, Unterminated,
@@ -23,4 +24,9 @@ pub(crate) fn words(bytes: &[u8]) -> impl Iterator<Item = u32> + Clone {
 /// The word at `offset`, if all of it lies within `bytes`.
 pub(crate) fn word_at(bytes: &[u8], offset: usize) -> Option<u32> {
     Some(u32::from_be_bytes(*bytes.get(offset..)?.first_chunk()?))
+}
+
+/// The address of each record of an array.
+pub(crate) fn addresses_from(first: SegmentedAddr, record_size: usize) -> impl Iterator<Item = SegmentedAddr> {
+    (0..).step_by(record_size).map(move |offset| first.plus(offset))
 }

@@ -9,8 +9,9 @@ use glam::{Mat4, Vec3, Vec3Swizzles, Vec4};
 
 use super::{Builder, Reason, motion, state};
 use crate::angle::Angle;
-use crate::course::scenery::{Actor, Group, ITEM_BOX_DETAIL_RANGE, PIRANHA_FRAME_SIZE};
+use crate::course::scenery::{Actor, Group, ITEM_BOX_DETAIL_RANGE, PIRANHA_FRAME_SIZE, PIRANHA_FRAMES};
 use crate::description::{ActorKind, Color};
+use crate::hashing::scatter;
 
 const AMBIENT: Light = Light::new([115; 3], [0; 3]);
 const SUN: Light = Light::new([255; 3], [0, 0, 120]);
@@ -97,6 +98,19 @@ impl Builder<'_> {
         self.groups(|kind| !kind.is_item_box(), Self::actor);
     }
 
+    /// Each frame of the piranha plants' texture, on their model.
+    pub(super) fn piranha_frames(&mut self) {
+        for group in self.course.scenery.groups.iter().filter(|group| group.frames.is_some()) {
+            self.list.push(state::TEXTURE_ON);
+            for frame in 0..PIRANHA_FRAMES {
+                self.load_textures(group, frame);
+                for lists in group.models.values() {
+                    self.call_all(lists, group.kind);
+                }
+            }
+        }
+    }
+
     pub(super) fn item_boxes(&mut self) {
         self.groups(ActorKind::is_item_box, Self::item_box);
     }
@@ -111,16 +125,26 @@ impl Builder<'_> {
 
     fn banner(&mut self) {
         let Some(banner) = &self.course.scenery.banner else { return };
-        self.list.model_view(Mat4::from_translation(banner.position));
+        let position = if self.shows_samples { Vec3::ZERO } else { banner.position };
+        self.list.model_view(Mat4::from_translation(position));
         if let Some(Color([red, green, blue])) = banner.fog {
             self.list.push(rdp::Command::SetFogColor { color: [red, green, blue, u8::MAX] });
         }
-        self.call(banner.lists[usize::from(self.eye().z <= banner.position.z)], Reason::Banner);
+        let side = usize::from(self.eye().z <= banner.position.z);
+        for &list in if self.shows_samples { &banner.lists } else { &banner.lists[side..=side] } {
+            self.call(list, Reason::Banner);
+        }
     }
 
     fn groups(&mut self, is_wanted: fn(ActorKind) -> bool, draw: fn(&mut Self, &Sighting)) {
         for group in self.course.scenery.groups.iter().filter(|group| is_wanted(group.kind)) {
             self.open_group(group);
+            if self.shows_samples {
+                for actor in &group.samples {
+                    draw(self, &Sighting { group, actor, index: 0, position: Vec3::ZERO, distance: 0.0 });
+                }
+                continue;
+            }
             for (index, actor) in group.actors.iter().enumerate() {
                 let position = match group.kind {
                     ActorKind::Egg => actor.position + (Vec3::Z + self.spun(EGG_ORBIT).heading()) * EGG_ORBIT_RADIUS,
@@ -216,7 +240,7 @@ impl Builder<'_> {
     }
 
     fn item_box(&mut self, &Sighting { group, actor, index, position, distance }: &Sighting) {
-        let start = motion::scatter(index as u64);
+        let start = scatter(index as u64);
         let angles =
             [0, 1, 2].map(|axis| Angle((start >> (48 - 16 * axis)) as u16).turned(ITEM_BOX_SPIN[axis], self.tick));
         let (yaw, tumbling) = (angles[1], pose(position, angles));

@@ -35,7 +35,7 @@ pub(super) fn framing(
 /// At least one triangle of a list. A fault after the first is left for the interpreter to report.
 pub(super) fn triangles_of(course: &Course, list: SegmentedAddr) -> Result<Vec<[Vec3; 3]>, ViewError> {
     let mut found = Vec::new();
-    let walked = Walker::new().triangles(&course.unpatched, list, |corners| found.push(positions(corners)));
+    let walked = Walker::new().triangles(&course.unpatched, list, |_, corners| found.push(positions(corners)));
     if found.is_empty() {
         walked?;
         return Err(ViewError::NothingToFrame(list));

@@ -34,8 +34,8 @@ impl Course {
     }
 }
 
-pub(super) fn map_frame(course: &Course, camera: MapCamera, view: &View) -> Result<Frame, ViewError> {
-    let Fit { window, extent, followers } = fit(course, camera, view.content)?;
+pub(super) fn map_frame(course: &Course, camera: MapCamera, fit: Fit, view: &View) -> Result<Frame, ViewError> {
+    let Fit { window, extent, followers } = fit;
     frame_through(course, camera, window.widened_to(view.size), extent, followers, view)
 }
 
@@ -66,7 +66,7 @@ fn frame_through(
 
 /// Lists may hold matrices and actors have models, so only the interpreter knows where everything lies. It runs a
 /// frame that sees the whole world, at tick 0 so that the picture holds still as time passes.
-fn fit(course: &Course, camera: MapCamera, content: Content) -> Result<Fit, ViewError> {
+pub(super) fn fit(course: &Course, camera: MapCamera, content: Content) -> Result<Fit, ViewError> {
     if !camera.parallel.rotate.is_finite() {
         return Err(ViewError::Rotation(camera.parallel.rotate));
     }
@@ -139,8 +139,8 @@ fn settle(course: &Course, following: &[(SegmentedAddr, f32)], points: &mut Vec<
     Followers { left_out, stretch: stretch.as_mat4() }
 }
 
-struct Fit {
-    window: Window,
+pub(crate) struct Fit {
+    pub(super) window: Window,
     /// The box that holds all that is drawn.
     extent: [DVec3; 2],
     followers: Followers,

@@ -1,6 +1,7 @@
 //! Builds the display list of one frame, in the game's order.
 
 mod actors;
+mod contents;
 mod framing;
 mod map;
 mod motion;
@@ -14,10 +15,11 @@ mod whole;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use gfxlens_gbi::memory::SegmentedAddr;
+use gfxlens_gbi::memory::{PhysicalAddr, Rdram, SegmentedAddr};
 use gfxlens_gbi::other_mode::{CycleType, RenderMode};
 use gfxlens_gbi::{Command, GeometryMode, Vertex, rdp};
 use gfxlens_scene::stage::{self, COLOR_IMAGE, DEPTH_IMAGE, FILL_SCREEN, draw_to};
+use gfxlens_scene::view::MapCamera;
 use gfxlens_scene::{Camera, Direction, Lens, ListBuilder, Scene, Size};
 use glam::{Mat4, Vec3};
 
@@ -48,14 +50,58 @@ pub struct Frame {
 impl Course {
     /// Builds the frame that shows `view`.
     pub fn frame(&self, view: &View) -> Result<Frame, ViewError> {
-        let viewpoint = match (view.content, view.camera) {
-            (_, Camera::Map(camera)) => return map::map_frame(self, camera, view),
+        self.frame_from(self.aim(view)?, view)
+    }
+
+    /// Each row and column of the section tables, and then what an arena has.
+    fn table_views(&self) -> impl Iterator<Item = TableEntry> + use<> {
+        let in_section = |section| Direction::ALL.map(|direction| Some((section, direction)));
+        (1..=self.rows()).flat_map(in_section).chain([None])
+    }
+
+    /// Places the camera of a view.
+    pub(crate) fn aim(&self, view: &View) -> Result<Aim, ViewError> {
+        Ok(match (view.content, view.camera) {
+            (content, Camera::Map(camera)) => Aim::Map(camera, Box::new(map::fit(self, camera, content)?)),
             (Content::List(list), Camera::Start { facing }) => {
-                framing::framing(self, list, facing, view.size.aspect())?
+                Aim::Perspective(framing::framing(self, list, facing, view.size.aspect())?)
             }
-            (_, camera) => self.viewpoint(camera)?,
-        };
-        build(self, view, viewpoint, Optics::new(&viewpoint, view.size.aspect())?, Followers::default())
+            (_, camera) => Aim::Perspective(self.viewpoint(camera)?),
+        })
+    }
+
+    pub(crate) fn frame_from(&self, aim: Aim, view: &View) -> Result<Frame, ViewError> {
+        match aim {
+            Aim::Map(camera, fit) => map::map_frame(self, camera, *fit, view),
+            Aim::Perspective(viewpoint) => {
+                build(self, view, viewpoint, Optics::new(&viewpoint, view.size.aspect())?, Followers::default())
+            }
+        }
+    }
+}
+
+/// A camera that has been placed in a course.
+pub(crate) enum Aim {
+    Perspective(Viewpoint),
+    Map(MapCamera, Box<map::Fit>),
+}
+
+impl Aim {
+    /// The camera of the same view in another version of the course. What the course itself decides stays: the section
+    /// whose lists are drawn, and the range of depths.
+    pub(crate) fn moved_to(self, guide: Self) -> Self {
+        match (self, guide) {
+            (Self::Perspective(Viewpoint { section, depth_range, .. }), Self::Perspective(guide)) => {
+                Self::Perspective(Viewpoint { section, depth_range, ..guide })
+            }
+            (Self::Map(camera, mut fit), Self::Map(_, guide)) => {
+                let heights = fit.window.heights;
+                fit.window = guide.window;
+                fit.window.heights = heights;
+                Self::Map(camera, fit)
+            }
+            (own, _) => own,
+        }
     }
 }
 
@@ -66,13 +112,8 @@ fn build(
     optics: Optics,
     followers: Followers,
 ) -> Result<Frame, ViewError> {
-    let mut rdram = course.rdram.clone();
-    for tile in &course.moving_tiles {
-        rdram.write(course.bases.resolve(tile.command), &motion::tile_origin(&tile.scroll, view.tick).to_be_bytes());
-    }
-
-    let (list, (roots, is_outside)) = (ListBuilder::new(MICROCODE), Default::default());
-    let mut builder = Builder { course, viewpoint, optics, followers, tick: view.tick, list, roots, is_outside };
+    let rdram = memory_at(course, view.tick);
+    let mut builder = Builder { followers, tick: view.tick, ..Builder::new(course, viewpoint, optics) };
     let outlines = || Outlines::new(&rdram, &course.bases);
     let sky = match (view.camera, view.content) {
         (Camera::Map(camera), _) => [Color(camera.background); 4],
@@ -97,16 +138,16 @@ fn build(
         draw(&mut builder, Pass::Translucent)?;
         builder.item_boxes();
     }
-    let lens = Lens { eye: viewpoint.eye, depth_range: viewpoint.depth_range, window: viewpoint.map };
-    let roots = Arc::new(Roots(builder.roots));
-    let scene = (builder.list.finish(rdram, lens).map_err(|_| ViewError::TooMuchToDraw)?)
-        .with_size(view.size)
-        .with_name(course.name())
-        .with_labels(roots.clone())
-        .with_symbols(course.source().cloned())
-        .with_surfaces(Arc::new(course.clone()))
-        .with_notes(course.notes());
-    Ok(Frame { scene, viewpoint, roots })
+    builder.finish(rdram, view.size)
+}
+
+/// The course's memory with its scrolling textures where they are at a tick.
+fn memory_at(course: &Course, tick: u64) -> Rdram {
+    let mut rdram = course.rdram.clone();
+    for tile in &course.moving_tiles {
+        rdram.write(course.bases.resolve(tile.command), &motion::tile_origin(&tile.scroll, tick).to_be_bytes());
+    }
+    rdram
 }
 
 /// The lists that a step calls in a view to which it applies.
@@ -118,8 +159,8 @@ fn calls(
 ) -> impl Iterator<Item = (SegmentedAddr, Reason)> + use<> {
     let reason = match step {
         Step { views: Some(_), .. } => Reason::ForView(pass),
-        Step { camera_outside: false, camera_below: None, kart_above: None, .. } => Reason::Fixed(pass),
-        _ => Reason::ForPosition(pass),
+        _ if step.depends_on_position() => Reason::ForPosition(pass),
+        _ => Reason::Fixed(pass),
     };
     let table = step.master.as_ref().and_then(|table| course.tables.get(&table.address?));
     let master = table.zip(view).map(|(table, (row, column))| table.entry(row, column));
@@ -140,9 +181,57 @@ struct Builder<'a> {
     roots: Vec<Root>,
     /// Whether the camera has no floor, or is at a wall. Any number of steps may ask.
     is_outside: OnceCell<bool>,
+    position: Position,
+    /// Whether steps go by their views for mirror mode.
+    is_mirrored: bool,
+    /// Whether each model of the actors is drawn once, at the origin, in place of those that the camera sees.
+    shows_samples: bool,
+    /// Each command that loads the matrix of a step.
+    matrices: Vec<(PhysicalAddr, ModelView)>,
 }
 
-impl Builder<'_> {
+/// How the steps that ask where the camera and the kart are get their answer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Position {
+    OfTheCamera,
+    /// Both are within the track, and above every height.
+    Usual,
+    /// Every condition holds.
+    Anywhere,
+}
+
+impl<'a> Builder<'a> {
+    fn new(course: &'a Course, viewpoint: Viewpoint, optics: Optics) -> Self {
+        Self {
+            course,
+            viewpoint,
+            optics,
+            followers: Followers::default(),
+            tick: 0,
+            list: ListBuilder::new(MICROCODE),
+            roots: Vec::new(),
+            is_outside: OnceCell::new(),
+            position: if viewpoint.map.is_some() { Position::Usual } else { Position::OfTheCamera },
+            is_mirrored: course.mirror,
+            shows_samples: false,
+            matrices: Vec::new(),
+        }
+    }
+
+    fn finish(self, rdram: Rdram, size: Size) -> Result<Frame, ViewError> {
+        let Self { course, viewpoint, list, roots, .. } = self;
+        let lens = Lens { eye: viewpoint.eye, depth_range: viewpoint.depth_range, window: viewpoint.map };
+        let roots = Arc::new(Roots(roots));
+        let scene = (list.finish(rdram, lens).map_err(|_| ViewError::TooMuchToDraw)?)
+            .with_size(size)
+            .with_name(course.name())
+            .with_labels(roots.clone())
+            .with_symbols(course.source().cloned())
+            .with_surfaces(Arc::new(course.clone()))
+            .with_notes(course.notes());
+        Ok(Frame { scene, viewpoint, roots })
+    }
+
     fn eye(&self) -> Vec3 {
         self.viewpoint.eye.into()
     }
@@ -241,16 +330,26 @@ impl Builder<'_> {
     }
 
     fn applies(&self, step: &Step, view: TableEntry) -> bool {
+        let views = step.mirror_views.as_ref().filter(|_| self.is_mirrored).or(step.views.as_ref());
+        views.is_none_or(|views| is_among(view, views)) && self.is_in_position_for(step)
+    }
+
+    fn is_in_position_for(&self, step: &Step) -> bool {
         let (mesh, eye) = (&self.course.mesh, self.eye());
-        let views = step.mirror_views.as_ref().filter(|_| self.course.mirror).or(step.views.as_ref());
         let probe = || mesh.floor(eye, CAMERA_RADIUS).is_none() || mesh.is_at_wall(eye);
-        views.is_none_or(|views| is_among(view, views))
-            && step.camera_below.is_none_or(|height| !self.is_map() && eye.y < height)
-            && step.kart_above.is_none_or(|height| self.viewpoint.kart_height > height)
-            && (!step.camera_outside || !self.is_map() && *self.is_outside.get_or_init(probe))
+        match self.position {
+            Position::OfTheCamera => {
+                step.camera_below.is_none_or(|height| eye.y < height)
+                    && step.kart_above.is_none_or(|height| self.viewpoint.kart_height > height)
+                    && (!step.camera_outside || *self.is_outside.get_or_init(probe))
+            }
+            Position::Usual => step.camera_below.is_none() && !step.camera_outside,
+            Position::Anywhere => true,
+        }
     }
 
     fn place(&mut self, matrix: ModelView) {
+        self.matrices.push((self.list.next_address(), matrix));
         let raised = |height| Mat4::from_translation(Vec3::Y * height);
         self.list.model_view(match matrix {
             ModelView::Identity => Mat4::IDENTITY,

@@ -1,17 +1,12 @@
 //! What moves with the ticks, in closed form. Where the game draws random numbers, we hash, so that frames repeat.
 
 use crate::description::Scroll;
+use crate::hashing::scatter;
 
 const SET_TILE_SIZE: u32 = 0xF200_0000;
 /// A scrolling origin runs from 0 to this, in quarter texels.
 const LAST_ORIGIN: u64 = 255;
 const TIDE_TICKS_PER_UNIT: f32 = 10.0;
-
-/// Sixty-four well-mixed bits for each number; 0 for 0.
-pub(super) fn scatter(number: u64) -> u64 {
-    let product = number.wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    (product ^ product >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93)
-}
 
 /// The first word of a scrolling `G_SETTILESIZE`.
 pub(super) fn tile_origin(scroll: &Scroll, tick: u64) -> u32 {

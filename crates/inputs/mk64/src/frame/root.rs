@@ -53,6 +53,13 @@ pub enum Reason {
     Shadow(ActorKind),
 }
 
+impl Reason {
+    /// Whether the list is a model that the game places, and no part of the track.
+    pub(super) fn is_actor(self) -> bool {
+        matches!(self, Self::Banner | Self::Actor(_) | Self::Shadow(_))
+    }
+}
+
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -10,7 +10,6 @@ use gfxlens_gbi::combiner::Cycle;
 use gfxlens_gbi::memory::SegmentedAddr;
 use gfxlens_gbi::other_mode::CycleType;
 use gfxlens_gbi::{Combiner, Command, GeometryMode};
-use gfxlens_scene::Direction;
 
 use super::outline::{Entry, Outline, Outlines};
 use super::pending::Pending;
@@ -111,8 +110,7 @@ impl<'a, 'b> Replay<'a, 'b> {
     /// In the order of the steps, which is what translucent lists depend on.
     fn reaches(&mut self, pass: Pass) -> Result<Vec<Reach>, ViewError> {
         let course = self.builder.course;
-        let in_sections = |section| Direction::ALL.map(|direction| Some((section, direction)));
-        let views: Vec<TableEntry> = (1..=course.rows()).flat_map(in_sections).chain([None]).collect();
+        let views: Vec<_> = course.table_views().collect();
         let mut reaches = Vec::new();
         for (index, step) in course.track.pass(pass).iter().enumerate() {
             let mut known: HashSet<_> = self.builder.followers.left_out.iter().copied().collect();

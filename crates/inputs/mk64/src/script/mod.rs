@@ -18,7 +18,7 @@ pub(crate) use derive::{Derived, LeftOut, for_image, for_source};
 pub use error::{DeriveError, Fault, ParseError, ScriptError};
 pub use operand::{Count, MatrixKind, Role, Text};
 pub use routines::Routines;
-pub(crate) use run::{Loaded, Mirrored, Origin, SectionTable, SectionTables, Setting, run};
+pub(crate) use run::{Loaded, Mirrored, Origin, Placement, SectionTable, SectionTables, Setting, run};
 pub use run::{Machine, MasterList, TraceStep};
 pub use tables::{ItemTable, TableError};
 pub(crate) use tables::{read_scripts, write_script_table};

@@ -5,14 +5,14 @@ mod trees;
 
 use std::collections::HashMap;
 
-use gfxlens::{Files, InputSpec, Lists, Notes, Renderer, RgbaImage, ViewSet};
+use gfxlens::{Files, InputSpec, Lists, Notes, Renderer, RgbaImage, Scene, ViewSet};
 
 pub use self::pngs::{compare_pngs, is_png};
 use self::trees::Trees;
-use crate::explain::{self, Clue, Live, PassingViews, Past};
+use crate::explain::{self, Evidence, Live, Past};
 use crate::report::Reports;
-use crate::suite::{Case, Cases, Entry, Subject};
-use crate::{Difference, Error, Outcome, Status, Store, ViewOutcome, Watch};
+use crate::suite::{Case, Cases, Entry, Role, Subject};
+use crate::{Compare, Difference, Error, Outcome, Side, Status, Store, ViewOutcome, Watch};
 
 /// Two loaded inputs, with their views in pairs.
 pub struct Comparison {
@@ -62,6 +62,9 @@ fn pair_up(old: Vec<Case>, new: Vec<Case>) -> Vec<Pair> {
     }
     pairs.extend(old.into_iter().flatten().map(|case| Pair::Only(Box::new(case), 0)));
     pairs.retain(|pair| pair.case().is_broken() || !broken.contains(&track_of(pair.case())));
+    // The views of a level that only one side has say enough.
+    pairs.retain(|pair| !matches!(pair, Pair::Only(case, _) if case.role == Role::Rest));
+    pairs.sort_by_key(|pair| pair.case().role == Role::Rest);
     pairs
 }
 
@@ -79,7 +82,8 @@ impl Comparison {
             let (mut notes, own_files) = (Notes::default(), Files::default());
             let input = trees.own_input(inputs[side], side, &mut notes)?;
             let subject = Subject::Views(input.clone(), Box::new(views.clone()));
-            let cases = Cases::of(&[Entry { line: 0, name: None, subject, store: Store::Png }], &[], None, &own_files)?;
+            let entry = Entry { line: 0, name: None, subject, store: Store::Png, compare: Compare::All };
+            let cases = Cases::of(&[entry], &[], None, &own_files)?;
             trees.check_reads(&input, &views, side, &own_files)?;
             files.protect_inputs_of(&own_files);
             notes.merge(&cases.notes);
@@ -92,14 +96,25 @@ impl Comparison {
         Ok(Self { inputs, pairs: pair_up(old, new), notes, files })
     }
 
+    /// Says what is compared. By default, all is.
+    #[must_use]
+    pub fn comparing(mut self, compare: Compare) -> Self {
+        for pair in &mut self.pairs {
+            if let Pair::Both(cases) = pair {
+                (cases[0].compare, cases[1].compare) = (compare, compare);
+            }
+        }
+        self
+    }
+
     /// How many views there are.
     pub fn views(&self) -> usize {
-        self.pairs.len()
+        self.pairs.partition_point(|pair| pair.case().role != Role::Rest)
     }
 
     /// About how many pixels a run draws, for [`Renderer::for_job`].
     pub fn pixels(&self) -> u64 {
-        self.pairs.iter().map(|pair| 2 * pair.case().size.pixels()).sum()
+        self.pairs[..self.views()].iter().map(|pair| 2 * pair.case().size.pixels()).sum()
     }
 
     /// Draws each view of both inputs on rayon's threads, and explains the differences.
@@ -107,10 +122,25 @@ impl Comparison {
         let reports = Reports::start(watch, &self.files)?;
         let compare = |renderer: &Renderer, index, pair: &Pair| self.compare(renderer, pair, &reports, index);
         let compared = watch.each(renderer, &self.pairs, Pair::case, compare)?;
-        let (mut views, clues): (Vec<_>, _) =
-            compared.into_iter().map(|(view, clues)| (view, clues.unwrap_or_default())).unzip();
-        let findings = explain::findings(&mut views, clues, &PassingViews::default());
+        let (mut views, evidence): (Vec<_>, Vec<_>) =
+            compared.into_iter().map(|(view, evidence)| (view, evidence.unwrap_or_default())).unzip();
+        let cases: Vec<_> = self.pairs.iter().map(Pair::case).collect();
+        let findings = reports.findings(renderer, &cases, &mut views, &evidence)?;
         reports.finish(Outcome::new(self.inputs.join(" against "), views, findings, self.notes.sentences()))
+    }
+
+    /// Does some work for each side, and says in an error which one failed.
+    fn for_both<T>(&self, work: impl Fn(usize) -> Result<T, Error>) -> Result<[T; 2], Error> {
+        Ok([self.for_side(0, &work)?, self.for_side(1, &work)?])
+    }
+
+    fn for_side<T>(&self, side: usize, work: impl Fn(usize) -> Result<T, Error>) -> Result<T, Error> {
+        work(side).map_err(|error| match error {
+            Error::Runaway { view, cause } => {
+                Error::Runaway { view: format!("{view} of {}", self.inputs[side]), cause }
+            }
+            error => Error::InView(format!("in {}: {error}", self.inputs[side])),
+        })
     }
 
     fn compare(
@@ -119,33 +149,66 @@ impl Comparison {
         pair: &Pair,
         reports: &Reports,
         index: usize,
-    ) -> Result<(ViewOutcome, Vec<Clue>), Error> {
-        let draw = |case: &Case, side: usize| {
-            case.draw(renderer).map_err(|error| match error {
-                Error::Runaway { view, cause } => {
-                    Error::Runaway { view: format!("{view} of {}", self.inputs[side]), cause }
-                }
-                error => Error::InView(format!("in {}: {error}", self.inputs[side])),
-            })
-        };
-        let [old, new] = match pair {
+    ) -> Result<(ViewOutcome, Evidence), Error> {
+        let draw = |case: &Case, scene: Option<&Scene>| scene.map(|scene| case.draw(renderer, scene)).transpose();
+        let cases = match pair {
             Pair::Both(cases) => &**cases,
             Pair::Only(case, side) => {
-                let image = draw(case, *side)?.0;
+                let image = self.for_side(*side, |_| draw(case, case.scene()?.as_ref()))?;
                 let message = format!("only {} has it", self.inputs[*side]);
-                let [expected, actual] = [0, 1].map(|wanted| (wanted == *side).then_some(&image));
+                let [expected, actual] = [0, 1].map(|wanted| image.as_ref().filter(|_| wanted == *side));
                 let mut view = ViewOutcome::new(&case.name, Status::Missing).with_message(message);
                 view.pictured = reports.add_pictures(index, expected, actual)?;
-                return Ok((view, Vec::new()));
+                return Ok((view, Evidence::default()));
             }
         };
-        let ((old_image, old_scene), (new_image, new_scene)) = (draw(old, 0)?, draw(new, 1)?);
-        let view = compare_images(&new.name, &old_image, &new_image, reports, index)?;
-        if view.status == Status::Passed {
-            return Ok((view, Vec::new()));
+        let scenes = self.for_both(|side| cases[side].scene())?;
+        let draw_both = |scenes: &[Option<Scene>; 2]| self.for_both(|side| draw(&cases[side], scenes[side].as_ref()));
+        let images = draw_both(&scenes)?;
+        let mut view = ViewOutcome::of_case(&cases[1], Status::Passed);
+        if cases[1].compare == Compare::Pixels && images[0] == images[1] {
+            return Ok((view, Evidence::default()));
         }
-        let (past, present) = (Live::new(&old_scene, old), Live::new(&new_scene, new));
-        Ok((view, explain::clues(renderer, Past::Live(&past), &present, Some((&old_image, &new_image)))?))
+        let [old, new] = self.for_both(|side| cases[side].inventory(scenes[side].as_ref()))?;
+        let has_other_contents = cases[1].compare == Compare::All && old.fingerprint() != new.fingerprint();
+        if !has_other_contents && images[0] == images[1] {
+            return Ok((view, Evidence::default()));
+        }
+
+        // Each side has placed its own camera, and one that follows an edit hides it or changes every pixel.
+        let (scenes, images) = match self.scenes_from_one_camera(cases, &scenes)? {
+            Some(scenes) => (scenes.clone(), draw_both(&scenes)?),
+            None => (scenes, images),
+        };
+        let (mut past, mut present) = (Live::new(old, Side::Expected), Live::new(new, Side::Actual));
+        if let ([Some(old_scene), Some(new_scene)], [Some(old_image), Some(new_image)]) = (&scenes, &images)
+            && old_image != new_image
+        {
+            view = compare_images(&view.name, old_image, new_image, reports, index)?;
+            past.trace(renderer, &cases[0], old_scene, Some((old_image, new_image)))?;
+            present.trace(renderer, &cases[1], new_scene, Some((old_image, new_image)))?;
+        } else if has_other_contents {
+            view.status = Status::Unseen;
+        } else {
+            return Ok((view, Evidence::default()));
+        }
+        Ok((view, explain::evidence(Past::Live(&past), &present, &cases[1])))
+    }
+
+    /// `None` if the frames have one camera already, or no camera of ours.
+    fn scenes_from_one_camera(
+        &self,
+        cases: &[Case; 2],
+        own: &[Option<Scene>; 2],
+    ) -> Result<Option<[Option<Scene>; 2]>, Error> {
+        let [old_lens, new_lens] = own.each_ref().map(|scene| scene.as_ref().and_then(Scene::lens));
+        let (Some(old), Some(new), Some(view)) = (cases[0].level(), cases[1].level(), cases[0].view()) else {
+            return Ok(None);
+        };
+        if old_lens == new_lens {
+            return Ok(None);
+        }
+        self.for_both(|side| Ok(Some([old, new][side].scene_in_pair(view, [old, new])?))).map(Some)
     }
 }
 

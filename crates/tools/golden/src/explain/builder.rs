@@ -1,181 +1,300 @@
-//! Builds a frame's outline from its recording.
+//! Builds an inventory's outline, and notes where each part of it comes from.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, VecDeque};
+use std::ops::Range;
 use std::sync::Arc;
 
-use gfxlens::{PhysicalAddr, Recording, Scene, SegmentedAddr};
-use gfxlens_gbi::rdp::{self, Image, Item, Tile};
-use gfxlens_gbi::{COMMAND_SIZE, Command, Light, Matrix, Vertex, Viewport};
-use gfxlens_rsp::VisitId;
-use gfxlens_scene::recording::{Cause, Event, Position, State};
+use gfxlens::{Recording, SegmentedAddr};
+use gfxlens_gbi::{Command, Light, Matrix, Vertex, Viewport};
+use gfxlens_rsp::{Origin, VisitId};
+use gfxlens_scene::recording::{Cause, Event, Position, State, TextureLoad};
+use gfxlens_scene::view::bounds;
+use glam::DVec3;
 
-use super::outline::{Digest, Extent, List, Load, Locations, Payload, Step};
+use super::outline::{Ball, Corners, Item, List, Outline, SpotHashes, TextureName, Values, short_hash};
+use crate::inventory::{Aspect, AspectSet, Group, Inventory, Material, of_settings, of_spot};
 
-/// Every command that holds an address has it in its low half.
-const ALL_BUT_ADDRESS: u64 = !0xFFFF_FFFF;
+/// Four times texture memory. A broken load can read megabytes, and its rows after this many bytes are passed over.
+const MAX_PAYLOAD_BYTES: usize = 16 << 10;
+
+/// Where the visits, the primitives and the [`Item::Sets`] of an outline come from, each in the order of the run.
+#[derive(Default)]
+pub(super) struct Sources {
+    pub(super) visits: Vec<VisitSource>,
+    pub(super) primitives: Vec<PrimitiveSource>,
+    pub(super) sets: Vec<Vec<Setter>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct VisitSource {
+    pub(super) start: SegmentedAddr,
+    /// The call or the branch that led to it.
+    pub(super) called_by: Option<Origin>,
+    /// Its last command.
+    pub(super) end: Option<Origin>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct PrimitiveSource {
+    pub(super) cause: Cause,
+    /// Indices into the log's vertices.
+    pub(super) vertices: [Option<u32>; 3],
+}
+
+impl PrimitiveSource {
+    /// In the world.
+    pub(super) fn triangle(&self, recording: &Recording) -> Option<[DVec3; 3]> {
+        let [a, b, c] = self.vertices.map(|vertex| Some(recording.place(&recording.log.vertices[vertex? as usize])));
+        Some([a?, b?, c?])
+    }
+}
+
+pub(super) struct Setter {
+    pub(super) aspects: AspectSet,
+    pub(super) cause: Cause,
+    pub(super) payload: Option<Payload>,
+}
+
+/// What a command points to.
+pub(super) struct Payload {
+    /// As the command has it.
+    pub(super) address: SegmentedAddr,
+    /// The same in RDRAM.
+    pub(super) start: u32,
+    /// The stretches of RDRAM that are read.
+    pub(super) rows: Vec<Range<u32>>,
+}
+
+impl Payload {
+    /// For a command of the RSP that reads a structure.
+    pub(super) fn of_command(command: Command, state: &State) -> Option<Self> {
+        let len = match command {
+            Command::Vertices { count, .. } => usize::from(count) * Vertex::SIZE,
+            Command::Matrix { .. } | Command::ForceMatrix { .. } => Matrix::SIZE,
+            Command::ForceMatrixQuarter { .. } => Matrix::SIZE / 4,
+            Command::Viewport { .. } => Viewport::SIZE,
+            Command::Light { .. } | Command::LookAt { .. } => Light::SIZE,
+            _ => return None,
+        };
+        let address = command.address()?;
+        let start = state.start_of_dma(address).get();
+        Some(Self { address, start, rows: Vec::from([Range { start, end: start + len as u32 }]) })
+    }
+
+    pub(super) fn of_texels(load: &TextureLoad) -> Self {
+        let (mut rows, mut bytes) = (Vec::new(), 0);
+        for row in load.load.rows() {
+            if bytes >= MAX_PAYLOAD_BYTES {
+                break;
+            }
+            bytes += row.len();
+            rows.push(row);
+        }
+        Self { address: load.address(), start: gfxlens::PhysicalAddr::new(load.image.value.address.0).get(), rows }
+    }
+
+    pub(super) fn bytes(&self, recording: &Recording) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        for row in &self.rows {
+            let start = gfxlens::PhysicalAddr::new(row.start);
+            bytes.extend_from_slice(&recording.scene.rdram().read_or_zero(start, row.len()));
+        }
+        bytes
+    }
+
+    /// The address of one of the [bytes](Self::bytes).
+    pub(super) fn address_of(&self, index: usize) -> SegmentedAddr {
+        let physical = self.rows.iter().cloned().flatten().nth(index).unwrap_or(self.start);
+        self.address.plus(physical.wrapping_sub(self.start))
+    }
+}
+
+/// A primitive that is yet to be put into its list.
+struct Pending {
+    source: PrimitiveSource,
+    corners: Corners,
+    state: Arc<[Arc<Values>; Group::ALL.len()]>,
+}
 
 /// A list whose end has not come yet.
 #[derive(Default)]
 struct Open {
     visit: Option<VisitId>,
-    called_from: SegmentedAddr,
-    locations: Locations,
-    loads: Vec<(Payload, Digest)>,
-    calls: Vec<Arc<List>>,
-    steps_before_calls: Vec<u64>,
-}
-
-impl Open {
-    fn close(self, name: String) -> List {
-        let commands = Digest::of_numbers(self.locations.steps.iter().map(|step| step.plain));
-        let is_mixed = self.steps_before_calls.iter().any(|&steps| steps > 0);
-        let order = is_mixed.then(|| Digest::of_numbers(self.steps_before_calls.into_iter()));
-        List { locations: self.locations, ..List::new(name, commands, order, self.loads, self.calls) }
-    }
+    /// An index into [`Sources::visits`].
+    source: usize,
+    items: Vec<Item>,
+    /// The ids of the values that its last primitive had.
+    state: [Option<u64>; Group::ALL.len()],
+    points: Vec<DVec3>,
 }
 
 struct Builder<'a> {
     recording: &'a Recording,
-    /// For ready RDP commands: where each item starts in their file.
-    offsets: Vec<SegmentedAddr>,
-    last_command: SegmentedAddr,
+    pending: VecDeque<Pending>,
+    /// The commands that some primitive relies on.
+    setters: HashMap<Position, AspectSet>,
+    /// Where those so far are in [`Sources::sets`].
+    placed: HashMap<Position, (usize, usize)>,
     /// The root, and the lists being run.
-    root: Open,
     stack: Vec<Open>,
-    /// Actors call the same lists many times.
-    closed: HashMap<(SegmentedAddr, u64), Arc<List>>,
+    last_command: Option<Origin>,
+    sources: Sources,
 }
 
-/// The outline of a scene that is known to draw.
-pub(super) fn outline_of(scene: &Scene) -> List {
-    // With nothing culled, a list has the same content in every view.
-    let recording = &scene.record_unculled();
-    let mut builder = Builder {
-        recording,
-        offsets: Vec::new(),
-        last_command: SegmentedAddr(0),
-        root: Open::default(),
-        stack: Vec::new(),
-        closed: HashMap::new(),
-    };
+pub(super) fn outline_of(inventory: &Inventory) -> (Outline, Sources) {
+    let recording = &inventory.recording;
+    let (pending, setters) = primitives_of(inventory);
+    let sources = Sources { visits: vec![VisitSource::default()], ..Sources::default() };
+    let stack = vec![Open::default()];
+    let mut builder =
+        Builder { recording, pending, setters, placed: HashMap::new(), stack, last_command: None, sources };
     recording.replay(|event, state| match event {
         Event::Command(step, command) => {
-            builder.enter(step.origin.visit);
-            builder.step(step.origin.at.segmented, step.word, &command, state);
+            builder.enter(step.origin);
+            builder.add_setter(step.into(), || Payload::of_command(command, state));
         }
-        Event::Rdp(Cause { position: Position::Stream(item), .. }, ..)
-        | Event::Draw(Cause { position: Position::Stream(item), .. }, ..) => builder.ready_item(item, state),
+        Event::Rdp(_, _, Some(load)) => builder.add_texels(load),
+        Event::Rdp(cause @ Cause { position: Position::Stream(_), .. }, ..) => builder.add_setter(cause, || None),
+        Event::Draw(cause, ..) => builder.add_primitives(cause),
         _ => {}
     });
-    while !builder.stack.is_empty() {
+    while builder.stack.len() > 1 {
         builder.close();
     }
-    let root = builder.root.close(String::new());
-    summary_of_frame(&root, scene).unwrap_or(root)
+    let root = Arc::new(List::new(String::new(), None, builder.stack.swap_remove(0).items));
+
+    let short = |hash: u64| [0, 8, 16].map(|shift| (hash >> shift) as u8);
+    let mut spots = Vec::new();
+    for fact in &inventory.contents.facts {
+        let (topic, settings) = (fact.topic, short(of_settings(&fact.settings)));
+        spots.extend(fact.spots.iter().map(|spot| SpotHashes { topic, settings, spot: short(of_spot(spot)) }));
+    }
+    (Outline { selection: inventory.contents.selection.clone(), root, spots }, builder.sources)
 }
 
-/// A list that gfxlens built differs in every view, so it is cut down to one hash, and one call to each list. `None` if
-/// the root does not call such a list.
-pub(super) fn summary_of_frame(root: &List, scene: &Scene) -> Option<List> {
-    let entry = scene.entry().filter(|_| scene.is_built())?.0.to_string();
-    let frame = root.calls.first().filter(|frame| frame.name == entry)?;
-    let digests = frame.loads.iter().map(|(_, digest)| digest).chain([&frame.commands]);
-    let commands = Digest::of(digests.map(|digest| digest.0.to_be_bytes()).collect::<Vec<_>>().as_flattened());
-    let (mut seen, mut calls) = (HashSet::new(), Vec::new());
-    let mut locations = Locations { start: frame.locations.start, ..Locations::default() };
-    for (index, callee) in frame.calls.iter().enumerate().filter(|(_, callee)| seen.insert(callee.id)) {
-        calls.push(callee.clone());
-        locations.calls.extend(frame.locations.calls.get(index));
-    }
-    Some(List { locations, ..List::new(String::new(), commands, None, Vec::new(), calls) })
+/// The primitives, and the aspects that they take from each command.
+fn primitives_of(inventory: &Inventory) -> (VecDeque<Pending>, HashMap<Position, AspectSet>) {
+    let (mut pending, mut setters) = (VecDeque::new(), HashMap::<_, AspectSet>::new());
+    let (mut state, mut last_setters) = (None, [None; Aspect::COUNT]);
+    inventory.read(|submission| {
+        let material = submission.material;
+        if submission.has_new_material {
+            state = Some(Arc::new(Group::ALL.map(|group| Arc::new(values_of(material, group, &inventory.recording)))));
+            for aspect in material.used.iter() {
+                let setter = material.setters[aspect as usize];
+                if let Some(position) = setter.filter(|_| last_setters[aspect as usize] != setter) {
+                    setters.entry(position).or_default().insert(aspect);
+                    last_setters[aspect as usize] = setter;
+                }
+            }
+        }
+        let source = PrimitiveSource { cause: submission.cause, vertices: submission.corners.map(|it| it.vertex) };
+        let corners = submission.corners.map(short_hash);
+        pending.extend(state.clone().map(|state| Pending { source, corners, state }));
+    });
+    (pending, setters)
+}
+
+fn values_of(material: &Material, group: Group, recording: &Recording) -> Values {
+    let aspects = material.used.iter().filter(|aspect| aspect.group() == group);
+    let values = aspects.map(|aspect| (aspect, material.values[aspect as usize])).collect();
+    let texture = match material.setters[Aspect::Texels as usize] {
+        Some(Position::List(origin)) if group == Group::Texture => {
+            let (scene, address) = (&recording.scene, SegmentedAddr(recording.cause_at(origin).word as u32));
+            let asset = scene.symbols().and_then(|symbols| symbols.texture_at(address));
+            let is_stand_in = asset.is_some_and(|asset| asset.is_stand_in);
+            scene.texture_symbol(address).map(|symbol| TextureName { symbol: one_word(&symbol), is_stand_in })
+        }
+        _ => None,
+    };
+    Values::new(group, values, texture)
+}
+
+/// A name as a manifest can hold it.
+fn one_word(name: &str) -> String {
+    name.replace(char::is_whitespace, "_")
+}
+
+/// What outlines call the list at an address.
+pub(super) fn name_of_list(recording: &Recording, start: SegmentedAddr) -> String {
+    recording.scene.source_line(start).map_or_else(|| start.to_string(), |source| one_word(&source.symbol))
 }
 
 impl Builder<'_> {
-    /// Closes the lists that have ended or branched before a command of this visit, and opens its own.
-    fn enter(&mut self, id: VisitId) {
-        let visit = self.recording.run.calls[id];
-        let is_open = |stack: &[Open]| stack.last().is_some_and(|open| open.visit == Some(id));
-        while self.stack.len() >= visit.depth.into() && !is_open(&self.stack) {
+    fn open(&mut self) -> &mut Open {
+        self.stack.last_mut().expect("the root is never closed")
+    }
+
+    /// Closes the lists that have ended or branched before a command, and opens its own.
+    fn enter(&mut self, command: Origin) {
+        let visit = self.recording.run.calls[command.visit];
+        let is_root = self.recording.scene.is_own(command);
+        let callers = (usize::from(visit.depth) - usize::from(self.recording.scene.is_built())).max(1);
+        while self.stack.len() > callers && self.open().visit != Some(command.visit) {
             self.close();
         }
-        if !is_open(&self.stack) {
-            let locations = Locations { start: visit.list.segmented, ..Locations::default() };
-            self.stack.push(Open { visit: Some(id), called_from: self.last_command, locations, ..Open::default() });
+        if !is_root && self.open().visit != Some(command.visit) {
+            let source = self.sources.visits.len();
+            self.sources.visits.push(VisitSource {
+                start: visit.list.segmented,
+                called_by: self.last_command,
+                end: None,
+            });
+            self.stack.push(Open { visit: Some(command.visit), source, ..Open::default() });
         }
-    }
-
-    /// Ready RDP commands make one list, whose addresses are offsets in their file.
-    fn ready_item(&mut self, index: usize, state: &State) {
-        if index == 0 {
-            self.stack.push(Open::default());
-            self.offsets.push(SegmentedAddr(0));
-        }
-        let (item, mut at, mut words) = (&self.recording.run.stream[index], self.offsets[index], Vec::new());
-        item.encode(&mut words);
-        for word in words {
-            let command = if let Item::Word(_) = item { rdp::Command::decode(word).into() } else { Command::NoOp };
-            self.step(at, word, &command, state);
-            at = SegmentedAddr(at.0.wrapping_add(COMMAND_SIZE as u32));
-        }
-        self.offsets.push(at);
-    }
-
-    /// What the command at `at` loads into texture memory, if it is such a command.
-    fn texels(&self, at: SegmentedAddr, command: rdp::Command, state: &State) -> Option<Load> {
-        let ((kind, region), image) = (gfxlens_rdp::LoadKind::of(command)?, state.textures.image?);
-        let set_at = match image.by.position {
-            Position::List(origin) => origin.at.segmented,
-            Position::Stream(item) => self.offsets[item],
-        };
-        let pointer = Step { at: set_at, word: image.by.word, plain: image.by.word & ALL_BUT_ADDRESS };
-        let (address, start) = (SegmentedAddr(image.by.word as u32), PhysicalAddr::new(image.value.address.0));
-        let source = Image { address: SegmentedAddr(start.get()), ..image.value };
-        let extent = Extent::Texels(gfxlens_rdp::Load::new(kind, region, source, Tile::default()).ok()?);
-        Some(Load { at, pointer, address, start, extent })
-    }
-
-    fn step(&mut self, at: SegmentedAddr, word: u64, command: &Command, state: &State) {
-        self.last_command = at;
-        let has_address = command.address().is_some() || matches!(command, Command::SetSegment { .. });
-        let step = Step { at, word, plain: if has_address { word & ALL_BUT_ADDRESS } else { word } };
-        let reading = |kind, len| {
-            let address = command.address()?;
-            // The RSP reads whole blocks of 8 bytes.
-            let start = PhysicalAddr::new(state.segments.resolve(address).get() & !7);
-            Some((kind, Load { at, pointer: step, address, start, extent: Extent::Bytes(len) }))
-        };
-        let load = match *command {
-            Command::Call { .. } => return,
-            Command::Vertices { count, .. } => reading(Payload::Vertices, usize::from(count) * Vertex::SIZE),
-            Command::Matrix { .. } | Command::ForceMatrix { .. } => reading(Payload::Data, Matrix::SIZE),
-            Command::ForceMatrixQuarter { .. } => reading(Payload::Data, Matrix::SIZE / 4),
-            Command::Viewport { .. } => reading(Payload::Data, Viewport::SIZE),
-            Command::Light { .. } | Command::LookAt { .. } => reading(Payload::Data, Light::SIZE),
-            Command::Rdp(command) => self.texels(at, command, state).map(|load| (Payload::Texels, load)),
-            _ => None,
-        };
-        let Some(open) = self.stack.last_mut() else { return };
-        // The command before such a branch holds its target.
-        if matches!(command, Command::BranchIfDepth { .. } | Command::BranchIfW { .. })
-            && let Some(held) = open.locations.steps.last_mut()
-        {
-            held.plain &= ALL_BUT_ADDRESS;
-        }
-        open.locations.steps.push(step);
-        if let Some((kind, load)) = load {
-            open.loads.push((kind, Digest::of(&load.bytes(self.recording.scene.rdram()))));
-            open.locations.loads.push(load);
-        }
+        let source = self.open().source;
+        (self.sources.visits[source].end, self.last_command) = (Some(command), Some(command));
     }
 
     fn close(&mut self) {
-        let Some(open) = self.stack.pop() else { return };
-        let (start, called_from) = (open.locations.start, open.called_from);
-        let name = self.recording.scene.source_line(start).map_or_else(|| start.to_string(), |source| source.symbol);
-        let list = open.close(name);
-        let caller = self.stack.last_mut().unwrap_or(&mut self.root);
-        caller.calls.push(self.closed.entry((start, list.id)).or_insert_with(|| Arc::new(list)).clone());
-        caller.locations.calls.push(called_from);
-        caller.steps_before_calls.push(caller.locations.steps.len() as u64);
+        let Some(Open { source, items, points, .. }) = self.stack.pop() else { return };
+        let name = name_of_list(self.recording, self.sources.visits[source].start);
+        let ball = (!points.is_empty()).then(|| bounds(points.into_iter())).map(|[low, high]| Ball {
+            center: low.midpoint(high).to_array().map(|coordinate| coordinate as i32),
+            radius: (low.distance(high) / 2.0) as i32,
+        });
+        self.open().items.push(Item::Call(Arc::new(List::new(name, ball, items))));
+    }
+
+    fn add_setter(&mut self, cause: Cause, payload: impl FnOnce() -> Option<Payload>) {
+        let Some(&aspects) = self.setters.get(&cause.position) else { return };
+        match self.open().items.last_mut() {
+            Some(Item::Sets(earlier)) => earlier.0 |= aspects.0,
+            _ => {
+                self.open().items.push(Item::Sets(aspects));
+                self.sources.sets.push(Vec::new());
+            }
+        }
+        let index = self.sources.sets.len() - 1;
+        let setters = &mut self.sources.sets[index];
+        self.placed.insert(cause.position, (index, setters.len()));
+        setters.push(Setter { aspects, cause, payload: payload() });
+    }
+
+    /// Texels count as set by the command that points to them.
+    fn add_texels(&mut self, load: &TextureLoad) {
+        if let Some(&(set, index)) = self.placed.get(&load.image.by.position) {
+            self.sources.sets[set][index].payload.get_or_insert_with(|| Payload::of_texels(load));
+        }
+    }
+
+    fn add_primitives(&mut self, cause: Cause) {
+        while let Some(Pending { source, corners, state }) =
+            self.pending.pop_front_if(|next| next.source.cause.position == cause.position)
+        {
+            let triangle = source.triangle(self.recording);
+            self.sources.primitives.push(source);
+            let open = self.open();
+            open.points.extend(triangle.into_iter().flatten());
+            for (values, last) in state.iter().zip(&mut open.state) {
+                if last.replace(values.id) != Some(values.id) {
+                    open.items.push(Item::State(values.clone()));
+                }
+            }
+            match open.items.last_mut() {
+                Some(Item::Draws(primitives)) => primitives.push(corners),
+                _ => open.items.push(Item::Draws(vec![corners])),
+            }
+        }
     }
 }

@@ -1,137 +1,178 @@
-//! Groups the clues of all views by cause, and ranks the causes.
+//! Groups the clues of all views by edit, and ranks the edits.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::ops::Range;
+use std::collections::{BTreeSet, HashMap};
 
-use super::List;
-use crate::{Cause, Excerpt, Finding, Place, ViewOutcome};
+use indexmap::IndexSet;
 
-/// One suspect in one view.
-#[derive(Clone)]
-pub(crate) struct Clue {
-    pub(super) identity: Identity,
-    pub(super) summary: String,
-    pub(super) list: Option<Place>,
-    pub(super) excerpts: Vec<Excerpt>,
-    /// Changed pixels that it had a hand in.
-    pub(super) traced: u64,
-    /// How much of the view's change it may account for, from 0 to 1.
-    pub(super) share: f64,
-    /// The list as it was.
-    pub(super) old_id: u64,
-}
+use super::clue::{Clue, Focus, MAX_EXCERPTS, Standing};
+use crate::{Finding, Status, ViewOutcome};
 
-/// Clues are about one edit if their spans of addresses overlap and the rest is equal.
-#[derive(Clone)]
-pub(super) struct Identity {
-    pub(super) cause: Cause,
-    pub(super) scope: String,
-    pub(super) tag: String,
-    pub(super) span: Range<u32>,
-}
+/// A view whose pixels changed counts for an edit that drew none of them, since it may act through what it covers.
+const MIN_SHARE: f64 = 0.1;
+/// One whose pixels did not change counts for next to nothing.
+const UNSEEN_SHARE: f64 = 1e-4;
 
-impl Identity {
-    fn kind(&self) -> (Cause, &str, &str) {
-        (self.cause, &self.scope, &self.tag)
-    }
-}
-
-impl Clue {
-    pub(super) fn unknown(summary: &str) -> Self {
-        let identity = Identity { cause: Cause::Unknown, scope: String::new(), tag: summary.to_owned(), span: 0..1 };
-        let summary = summary.to_owned();
-        Self { identity, summary, list: None, excerpts: Vec::new(), traced: 0, share: 0.0, old_id: 0 }
-    }
-}
-
-/// For each suspect list, how many views run it and pass.
-///
-/// An edit that moves no pixel needs no update, so it stays a suspect in every later failure. This sets it back.
+/// What one view has to say.
 #[derive(Default)]
-pub(crate) struct PassingViews(HashMap<u64, usize>);
+pub(crate) struct Evidence {
+    pub(crate) clues: Vec<Clue>,
+    /// Names the address space, so that the same address in two tracks is not taken for one list.
+    pub(crate) scope: String,
+    /// How many of its pixels may have changed.
+    pub(crate) changed_pixels: u64,
+}
 
-impl PassingViews {
-    pub(crate) fn for_lists_of(clues: &[Vec<Clue>]) -> Self {
-        Self(clues.iter().flatten().map(|clue| (clue.old_id, 0)).collect())
+/// The clues about one edit, each with the index of its view.
+struct Edit<'a> {
+    scope: &'a str,
+    /// By the start of their spans.
+    members: Vec<(usize, &'a Clue)>,
+    end: u32,
+    /// Clues of other views that follow from it.
+    effects: Vec<(usize, &'a Clue)>,
+    likelihood: f64,
+}
+
+impl Edit<'_> {
+    fn first(&self) -> &Clue {
+        self.members[0].1
     }
 
-    pub(crate) fn can_change_ranks(&self) -> bool {
-        self.0.len() > 1
-    }
-
-    /// Counts a view that has this outline.
-    pub(crate) fn add(&mut self, outline: &List) {
-        let mut lists = HashSet::new();
-        outline.gather_ids(&mut lists);
-        for id in lists {
-            self.0.entry(id).and_modify(|views| *views += 1);
-        }
+    fn touches(&self, scope: &str, evidence: &[Evidence]) -> bool {
+        self.scope == scope
+            || self.scope.is_empty() && self.members.iter().any(|&(view, _)| evidence[view].scope == scope)
     }
 }
 
-/// The findings, the likeliest first. It enters them in `views`, to which `clues` is parallel.
-pub(crate) fn findings(views: &mut [ViewOutcome], clues: Vec<Vec<Clue>>, passing: &PassingViews) -> Vec<Finding> {
-    let accounts =
-        |clue: &Clue| clue.traced > 0 || matches!(clue.identity.cause, Cause::CallDropped | Cause::CallAdded);
-    let is_accounted_for: Vec<_> = clues.iter().map(|clues| clues.iter().any(accounts)).collect();
-    let with_view = |(view, clues): (usize, Vec<Clue>)| clues.into_iter().map(move |clue| (view, clue));
-    let mut clues: Vec<_> = clues.into_iter().enumerate().flat_map(with_view).collect();
-    clues.sort_by(|(_, Clue { identity: a, .. }), (_, Clue { identity: b, .. })| {
-        (a.kind(), a.span.start).cmp(&(b.kind(), b.span.start))
-    });
+/// The findings, the likeliest first, each with what its close-up shows and the view to take that in. It enters them in
+/// `views`, to which `evidence` is parallel.
+pub(crate) fn findings(views: &mut [ViewOutcome], evidence: &[Evidence]) -> Vec<(Finding, Focus, usize)> {
+    let mut edits = edits_in(evidence);
+    for edit in &mut edits {
+        edit.likelihood = likelihood(edit, evidence);
+    }
+    let rank = |edit: &Edit| edit.first().standing.max(Standing::Mesh);
+    edits.sort_by(|a, b| rank(a).cmp(&rank(b)).then(b.likelihood.total_cmp(&a.likelihood)));
 
-    let mut groups: Vec<(Identity, Vec<(usize, Clue)>)> = Vec::new();
-    for (view, clue) in clues {
-        match groups.last_mut() {
-            Some((last, members))
-                if last.kind() == clue.identity.kind() && clue.identity.span.start < last.span.end =>
-            {
-                last.span.end = last.span.end.max(clue.identity.span.end);
-                members.push((view, clue));
+    for standing in [Standing::Mesh, Standing::SideEffect] {
+        let effects: Vec<_> = edits.extract_if(.., |edit| edit.first().standing == standing).collect();
+        for effect in effects {
+            match cause_of(&effect, &edits, evidence) {
+                Some(cause) => edits[cause].effects.extend(effect.members),
+                None => edits.insert(edits.partition_point(|edit| rank(edit) <= rank(&effect)), effect),
             }
-            _ => groups.push((clue.identity.clone(), vec![(view, clue)])),
         }
     }
-
-    // A view that another edit accounts for is no evidence against a load that drew none of its changed pixels.
-    let is_bystander = |(view, clue): &(usize, Clue)| {
-        clue.traced == 0 && is_accounted_for[*view] && matches!(clue.identity.cause, Cause::Vertices | Cause::Texels)
-    };
-    for (_, members) in groups.iter_mut().filter(|(_, members)| !members.iter().all(is_bystander)) {
-        members.retain(|member| !is_bystander(member));
-    }
-
-    let mut ranked: Vec<_> = groups.into_iter().map(|(_, members)| conclude(members, passing)).collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut findings = Vec::new();
-    for (_, spoilt, mut finding) in ranked {
-        for view in spoilt {
-            views[view].findings.push(findings.len());
-            finding.views.push(views[view].name.clone());
+    // Without an input to tell them apart, these say the same of every level.
+    let mut told: HashMap<&str, usize> = HashMap::new();
+    let mut merged: Vec<Edit> = Vec::new();
+    for edit in edits {
+        let first = edit.members[0].1;
+        match told.get(first.summary.as_str()) {
+            Some(&index) if first.standing == Standing::SideEffect => merged[index].members.extend(edit.members),
+            _ => {
+                told.insert(&first.summary, merged.len());
+                merged.push(edit);
+            }
         }
-        findings.push(finding);
     }
-    findings
+    merged.iter().enumerate().map(|(index, edit)| conclude(edit, index, views)).collect()
 }
 
-/// One edit's likelihood, the indices of its views, and the finding without their names.
-fn conclude(mut members: Vec<(usize, Clue)>, passing: &PassingViews) -> (f64, Vec<usize>, Finding) {
-    let mut shares: BTreeMap<usize, f64> = BTreeMap::new();
-    let mut by_list: HashMap<Option<Place>, u64> = HashMap::new();
-    for (view, clue) in &members {
-        let share = shares.entry(*view).or_default();
-        *share = share.max(clue.share);
-        *by_list.entry(clue.list.clone()).or_default() += clue.traced;
+fn edits_in(evidence: &[Evidence]) -> Vec<Edit<'_>> {
+    let mut clues = Vec::new();
+    for (view, Evidence { clues: own, scope, .. }) in evidence.iter().enumerate() {
+        clues.extend(own.iter().map(|clue| (if clue.standing == Standing::Shared { "" } else { scope }, view, clue)));
     }
-    let passing = members.iter().filter_map(|(_, clue)| passing.0.get(&clue.old_id)).max().unwrap_or(&0);
-    let likelihood = shares.values().sum::<f64>() * shares.len() as f64 / (shares.len() + passing) as f64;
-    let traced_pixels = by_list.values().sum();
+    clues.sort_by_key(|&(scope, _, clue)| (scope, clue.cause, &clue.tag, clue.span.start));
 
-    members.sort_by_cached_key(|(view, clue)| (Reverse(by_list[&clue.list]), *view));
-    let lists = members.iter().filter_map(|(_, clue)| by_list.remove_entry(&clue.list)?.0).collect();
-    let (_, Clue { identity, summary, excerpts, .. }) = members.swap_remove(0);
-    let (cause, views) = (identity.cause, Vec::new());
-    let finding = Finding { cause, summary, lists, excerpts, views, traced_pixels, close_up: None };
-    (likelihood, shares.into_keys().collect(), finding)
+    let mut edits: Vec<Edit> = Vec::new();
+    for (scope, view, clue) in clues {
+        let is_same = |edit: &&mut Edit| {
+            (edit.scope, edit.first().cause, &edit.first().tag) == (scope, clue.cause, &clue.tag)
+                && clue.span.start <= edit.end
+        };
+        match edits.last_mut().filter(is_same) {
+            Some(edit) => {
+                edit.end = edit.end.max(clue.span.end);
+                edit.members.push((view, clue));
+            }
+            None => {
+                let (members, end) = (vec![(view, clue)], clue.span.end);
+                edits.push(Edit { scope, members, end, effects: Vec::new(), likelihood: 0.0 });
+            }
+        }
+    }
+    edits
+}
+
+/// How many views' worth of changed pixels it may account for.
+fn likelihood(edit: &Edit, evidence: &[Evidence]) -> f64 {
+    let mut shares = std::collections::BTreeMap::<usize, f64>::new();
+    for &(view, clue) in &edit.members {
+        let share = match (evidence[view].changed_pixels, clue.traced) {
+            (0, _) => UNSEEN_SHARE,
+            (_, None) => 1.0,
+            (changed, Some(traced)) => MIN_SHARE + (1.0 - MIN_SHARE) * traced as f64 / changed as f64,
+        };
+        let best = shares.entry(view).or_default();
+        *best = best.max(share);
+    }
+    shares.values().sum()
+}
+
+/// The edit of the same level that an effect most likely follows from.
+fn cause_of(effect: &Edit, edits: &[Edit], evidence: &[Evidence]) -> Option<usize> {
+    let mut candidates = (0..edits.len()).filter(|&index| edits[index].touches(effect.scope, evidence));
+    if effect.first().standing == Standing::SideEffect {
+        return candidates.find(|&index| edits[index].first().standing != Standing::SideEffect);
+    }
+    let corners = |edit: &Edit| edit.first().focus.marks.iter().flat_map(|mark| mark.corners).collect::<Vec<_>>();
+    let of_the_mesh = corners(effect);
+    let shares_a_corner = |&index: &usize| corners(&edits[index]).iter().any(|corner| of_the_mesh.contains(corner));
+    let geometry =
+        candidates.filter(|&index| edits[index].members.iter().any(|it| it.1.standing == Standing::Geometry));
+    geometry.clone().find(shares_a_corner).or_else(|| geometry.clone().next())
+}
+
+fn conclude(edit: &Edit, index: usize, views: &mut [ViewOutcome]) -> (Finding, Focus, usize) {
+    let mut by_list = HashMap::new();
+    for (_, clue) in &edit.members {
+        *by_list.entry(&clue.list).or_insert(0) += clue.traced.unwrap_or(0);
+    }
+    let mut members = edit.members.clone();
+    // An edit of geometry outranks the state that went with it, and the earliest address says where an edit starts.
+    members.sort_by_key(|&(view, clue)| (clue.standing, clue.span.start, Reverse(by_list[&clue.list]), view));
+    let (view, Clue { cause, summary, focus, .. }) = members[0];
+    let lists: IndexSet<_> = members.iter().filter_map(|(_, clue)| clue.list.clone()).collect();
+
+    let mut excerpts = Vec::new();
+    let of_that_view = members.iter().filter(|(other, clue)| *other == view && clue.list == members[0].1.list);
+    for excerpt in of_that_view.take(MAX_EXCERPTS).flat_map(|(_, clue)| &clue.excerpts) {
+        if !excerpts.contains(excerpt) {
+            excerpts.push(excerpt.clone());
+        }
+    }
+    if let Some((_, mesh)) = edit.effects.iter().find(|(_, clue)| clue.standing == Standing::Mesh) {
+        let with_summary = |excerpt: &crate::Excerpt| crate::Excerpt { text: mesh.summary.clone(), ..excerpt.clone() };
+        excerpts.extend(mesh.excerpts.first().map(with_summary));
+    }
+
+    let spoilt: BTreeSet<_> = edit.members.iter().chain(&edit.effects).map(|&(view, _)| view).collect();
+    let mut spoilt = Vec::from_iter(spoilt);
+    spoilt.sort_by_key(|&view| views[view].status == Status::Unseen);
+    for &view in &spoilt {
+        views[view].findings.push(index);
+    }
+    let finding = Finding {
+        cause: *cause,
+        summary: summary.clone(),
+        lists: lists.into_iter().collect(),
+        excerpts,
+        views: spoilt.into_iter().map(|view| views[view].name.clone()).collect(),
+        traced_pixels: by_list.values().sum(),
+        close_up: None,
+    };
+    (finding, focus.clone(), view)
 }

@@ -1,78 +1,86 @@
-//! Finds the lists behind changed pixels.
+//! Finds the edits behind a view that fails.
 //!
-//! A frame's [outline](List) says what each list holds, wherever it lies. Setting two outlines against each other gives
-//! the edits, and pixel authors then say which of them the changed pixels come from. None of this runs for a view that
-//! passes.
+//! Two [outlines](Outline) are compared by primitive and by state, and their lists serve only to name what differs. None
+//! of this runs for a view that passes.
 
+mod alignment;
 mod builder;
-mod changes;
+mod calls;
+mod clue;
 mod describe;
 mod findings;
+mod flat;
+mod hunks;
+mod live;
 mod outline;
+mod states;
 mod trace;
+mod version_1;
 
 use gfxlens::{RenderOptions, Renderer, RgbaImage, Scene};
 
-pub(crate) use findings::{Clue, PassingViews, findings};
-pub(crate) use outline::{Digest, List, Payload};
-
-use self::describe::{Sides, Traced};
+use self::clue::Clue;
+pub(crate) use self::clue::{Focus, Mark};
+pub(crate) use self::findings::{Evidence, findings};
+pub(crate) use self::live::Live;
+pub(crate) use self::outline::{Ball, Corners, Item, List, Outline, SpotHashes, TextureName, Values};
 use self::trace::Trace;
+pub(crate) use self::version_1::{ListHashes, ListsByName};
 use crate::suite::Case;
-use crate::{Error, Side};
-
-/// A frame that is at hand, so that its outline has addresses and bytes.
-pub(crate) struct Live<'a> {
-    pub(crate) outline: List,
-    scene: &'a Scene,
-    case: &'a Case,
-}
-
-impl<'a> Live<'a> {
-    pub(crate) fn new(scene: &'a Scene, case: &'a Case) -> Self {
-        Self { outline: builder::outline_of(scene), scene, case }
-    }
-
-    fn trace(&self, side: Side, renderer: &Renderer, pictures: Pictures) -> Result<Traced<'a>, Error> {
-        let rendering = renderer.render(self.scene, RenderOptions { authors: true, ..self.case.options })?;
-        let trace = rendering.authors.map(|authors| Trace::of(&authors, pictures)).unwrap_or_default();
-        Ok(Traced { side, scene: self.scene, trace })
-    }
-}
+use crate::{Cause, Error};
 
 /// The expected picture and the actual one. Without them, any pixel may have changed.
-type Pictures<'a> = Option<(&'a RgbaImage, &'a RgbaImage)>;
+pub(crate) type Pictures<'a> = Option<(&'a RgbaImage, &'a RgbaImage)>;
 
-/// What is known of the frame that drew the expected picture.
+/// What is known of a view as it was.
 #[derive(Clone, Copy)]
 pub(crate) enum Past<'a> {
     Unknown,
-    Stored(&'a List),
-    Live(&'a Live<'a>),
+    /// With the frame as it is now.
+    Version1(&'a ListsByName<'a>, &'a Scene),
+    Stored(&'a Outline),
+    Live(&'a Live),
 }
 
-/// The suspects for one changed view. There is always one.
-pub(crate) fn clues(renderer: &Renderer, past: Past, present: &Live, pictures: Pictures) -> Result<Vec<Clue>, Error> {
-    let (outline, past) = match past {
-        Past::Stored(outline) => (outline, None),
-        Past::Live(past) => (&past.outline, Some(past)),
-        Past::Unknown => {
-            let summary = "the manifest does not describe the golden: one of them was replaced or lost";
-            return Ok(vec![Clue::unknown(summary)]);
-        }
-    };
-    // Version 1 of a manifest may have a model's frame as a list like any other.
-    let summary = builder::summary_of_frame(outline, present.scene);
-    let outline = summary.as_ref().unwrap_or(outline);
-    let changes = changes::between(outline, &present.outline);
-    if changes.is_empty() {
-        let summary = "no command, vertex or texel changed: look to the size, `vi`, `ucode` or the version of gfxlens";
-        return Ok(vec![Clue::unknown(summary)]);
+impl Live {
+    /// Learns which commands drew the changed pixels of the view's frame.
+    pub(crate) fn trace(
+        &mut self,
+        renderer: &Renderer,
+        case: &Case,
+        scene: &Scene,
+        pictures: Pictures,
+    ) -> Result<(), Error> {
+        let rendering = renderer.render(scene, RenderOptions { authors: true, ..case.options })?;
+        self.trace = rendering.authors.map(|authors| Trace::of(&authors, pictures)).unwrap_or_default();
+        Ok(())
     }
-    let sides = Sides {
-        past: past.map(|past| past.trace(Side::Expected, renderer, pictures)).transpose()?,
-        present: present.trace(Side::Actual, renderer, pictures)?,
-        scope: &present.case.scope,
+
+    /// The first faulty command among those that no picture reaches.
+    fn fault(&self) -> Option<Clue> {
+        let error = self.recording().run.error()?;
+        let place = self.place_of_command(error.culprit(&self.recording().run));
+        let excerpts = vec![self.excerpt(place.clone(), error.to_string())];
+        let clue = Clue::new(Cause::Commands, format!("a command of {place} is faulty")).at(place.address);
+        Some(Clue { excerpts, list: Some(place), ..clue })
+    }
+}
+
+/// What one view that fails has to say. There is always a clue.
+pub(crate) fn evidence(past: Past, present: &Live, case: &Case) -> Evidence {
+    let mut clues = match past {
+        Past::Unknown => {
+            vec![Clue::unknown("the manifest does not describe the golden: one of them was replaced or lost")]
+        }
+        Past::Version1(lists, scene) => version_1::differences(lists, scene),
+        Past::Stored(outline) => describe::differences(outline, None, present),
+        Past::Live(past) => describe::differences(&past.outline, Some(past), present),
     };
-    Ok(changes.iter().flat_map(|change| sides.describe(change)).collect())
+    let was_faulty = matches!(past, Past::Live(past) if past.fault().is_some());
+    if clues.is_empty() {
+        const NOTHING: &str =
+            "no primitive or state changed: look to the camera, the size, `vi` or the version of gfxlens";
+        clues.push(present.fault().filter(|_| !was_faulty).unwrap_or_else(|| Clue::unknown(NOTHING)));
+    }
+    Evidence { clues, scope: case.scope.clone(), changed_pixels: present.trace.changed }
 }

@@ -1,167 +1,119 @@
-//! What a frame runs, list by list, in terms that do not depend on addresses.
+//! An [inventory](crate::inventory) in short hashes, arranged by the lists that it came from. This is what a manifest
+//! keeps, to say where two inventories differ.
 
-use std::collections::HashSet;
-use std::fmt;
-use std::ops::Range;
 use std::sync::Arc;
 
-use gfxlens::{PhysicalAddr, SegmentedAddr};
-use gfxlens_gbi::memory::Rdram;
+use gfxlens_scene::contents::Topic;
 use xxhash_rust::xxh3::xxh3_64;
 
-/// Four times texture memory. A broken load can read megabytes, and its rows after this many bytes are passed over.
-const MAX_HASHED_BYTES: usize = 16 << 10;
+use crate::inventory::{Aspect, AspectSet, Corner, Group, hash_of};
 
-/// The top 24 bits of an XXH3-64. Manifests hold these, so what goes into each must never change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Digest(pub(crate) u32);
+/// A primitive, as a short hash of each corner.
+pub(crate) type Corners = [u16; 3];
 
-impl Digest {
-    pub(crate) const DIGITS: usize = 6;
-
-    pub(super) fn of(bytes: &[u8]) -> Self {
-        Self((xxh3_64(bytes) >> (64 - 4 * Self::DIGITS)) as u32)
-    }
-
-    pub(super) fn of_numbers(numbers: impl Iterator<Item = u64>) -> Self {
-        Self::of(&bytes_of(numbers))
-    }
+pub(super) fn short_hash(corner: Corner) -> u16 {
+    xxh3_64([corner.bytes, corner.changes.into()].map(u128::to_be_bytes).as_flattened()) as u16
 }
 
-impl fmt::Display for Digest {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:01$x}", self.0, Self::DIGITS)
-    }
+#[derive(Clone)]
+pub(crate) struct Outline {
+    /// As its contents have it.
+    pub(crate) selection: String,
+    /// It has no name. It is the frame's own list if gfxlens built that, and else calls the frame's.
+    pub(crate) root: Arc<List>,
+    /// Every spot of every fact, in order.
+    pub(crate) spots: Vec<SpotHashes>,
 }
 
-/// What a load brings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Payload {
-    Vertices,
-    Texels,
-    /// Matrices, lights and viewports.
-    Data,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct SpotHashes {
+    pub(crate) topic: Topic,
+    /// Of the settings of its fact.
+    pub(crate) settings: [u8; 3],
+    pub(crate) spot: [u8; 3],
 }
 
-/// A list with all that it calls. The target of a branch counts as the next call of the list above, so that a chain of
-/// branches does not nest.
-///
-/// The root stands for the frame. In a game's frame, it is the list that the game builds.
+/// One visit to a list. The target of a branch counts as the next call of the list above, so that a chain of branches
+/// does not nest.
 pub(crate) struct List {
     /// Its symbol, or else its address.
     pub(crate) name: String,
-    /// Of its commands other than calls, with their addresses as zero.
-    pub(crate) commands: Digest,
-    /// Of how many of those come before each call, unless none do.
-    pub(crate) order: Option<Digest>,
-    pub(crate) loads: Vec<(Payload, Digest)>,
-    pub(crate) calls: Vec<Arc<List>>,
+    /// Around its own triangles, to show where they were.
+    pub(crate) ball: Option<Ball>,
+    pub(crate) items: Vec<Item>,
     /// Stands for all that it holds and calls.
-    pub(super) content: u64,
-    /// The same, with the names.
     pub(crate) id: u64,
-    /// Empty in a manifest.
-    pub(super) locations: Locations,
+    /// The items and primitives of it and of all that it calls.
+    pub(crate) size: usize,
 }
 
-/// Where the parts of a list are in this run.
-#[derive(Default)]
-pub(super) struct Locations {
-    pub(super) start: SegmentedAddr,
-    pub(super) steps: Vec<Step>,
-    /// Parallel to [`List::loads`].
-    pub(super) loads: Vec<Load>,
-    /// Parallel to [`List::calls`].
-    pub(super) calls: Vec<SegmentedAddr>,
+#[derive(Clone)]
+pub(crate) enum Item {
+    /// Commands set these aspects, for some later primitive.
+    Sets(AspectSet),
+    /// The list's own primitives from here on have these values.
+    State(Arc<Values>),
+    Draws(Vec<Corners>),
+    Call(Arc<List>),
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Step {
-    pub(super) at: SegmentedAddr,
-    pub(super) word: u64,
-    /// The word without any address.
-    pub(super) plain: u64,
+/// In whole units of the world.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Ball {
+    pub(crate) center: [i32; 3],
+    pub(crate) radius: i32,
 }
 
-pub(super) struct Load {
-    /// The command that loads.
-    pub(super) at: SegmentedAddr,
-    /// The command that gives the address: the same one, or a `G_SETTIMG`.
-    pub(super) pointer: Step,
-    pub(super) address: SegmentedAddr,
-    pub(super) start: PhysicalAddr,
-    pub(super) extent: Extent,
+/// The aspects of one group that can affect some primitives.
+pub(crate) struct Values {
+    pub(crate) group: Group,
+    pub(crate) values: Vec<(Aspect, u64)>,
+    /// That of the first tile, if the input is source.
+    pub(crate) texture: Option<TextureName>,
+    pub(crate) id: u64,
 }
 
-pub(super) enum Extent {
-    Bytes(usize),
-    Texels(gfxlens_rdp::Load),
+#[derive(Clone, PartialEq)]
+pub(crate) struct TextureName {
+    pub(crate) symbol: String,
+    pub(crate) is_stand_in: bool,
 }
 
-impl Load {
-    fn rows(&self) -> Vec<Range<u32>> {
-        let (mut rows, mut bytes) = (Vec::new(), 0);
-        match &self.extent {
-            &Extent::Bytes(len) => rows.push(self.start.get()..self.start.get() + len as u32),
-            Extent::Texels(load) => {
-                for row in load.rows() {
-                    if bytes >= MAX_HASHED_BYTES {
-                        break;
-                    }
-                    bytes += row.len();
-                    rows.push(row);
-                }
-            }
-        }
-        rows
+impl Values {
+    pub(crate) fn new(group: Group, values: Vec<(Aspect, u64)>, texture: Option<TextureName>) -> Self {
+        let name = texture.iter().map(|name| xxh3_64(name.symbol.as_bytes()) ^ u64::from(name.is_stand_in));
+        let numbers = values.iter().flat_map(|&(aspect, value)| [aspect as u64, value]);
+        let id = hash_of(numbers.chain(name).chain([group as u64]));
+        Self { group, values, texture, id }
     }
-
-    pub(super) fn bytes(&self, rdram: &Rdram) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        for row in self.rows() {
-            bytes.extend_from_slice(&rdram.read_or_zero(PhysicalAddr::new(row.start), row.len()));
-        }
-        bytes
-    }
-
-    /// The address of one of the [bytes](Self::bytes).
-    pub(super) fn address_of(&self, index: usize) -> SegmentedAddr {
-        let physical = self.rows().into_iter().flatten().nth(index).unwrap_or(self.start.get());
-        self.address.plus(physical.wrapping_sub(self.start.get()))
-    }
-}
-
-fn bytes_of(numbers: impl Iterator<Item = u64>) -> Vec<u8> {
-    numbers.map(u64::to_be_bytes).collect::<Vec<_>>().into_flattened()
 }
 
 impl List {
-    pub(crate) fn new(
-        name: String,
-        commands: Digest,
-        order: Option<Digest>,
-        loads: Vec<(Payload, Digest)>,
-        calls: Vec<Arc<Self>>,
-    ) -> Self {
-        let own = [commands.0.into(), order.map_or(u64::MAX, |order| order.0.into())].into_iter();
-        let own = own.chain(loads.iter().map(|&(kind, digest)| (kind as u64) << 32 | u64::from(digest.0)));
-        let content = xxh3_64(&bytes_of(own.chain(calls.iter().map(|callee| callee.content))));
-        let named = [content, xxh3_64(name.as_bytes())].into_iter();
-        let id = xxh3_64(&bytes_of(named.chain(calls.iter().map(|callee| callee.id))));
-        Self { name, commands, order, loads, calls, content, id, locations: Locations::default() }
-    }
-
-    /// The ids of this list and of all below it.
-    pub(super) fn gather_ids(&self, ids: &mut HashSet<u64>) {
-        if ids.insert(self.id) {
-            for callee in &self.calls {
-                callee.gather_ids(ids);
+    pub(crate) fn new(name: String, ball: Option<Ball>, items: Vec<Item>) -> Self {
+        let (mut numbers, mut size) = (vec![xxh3_64(name.as_bytes())], items.len());
+        for item in &items {
+            match item {
+                Item::Sets(aspects) => numbers.push(aspects.0),
+                Item::State(values) => numbers.push(values.id),
+                Item::Draws(primitives) => {
+                    numbers.extend(primitives.iter().map(|&corners| as_number(corners)));
+                    size = size.saturating_add(primitives.len());
+                }
+                Item::Call(callee) => {
+                    numbers.push(callee.id);
+                    size = size.saturating_add(callee.size);
+                }
             }
         }
+        Self { name, ball, items, id: hash_of(numbers), size }
     }
 
     /// A manifest has only the name. No symbol starts with a digit.
     pub(super) fn has_symbol(&self) -> bool {
         !self.name.starts_with(|first: char| first.is_ascii_digit())
     }
+}
+
+pub(super) fn as_number([a, b, c]: Corners) -> u64 {
+    u64::from(a) << 32 | u64::from(b) << 16 | u64::from(c)
 }

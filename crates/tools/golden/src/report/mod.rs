@@ -1,5 +1,6 @@
 //! An outcome as text, as JUnit XML, and as a page that opens from disk.
 
+mod close_up;
 mod junit;
 mod page;
 mod text;
@@ -7,18 +8,23 @@ mod text;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use gfxlens::{Files, RgbaImage, encode_png};
+use gfxlens::{Files, Renderer, RgbaImage, encode_png};
 use gfxlens_files::paths::resolve;
 
+use crate::explain::{self, Evidence};
 use crate::format::read_bytes;
 use crate::pixels::highlight;
-use crate::suite::ensure_no_link_leads_out;
-use crate::{Error, Outcome, Watch};
+use crate::suite::{Case, ensure_no_link_leads_out};
+use crate::{Error, Finding, Outcome, ViewOutcome, Watch};
 
 const PAGE: &str = "index.html";
 /// The pictures go by number, so that no name from an input becomes part of a path.
 const PICTURES: &str = "gfxlens-pictures";
 const KINDS: [&str; 3] = ["expected", "actual", "difference"];
+/// The kind of a picture that goes by the number of a finding.
+const CLOSE_UP: &str = "close-up";
+/// Each draws a whole level, and nobody reads further.
+const MAX_CLOSE_UPS: usize = 100;
 
 /// For HTML and XML, in an element or between double quotes. XML has no way to write most control characters, nor the
 /// last two of the first plane.
@@ -33,7 +39,7 @@ fn picture(index: usize, kind: &str) -> String {
 
 fn is_picture_of_ours(name: &str) -> bool {
     let parts = name.strip_suffix(".png").or(name.strip_suffix(".js")).and_then(|stem| stem.split_once('-'));
-    parts.is_some_and(|(number, kind)| number.parse::<usize>().is_ok() && KINDS.contains(&kind))
+    parts.is_some_and(|(number, kind)| number.parse::<usize>().is_ok() && (KINDS.contains(&kind) || kind == CLOSE_UP))
 }
 
 impl Watch<'_> {
@@ -122,6 +128,27 @@ impl<'a> Reports<'a> {
             }
         }
         Ok((expected.is_some(), actual.is_some()))
+    }
+
+    /// The findings, with their close-ups if there is to be a page. The three slices are parallel.
+    pub(crate) fn findings(
+        &self,
+        renderer: &Renderer,
+        cases: &[&Case],
+        views: &mut [ViewOutcome],
+        evidence: &[Evidence],
+    ) -> Result<Vec<Finding>, Error> {
+        let findings: Vec<_> = explain::findings(views, evidence).into_iter().enumerate().collect();
+        renderer.try_map(&findings, close_up::size(), |renderer, (index, (finding, focus, view))| {
+            let mut finding = finding.clone();
+            if let Some(folder) = self.watch.report.filter(|_| *index < MAX_CLOSE_UPS)
+                && let Some(image) = close_up::draw(renderer, cases[*view], focus)
+            {
+                let path = finding.close_up.insert(picture(*index, CLOSE_UP));
+                self.files.write(&folder.join(path), &encode_png(&image))?;
+            }
+            Ok(finding)
+        })
     }
 
     /// Writes the page and the JUnit file, and hands the outcome back.

@@ -27,7 +27,7 @@ impl Finding {
     /// The lines below the summary, but for the views.
     pub(super) fn details(&self, names: usize) -> Vec<String> {
         let others = self.lists.get(1..).filter(|others| !others.is_empty());
-        let others = others.map(|others| format!("also loaded by {}", some_of(others, names)));
+        let others = others.map(|others| format!("also in {}", some_of(others, names)));
         self.excerpts.iter().map(ToString::to_string).chain(others).collect()
     }
 }
@@ -72,10 +72,13 @@ fn lines<T>(
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let limits = if f.alternate() { FULL } else { BRIEF };
-        let is_told = |status| matches!(status, Status::Changed | Status::Missing | Status::Updated);
+        let is_told = |status| matches!(status, Status::Changed | Status::Unseen | Status::Missing | Status::Updated);
         let mut views: Vec<_> = self.views.iter().filter(|view| is_told(view.status)).collect();
-        views.sort_by_key(|view| view.status == Status::Missing);
-        lines(f, &views, limits.views, |f, _, view| writeln!(f, "{} {}: {}", view.status, view.name, view.detail()))?;
+        views.sort_by_key(|view| (view.status == Status::Unseen, view.status == Status::Missing));
+        // One edit is out of sight in many views, and its cause names them.
+        let shown = views.partition_point(|view| view.status != Status::Unseen).saturating_add(limits.names);
+        let limit = limits.views.min(shown);
+        lines(f, &views, limit, |f, _, view| writeln!(f, "{} {}: {}", view.status, view.name, view.detail()))?;
 
         lines(f, &self.findings, limits.findings, |f, index, finding| {
             writeln!(f, "cause {}: {}", index + 1, finding.summary)?;

@@ -122,7 +122,23 @@ impl<'a> Goldens<'a> {
         self.manifest.get()?.1.as_ref()
     }
 
-    fn record(&self, key: &StoredName) -> Record {
+    /// Whether some golden was stored without its contents.
+    pub(crate) fn has_version_1(&self) -> bool {
+        self.hashes.records.values().any(Record::is_of_version_1)
+    }
+
+    /// Whether no golden has its contents. In version 1, a PNG needed no line.
+    pub(crate) fn has_no_contents(&self) -> bool {
+        self.hashes.records.values().all(|record| record.contents.is_none())
+    }
+
+    /// Whether a view has a picture or a hash of one.
+    pub(crate) fn has(&self, case: &Case) -> bool {
+        self.record(&case.key).pixels.is_some()
+            || case.store == Store::Png && case.key.png_in(&self.suite.folder).exists()
+    }
+
+    pub(crate) fn record(&self, key: &StoredName) -> Record {
         self.hashes.records.get(key).copied().unwrap_or_default()
     }
 
@@ -131,8 +147,8 @@ impl<'a> Goldens<'a> {
         self.suite.check_path(&path).map(|()| path)
     }
 
-    pub(crate) fn expect(&self, case: &Case, picture: &RgbaImage, actual: PixelHash) -> Result<Expected, Error> {
-        let record = self.record(&case.key);
+    pub(crate) fn expect(&self, case: &Case, picture: &RgbaImage) -> Result<Expected, Error> {
+        let (record, actual) = (self.record(&case.key), PixelHash::of(picture));
         if case.store == Store::Hashes {
             return Ok(match record.pixels {
                 None => Expected::Missing,
@@ -142,7 +158,7 @@ impl<'a> Goldens<'a> {
         }
         let path = self.png_of(&case.key)?;
         let Some(bytes) = read_bytes(&path)? else { return Ok(Expected::Missing) };
-        let matching = Record { pixels: Some(actual), png: Png::Written(xxh3_64(&bytes)) };
+        let matching = Record { pixels: Some(actual), png: Png::Written(xxh3_64(&bytes)), ..record };
         if record == matching {
             return Ok(Expected::Same(matching));
         }
@@ -178,7 +194,7 @@ impl<'a> Goldens<'a> {
     }
 
     /// Writes a view's PNG if it keeps one, and gives its line for the hash file.
-    pub(crate) fn accept(&self, case: &Case, image: &RgbaImage, pixels: PixelHash) -> Result<Record, Error> {
+    pub(crate) fn accept(&self, case: &Case, image: &RgbaImage) -> Result<Record, Error> {
         let mut png = self.record(&case.key).png;
         if case.store == Store::Png {
             let path = self.png_of(&case.key)?;
@@ -191,7 +207,7 @@ impl<'a> Goldens<'a> {
             self.files.write(&path, &bytes)?;
             png = Png::Written(xxh3_64(&bytes));
         }
-        Ok(Record { pixels: Some(pixels), png })
+        Ok(Record { pixels: Some(PixelHash::of(image)), contents: None, png })
     }
 
     /// Takes in the lines of an update, and gives up the reservations that came to nothing.
@@ -216,7 +232,7 @@ impl<'a> Goldens<'a> {
     pub(crate) fn forget(&mut self, key: &StoredName) {
         match self.record(key).png {
             Png::Absent => self.hashes.records.remove(key),
-            png => self.hashes.records.insert(key.clone(), Record { pixels: None, png }),
+            png => self.hashes.records.insert(key.clone(), Record { png, ..Record::default() }),
         };
     }
 
@@ -228,6 +244,11 @@ impl<'a> Goldens<'a> {
         for (key, record) in self.hashes.records.clone() {
             let (is_used, has_png) = (stores.contains_key(&key), record.png != Png::Absent);
             if lost.contains(&key) || is_used && (!has_png || stores[&key] == Store::Png) {
+                continue;
+            }
+            // It went with the views of its level, and those are told.
+            if record.is_of_a_rest() {
+                self.hashes.records.remove(&key);
                 continue;
             }
             let mut removed = prune;
@@ -274,7 +295,7 @@ impl<'a> Goldens<'a> {
     /// Writes the hash file, and the part of `manifest` that is about its views.
     pub(crate) fn save(&self, mut manifest: Manifest) -> Result<(), Error> {
         self.save_hashes()?;
-        manifest.retain(|key| self.hashes.records.contains_key(key));
+        manifest.retain(|key| self.hashes.records.get(key).copied());
         write_text(self.files, &file_of(self.suite, manifest::EXTENSION), &manifest.to_string())
     }
 }

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use super::{MAX_MIB, body, hex};
 use crate::Error;
-use crate::format::{FORMAT_VERSION, read_text};
+use crate::format::{GOLDENS_VERSION, read_text};
+use crate::inventory::Fingerprint;
 use crate::pixels::PixelHash;
 use crate::stored_name::StoredName;
 
@@ -14,6 +15,7 @@ pub(super) const EXTENSION: &str = "hashes";
 const MAGIC: &str = "gfxlens-hashes";
 /// No key has a colon.
 const OWNER: &str = "suite:";
+const CONTENTS: &str = "all:";
 const NOT_YET: &str = "-";
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,8 +28,21 @@ pub(super) struct Hashes {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Record {
     /// `None` while the first update of this view is under way, if that was cut off, or once its loss is accepted.
-    pub(super) pixels: Option<PixelHash>,
+    /// The rest of a level never has any.
+    pub(crate) pixels: Option<PixelHash>,
+    /// Version 1 has none.
+    pub(crate) contents: Option<Fingerprint>,
     pub(super) png: Png,
+}
+
+impl Record {
+    pub(super) fn is_of_version_1(&self) -> bool {
+        self.pixels.is_some() && self.contents.is_none()
+    }
+
+    pub(super) fn is_of_a_rest(&self) -> bool {
+        self.pixels.is_none() && self.contents.is_some()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,7 +61,7 @@ impl Hashes {
     pub(super) fn load(path: &Path) -> Result<Self, Error> {
         let mut hashes = Self::default();
         let Some(text) = read_text(path, MAX_MIB)? else { return Ok(hashes) };
-        for (number, line) in body(path, &text, MAGIC)? {
+        for (number, line) in body(path, &text, MAGIC)?.1 {
             if let Some(owner) = line.strip_prefix(OWNER) {
                 hashes.owner = Some(owner.trim().to_owned());
                 continue;
@@ -74,24 +89,31 @@ fn complaint(line: &str) -> &'static str {
 }
 
 fn parse_line(line: &str) -> Option<(StoredName, Record)> {
-    let mut words = line.split_whitespace();
+    let mut words = line.split_whitespace().peekable();
     let key = StoredName::parse(words.next()?)?;
     let pixels = match words.next()? {
         NOT_YET => None,
         digits => Some(PixelHash(hex(digits, 32)?)),
+    };
+    let contents = match words.next_if(|word| word.starts_with(CONTENTS)) {
+        Some(word) => Some(Fingerprint(hex(&word[CONTENTS.len()..], 16)?)),
+        None => None,
     };
     let png = match words.next().map(|word| word.strip_prefix("png:")) {
         None => Png::Absent,
         Some(Some(NOT_YET)) => Png::Reserved,
         Some(digits) => Png::Written(hex(digits?, 16)?),
     };
-    words.next().is_none().then_some((key, Record { pixels, png }))
+    words.next().is_none().then_some((key, Record { pixels, contents, png }))
 }
 
 impl fmt::Display for Hashes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{MAGIC} {FORMAT_VERSION}")?;
-        writeln!(f, "# Each view's name, and the hash of its pixels. `gfxlens test --update` writes this file.")?;
+        writeln!(f, "{MAGIC} {GOLDENS_VERSION}")?;
+        writeln!(
+            f,
+            "# Each view's name, and hashes of its pixels and of all that it submits. `gfxlens test --update` writes this file."
+        )?;
         if let Some(owner) = &self.owner {
             writeln!(f, "{OWNER} {owner}")?;
         }
@@ -99,6 +121,9 @@ impl fmt::Display for Hashes {
             match record.pixels {
                 Some(PixelHash(hash)) => write!(f, "{key} {hash:032x}")?,
                 None => write!(f, "{key} {NOT_YET}")?,
+            }
+            if let Some(contents) = record.contents {
+                write!(f, " {CONTENTS}{contents}")?;
             }
             match record.png {
                 Png::Absent => writeln!(f)?,

@@ -13,10 +13,10 @@ pub(crate) use hashes::Record;
 pub(crate) use manifest::Pool;
 
 use crate::Error;
-use crate::format::{FORMAT_VERSION, check_version, read_text};
+use crate::format::{GOLDENS_VERSION, check_version, read_text};
 
-/// Of a hash file or a manifest. A view takes about 50 bytes of the one, and 500 of the other.
-const MAX_MIB: u64 = 32;
+/// Of a hash file or a manifest. A view takes about 75 bytes of the one, and 1,000 of the other.
+const MAX_MIB: u64 = 64;
 const MAX_LINES: usize = 500_000;
 
 /// Leaves a file alone that says the same already, whatever line ends git gave it.
@@ -27,12 +27,12 @@ fn write_text(files: &Files, path: &Path, text: &str) -> Result<(), Error> {
     Ok(())
 }
 
-/// Checks the first line, `MAGIC VERSION`, and gives the others with their numbers, less blanks and comments.
+/// Checks the first line, `MAGIC VERSION`, and gives the version, and the other lines with their numbers, less blanks and comments.
 fn body<'a>(
     path: &Path,
     text: &'a str,
     magic: &str,
-) -> Result<impl Iterator<Item = (usize, &'a str)> + use<'a>, Error> {
+) -> Result<(u64, impl Iterator<Item = (usize, &'a str)> + use<'a>), Error> {
     if text.lines().nth(MAX_LINES).is_some() {
         return Err(Error::TooLarge { path: path.to_owned(), limit: MAX_LINES as u64, unit: "lines" });
     }
@@ -40,9 +40,11 @@ fn body<'a>(
         (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
     let (number, first) = lines.next().unwrap_or((1, ""));
     let version = first.strip_prefix(magic).and_then(|version| version.trim().parse().ok());
-    let foreign = || Error::in_file(path, number, format!("expected `{magic} {FORMAT_VERSION}`, as gfxlens writes it"));
-    check_version(path, number, version.ok_or_else(foreign)?)?;
-    Ok(lines)
+    let foreign =
+        || Error::in_file(path, number, format!("expected `{magic} {GOLDENS_VERSION}`, as gfxlens writes it"));
+    let version = version.ok_or_else(foreign)?;
+    check_version(path, number, version, GOLDENS_VERSION)?;
+    Ok((version, lines))
 }
 
 /// A number of exactly this many hexadecimal digits, so that a line that was cut short is noticed.

@@ -5,12 +5,11 @@ use std::collections::hash_map::{Entry as Slot, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
-use gfxlens::{
-    Files, Input, InputSpec, Level, Notes, RenderOptions, Renderer, RgbaImage, Scene, Size, Title, ViewSet, ViewSpec,
-};
-use gfxlens_scene::view::{LIST, WHOLE};
+use gfxlens::{Files, Input, InputSpec, Level, Lists, Notes, RenderOptions, Size, Title, ViewSet, ViewSpec};
+use gfxlens_scene::view::{CAMERA, LIST, WHOLE};
 use rayon::prelude::*;
 
+use super::case::{Case, Content, Role};
 use super::coverage::Coverage;
 use super::names::{Filters, suffix};
 use super::{Entry, Store, Subject, in_suite_terms};
@@ -23,47 +22,12 @@ const MAX_TRACKS: usize = 1024;
 /// All inputs are in memory at once.
 const MAX_INPUT_MIB: u64 = 4096;
 
-/// One view, ready to draw.
-pub(crate) struct Case {
-    pub(crate) name: String,
-    pub(crate) key: StoredName,
-    /// Names the address space, so that the same address in two tracks is not taken for one list.
-    pub(crate) scope: String,
-    pub(crate) store: Store,
-    /// For planning. A frame in memory may turn out to have another.
-    pub(crate) size: Size,
-    pub(crate) options: RenderOptions,
-    content: Content,
-}
-
-enum Content {
-    View(Arc<dyn Level>, ViewSpec),
-    Scene(Box<Scene>),
-    /// Stands for all the views of a track that does not load.
-    Broken(String),
-}
-
-impl Case {
-    pub(crate) fn draw(&self, renderer: &Renderer) -> Result<(RgbaImage, Scene), Error> {
-        let scene = match &self.content {
-            Content::View(level, view) => level.scene(view)?,
-            Content::Scene(scene) => Scene::clone(scene),
-            Content::Broken(message) => return Err(Error::InView(message.clone())),
-        };
-        match renderer.render(&scene, self.options) {
-            Ok(rendering) => Ok((rendering.image, scene)),
-            Err(cause @ gfxlens::Error::Runaway(_)) => Err(Error::Runaway { view: self.name.clone(), cause }),
-            Err(error) => Err(error.into()),
-        }
-    }
-
-    pub(crate) fn is_broken(&self) -> bool {
-        matches!(self.content, Content::Broken(_))
-    }
-}
+/// The name of a level's [rest](Role::Rest), in its folder.
+const REST: &str = "the-rest";
 
 /// The views of some entries.
 pub(crate) struct Cases {
+    /// The rests come last.
     pub(crate) cases: Vec<Case>,
     pub(crate) notes: Notes,
     filters: Filters,
@@ -79,7 +43,14 @@ impl Cases {
     pub(crate) fn of(entries: &[Entry], filters: &[String], file: Option<&Path>, files: &Files) -> Result<Self, Error> {
         let (notes, coverage) = Default::default();
         let cases = Self { cases: Vec::new(), notes, filters: Filters::new(filters), coverage };
-        let mut gatherer = Gatherer { file, inputs: HashMap::new(), known: HashMap::new(), written: 0, found: cases };
+        let mut gatherer = Gatherer {
+            file,
+            inputs: HashMap::new(),
+            known: HashMap::new(),
+            rests: Vec::new(),
+            written: 0,
+            found: cases,
+        };
         gatherer.check_size(entries)?;
         let wanted = entries.iter().map(|entry| gatherer.open(entry, files)).collect::<Result<Vec<_>, _>>()?;
         let levels = gatherer.load(entries, &wanted)?;
@@ -87,7 +58,7 @@ impl Cases {
             match &entry.subject {
                 Subject::Scene(scene) => {
                     let name = entry.name.clone().unwrap_or_default();
-                    gatherer.add(entry, name.clone(), &name, Content::Scene(scene.clone()))?;
+                    gatherer.add(entry, name.clone(), &name, Role::View, Content::Scene(scene.clone()))?;
                 }
                 Subject::Views(_, views) => {
                     for level in wanted {
@@ -106,6 +77,7 @@ impl Cases {
                 return Err(Error::NoMatch(filter.clone()));
             }
         }
+        found.cases.extend(gatherer.rests.into_iter().filter(|rest| rest.is_wanted).map(|rest| rest.case));
         Ok(found)
     }
 
@@ -120,8 +92,17 @@ struct Gatherer<'a> {
     inputs: HashMap<&'a InputSpec, Input>,
     /// The index of each case, and the entry that it came from.
     known: HashMap<StoredName, (usize, &'a Entry)>,
+    rests: Vec<Rest>,
     written: usize,
     found: Cases,
+}
+
+struct Rest {
+    /// Its name, but for a number that sets it apart from that of another level in the same folder.
+    stem: String,
+    /// Whether the filters leave any view of its level.
+    is_wanted: bool,
+    case: Case,
 }
 
 impl<'a> Gatherer<'a> {
@@ -202,45 +183,87 @@ impl<'a> Gatherer<'a> {
         let scope = format!("{} {}", spec.path.display(), title.id);
         let level = match level {
             Ok(level) => level,
-            Err(error) => return self.add(entry, named(folder), &scope, Content::Broken(error.to_string())),
+            Err(error) => {
+                return self.add(entry, named(folder), &scope, Role::View, Content::Broken(error.to_string()));
+            }
         };
         self.found.notes.merge(&level.notes());
         let views = set.views_of(&**level);
         let is_named_alone = !has_tracks && entry.name.is_some() && views.len() == 1;
-        for view in views {
-            let name = named(if is_named_alone { folder.clone() } else { level.view_name(&folder, &view) });
+        let name_of =
+            |view: &ViewSpec| named(if is_named_alone { folder.clone() } else { level.view_name(&folder, view) });
+        let mut views: Vec<_> = views.into_iter().map(|view| (name_of(&view), Role::View, view)).collect();
+        let has_named_lists = matches!(set.common.lists, Lists::Named(_));
+        if set.has_every_camera() && !(has_tracks && has_named_lists) {
+            for (name, camera) in level.further_cameras() {
+                views.push((
+                    named(format!("{folder}/{name}")),
+                    Role::FurtherView,
+                    ViewSpec { camera, ..set.common.clone() },
+                ));
+            }
+        }
+        // A frame that is found in memory is all that there is.
+        if !has_named_lists && input.kind().takes(&CAMERA) {
+            let is_wanted = views.iter().any(|(name, ..)| self.found.filters.accept(name));
+            let stem = format!("{folder}/{REST}{}", if set.mirror { "+mirror" } else { "" });
+            self.add_rest(entry, stem, &scope, level, is_wanted)?;
+        }
+        for (name, role, view) in views {
             // A track's frames are many, and are built as they are drawn. What else fails is the fault of the line.
-            let content = if has_tracks {
-                Content::View(level.clone(), view)
-            } else {
-                Content::Scene(Box::new(level.scene(&view).map_err(|error| self.blame(entry, error))?))
-            };
-            self.add(entry, name, &scope, content)?;
+            let scene =
+                (!has_tracks).then(|| level.scene(&view)).transpose().map_err(|error| self.blame(entry, error))?;
+            self.add(entry, name, &scope, role, Content::View(level.clone(), view, scene.map(Box::new)))?;
         }
         Ok(())
     }
 
-    fn add(&mut self, entry: &'a Entry, name: String, scope: &str, content: Content) -> Result<(), Error> {
+    fn add_rest(
+        &mut self,
+        entry: &Entry,
+        stem: String,
+        scope: &str,
+        level: &Arc<dyn Level>,
+        is_wanted: bool,
+    ) -> Result<(), Error> {
+        let mut namesakes = 0;
+        for rest in self.rests.iter_mut().filter(|rest| rest.stem.eq_ignore_ascii_case(&stem)) {
+            if rest.case.level().is_some_and(|known| std::ptr::addr_eq(known, &**level)) {
+                (rest.is_wanted, rest.case.compare) =
+                    (rest.is_wanted || is_wanted, rest.case.compare.max(entry.compare));
+                return Ok(());
+            }
+            namesakes += 1;
+        }
+        let name = if namesakes == 0 { stem.clone() } else { format!("{stem}+{}", namesakes + 1) };
+        let case = self.case(entry, name, scope, Role::Rest, Content::Rest(level.clone()))?;
+        self.rests.push(Rest { stem, is_wanted, case: Case { store: Store::Hashes, ..case } });
+        Ok(())
+    }
+
+    fn case(&self, entry: &Entry, name: String, scope: &str, role: Role, content: Content) -> Result<Case, Error> {
+        let key = StoredName::of_name(&name).map_err(|problem| self.blame(entry, problem))?;
+        let size = match &content {
+            Content::View(_, _, Some(scene)) | Content::Scene(scene) => scene.size(),
+            Content::View(level, view, None) => view.picture_size(&**level).ok(),
+            Content::Rest(_) | Content::Broken(_) => None,
+        };
+        let (size, options) = (size.unwrap_or(Size::CONSOLE), entry.views().map(|(_, set)| set.into()));
+        let (scope, options): (_, RenderOptions) = (scope.to_owned(), options.unwrap_or_default());
+        Ok(Case { name, key, scope, role, store: entry.store, compare: entry.compare, size, options, content })
+    }
+
+    fn add(&mut self, entry: &'a Entry, name: String, scope: &str, role: Role, content: Content) -> Result<(), Error> {
         self.written += 1;
         if self.written > MAX_VIEWS {
             return Err(self.past_limit(entry, MAX_VIEWS, "views"));
         }
-        let key = StoredName::of_name(&name).map_err(|problem| self.blame(entry, problem))?;
-        let set = entry.views().map(|(_, set)| set);
-        let mut size = None;
-        match &content {
-            Content::View(level, view) => {
-                size = view.picture_size(&**level).ok();
-                self.found.coverage.add_view(&key, set.expect("a view comes from a set"));
-            }
-            Content::Scene(scene) => {
-                size = scene.size();
-                self.found.notes.merge(scene.notes());
-            }
-            Content::Broken(_) => {}
+        let case = self.case(entry, name, scope, role, content)?;
+        match (&case.content, entry.views()) {
+            (Content::View(_, _, Some(scene)) | Content::Scene(scene), _) => self.found.notes.merge(scene.notes()),
+            (Content::View(_, _, None), Some((_, set))) => self.found.coverage.add_view(&case.key, set),
+            _ => {}
         }
-        let (size, options) = (size.unwrap_or(Size::CONSOLE), set.map(RenderOptions::from).unwrap_or_default());
-        let case = Case { name, key, scope: scope.to_owned(), store: entry.store, size, options, content };
         let (index, other) = match self.known.entry(case.key.clone()) {
             Slot::Occupied(slot) => *slot.get(),
             Slot::Vacant(slot) => {
@@ -250,7 +273,7 @@ impl<'a> Gatherer<'a> {
             }
         };
         let first = &mut self.found.cases[index];
-        first.store = first.store.max(case.store);
+        (first.store, first.compare) = (first.store.max(case.store), first.compare.max(case.compare));
         if !case.is_broken() && (first.name != case.name || !entry.names_views_like(other)) {
             let problem = collision(&case.name, &first.name, other.line);
             return Err(self.blame(entry, problem));

@@ -12,13 +12,13 @@ use toml::{Spanned, Value};
 use super::fence::Fence;
 use super::{Entry, Subject, Suite, file_stem, in_suite_terms};
 use crate::Error;
-use crate::format::{check_version, read_text};
+use crate::format::{SUITE_VERSION, check_version, read_text};
 
 const DEFAULT_FOLDER: &str = "goldens";
 const MAX_MIB: u64 = 1;
 /// The keys that are no options: those atop the file, and those of a view.
-const TOP_KEYS: [&str; 5] = ["version", "input", "goldens", "store", "views"];
-const VIEW_KEYS: [&str; 3] = ["name", "input", "store"];
+const TOP_KEYS: [&str; 6] = ["version", "input", "goldens", "store", "compare", "views"];
+const VIEW_KEYS: [&str; 4] = ["name", "input", "store", "compare"];
 
 type Table = BTreeMap<Spanned<String>, Value>;
 
@@ -57,7 +57,7 @@ pub(super) fn load(path: &Path) -> Result<Suite, Error> {
     let line_breaks = text.match_indices('\n').map(|(at, _)| at).collect();
     let file = File { path, base, text, line_breaks, keys: gfxlens::keys() };
     if let Some(version) = file.parse::<Versioned>()?.version {
-        check_version(path, file.line_of(&version), version.into_inner())?;
+        check_version(path, file.line_of(&version), version.into_inner(), SUITE_VERSION)?;
     }
     let top: Table = file.parse()?;
     let inherited = file.options(&top, &TOP_KEYS, |key| !key.is_view)?;
@@ -132,6 +132,7 @@ impl File<'_> {
             name: self.value(table, "name")?,
             subject: Subject::Views(InputSpec::new(path).with_options(&options), Box::new(views)),
             store: self.value(table, "store")?.or(self.value(top, "store")?).unwrap_or_default(),
+            compare: self.value(table, "compare")?.or(self.value(top, "compare")?).unwrap_or_default(),
         })
     }
 

@@ -9,7 +9,7 @@ use toml::Value;
 
 use super::{Store, Suite, file_at};
 use crate::Error;
-use crate::format::{FORMAT_VERSION, relative_path};
+use crate::format::{SUITE_VERSION, relative_path};
 
 const MORE_OF_A_TRACK: &str = r#"
   # A view also takes mirror, tick, size and vi, or a free camera:
@@ -59,7 +59,7 @@ impl Suite {
         };
         let text = format!(
             "# `gfxlens test` checks these views, and `gfxlens test --update` accepts them. Paths start at this file.\n\
-             version = {FORMAT_VERSION}\ninput = {input}\n{opened_with}goldens = \"goldens\"\nstore = {store}\n\n\
+             version = {SUITE_VERSION}\ninput = {input}\n{opened_with}goldens = \"goldens\"\nstore = {store}\n\n\
              views = [\n  {{ {view} }},{hints}\n]\n"
         );
         files.write(&path, text.as_bytes())?;

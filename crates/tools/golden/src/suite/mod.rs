@@ -1,5 +1,6 @@
 //! Which views to test, and where their goldens are.
 
+mod case;
 mod cases;
 mod coverage;
 mod fence;
@@ -13,7 +14,8 @@ use std::path::{Path, PathBuf};
 use gfxlens::{Files, InputSpec, Scene, ViewSet};
 use serde::Deserialize;
 
-pub(crate) use self::cases::{Case, Cases};
+pub(crate) use self::case::{Case, Role};
+pub(crate) use self::cases::Cases;
 use self::fence::Fence;
 pub(crate) use self::fence::ensure_no_link_leads_out;
 pub(crate) use self::spelling::in_suite_terms;
@@ -44,6 +46,18 @@ pub enum Store {
     Png,
 }
 
+/// What must stay the same for a view to pass.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Compare {
+    /// Its picture, for whoever removes hidden geometry on purpose.
+    Pixels,
+    /// Its picture, and all that the game could draw or drive on.
+    #[default]
+    All,
+}
+
 /// One element of `views`, which may stand for many.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
@@ -51,6 +65,7 @@ pub(crate) struct Entry {
     pub(crate) name: Option<String>,
     pub(crate) subject: Subject,
     pub(crate) store: Store,
+    pub(crate) compare: Compare,
 }
 
 #[derive(Clone, Debug)]
@@ -87,7 +102,16 @@ impl Suite {
     #[must_use]
     pub fn with_scene(mut self, name: &str, scene: Scene) -> Self {
         let (name, subject) = (Some(name.to_owned()), Subject::Scene(Box::new(scene)));
-        self.entries.push(Entry { line: 0, name, subject, store: Store::Png });
+        self.entries.push(Entry { line: 0, name, subject, store: Store::Png, compare: Compare::All });
+        self
+    }
+
+    /// Says what is compared in each view that it has so far, whatever its file says.
+    #[must_use]
+    pub fn comparing(mut self, compare: Compare) -> Self {
+        for entry in &mut self.entries {
+            entry.compare = compare;
+        }
         self
     }
 

@@ -1,10 +1,9 @@
 //! The right list comes first, with symbols and without, though every edit here moves all addresses too.
 
-use std::fs;
 use std::path::Path;
 
 use gfxlens_golden::{Cause, Finding, Outcome, Side, Status};
-use gfxlens_testkit::{Trial, decomp};
+use gfxlens_testkit::{Trial, copy_track, decomp};
 
 use crate::fixture::{COURSE, EVERY_VIEW, MANIFEST, Project, edited, line_of, updating, verdicts};
 
@@ -242,24 +241,10 @@ fn rdp_commands_are_compared_word_by_word() {
     assert_eq!(outcome.findings[0].summary, "the commands of the RDP stream changed");
 }
 
-/// Copies what one track needs.
-fn copy_sources(from: &Path, to: &Path) {
-    for path in fs::read_dir(from).unwrap().map(|entry| entry.unwrap().path()) {
-        let target = to.join(path.file_name().unwrap());
-        let is_shared =
-            path.extension().is_some_and(|it| ["h", "json", "yml", "s", "inc"].iter().any(|wanted| it == *wanted));
-        if path.is_dir() && !path.ends_with(".git") && !path.ends_with("tools") {
-            copy_sources(&path, &target);
-        } else if path.is_file() && (is_shared || from.ends_with("courses/toads_turnpike")) {
-            fs::create_dir_all(to).and_then(|()| fs::copy(&path, target)).unwrap();
-        }
-    }
-}
-
 fn in_the_decompilation(root: &Path) {
     const TRACK: &str = "toads_turnpike";
     let project = Project::new(&format!(r#"{{ input = "mk64", track = "{TRACK}", section = "1-4", facing = "all" }}"#));
-    copy_sources(root, &project.path("mk64"));
+    copy_track(root, TRACK, &project.path("mk64"));
     let accepted = project.update();
     assert!(accepted.is_success(), "{accepted}");
     let edits = [

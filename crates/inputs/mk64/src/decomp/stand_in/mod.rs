@@ -4,6 +4,7 @@
 //! Only exact arithmetic is used, so a stand-in has the same bytes everywhere.
 
 mod looks;
+mod mark;
 mod noise;
 mod patterns;
 mod shapes;
@@ -15,6 +16,7 @@ use gfxlens_c_source::texels::{FOUR_BIT_STEP, Format, Pixel, THREE_BIT_STEP};
 use gfxlens_gbi::memory::SegmentedAddr;
 
 use self::looks::Look;
+pub(super) use self::mark::mark;
 use self::patterns::Point;
 use self::survey::Survey;
 use super::symbols::SourceMap;

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use gfxlens_gbi::memory::SegmentedAddr;
 
-use super::{Fault, Machine};
+use super::{Fault, Machine, Placement};
 use crate::description::{ActorKind, Actors, Banner, ById, Place, Shadow};
-use crate::formats::{RestingSpawn, Spawn};
+use crate::formats::{Record, RestingSpawn, Spawn};
 use crate::script::routines::SPAWNERS;
 use crate::script::{Command, derive};
 
@@ -77,15 +77,17 @@ impl Machine<'_> {
     }
 
     pub(super) fn spawn_array(&mut self, actor: usize, at: SegmentedAddr) -> Result<(), Fault> {
-        let spawns = match self.loaded.track.spawns[actor].kind {
-            ActorKind::Jungle => self.array(at)?.into_iter().map(|RestingSpawn(spawn)| spawn).collect(),
-            _ => self.array(at)?,
+        let (spawns, size) = match self.loaded.track.spawns[actor].kind {
+            ActorKind::Jungle => {
+                (self.array(at)?.into_iter().map(|RestingSpawn(spawn)| spawn).collect(), RestingSpawn::SIZE)
+            }
+            _ => (self.array(at)?, Spawn::SIZE),
         };
         self.loaded.track.spawns[actor].at = Some(at.into());
-        self.spawn(actor, spawns)
+        self.spawn(Placement { actor, spawns, array: Some((at, size)) })
     }
 
-    pub(super) fn spawn(&mut self, actor: usize, mut spawns: Vec<Spawn>) -> Result<(), Fault> {
+    pub(super) fn spawn(&mut self, Placement { actor, mut spawns, array }: Placement) -> Result<(), Fault> {
         if self.loaded.spawns.len() == MAX_PLACEMENTS {
             return Err(Fault::Limit("4,096 placements"));
         }
@@ -97,7 +99,7 @@ impl Machine<'_> {
             self.reflect(&mut spawn.position);
         }
         self.effect = format!("{}: {}", self.loaded.track.spawns[actor].kind.plural(), spawns.len());
-        self.loaded.spawns.push((actor, spawns));
+        self.loaded.spawns.push(Placement { actor, spawns, array });
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use gfxlens_gbi::{self as gbi, COMMAND_SIZE, rdp};
 
 use super::{Fault, Machine, Origin, SectionTable};
 use crate::description::{Color, Directions, ModelView, Pass, Place, Step, Views, Words};
-use crate::formats::{PathPoint, SurfaceRecord, words};
+use crate::formats::{PathPoint, Record, SurfaceRecord, addresses_from, words};
 use crate::lists::{ListError, MICROCODE, check_list_start};
 use crate::script::MatrixKind;
 
@@ -140,14 +140,15 @@ impl Machine<'_> {
     pub(super) fn add_surface_map(&mut self, at: SegmentedAddr) -> Result<(), Fault> {
         let records: Vec<SurfaceRecord> = self.array(at)?;
         self.check_entries(records.iter().map(|record| record.list))?;
-        self.loaded.surfaces.extend(records);
+        self.loaded.surfaces.extend(records.into_iter().zip(addresses_from(at, SurfaceRecord::SIZE).map(Some)));
         self.loaded.track.surface_map = Some(at.into());
         Ok(())
     }
 
     pub(super) fn add_surface_list(&mut self, surface: u8, list: SegmentedAddr) -> Result<(), Fault> {
         self.loaded.track.surface_lists.push((self.list(list)?, surface));
-        self.loaded.surfaces.push(SurfaceRecord { list, surface, section: SurfaceRecord::NO_SECTION, flags: 0 });
+        let record = SurfaceRecord { list, surface, section: SurfaceRecord::NO_SECTION, flags: 0 };
+        self.loaded.surfaces.push((record, None));
         Ok(())
     }
 }

@@ -67,14 +67,23 @@ pub(crate) struct Loaded {
     /// Whether mirror mode is to change the other segments too.
     pub(crate) mirrors_rest: bool,
     pub(crate) paths: Vec<Vec<PathPoint>>,
-    /// Each array with its index into the track's `spawns`.
-    pub(crate) spawns: Vec<(usize, Vec<Spawn>)>,
+    pub(crate) spawns: Vec<Placement>,
     pub(crate) tables: SectionTables,
-    pub(crate) surfaces: Vec<SurfaceRecord>,
+    /// Each with its address, unless the script itself holds it.
+    pub(crate) surfaces: Vec<(SurfaceRecord, Option<SegmentedAddr>)>,
     pub(crate) notes: Vec<String>,
     pub(crate) trace: Vec<TraceStep>,
     /// Those read and those loaded, each time.
     pub(crate) bytes_handled: usize,
+}
+
+/// Some actors of one kind.
+pub(crate) struct Placement {
+    /// An index into the track's `spawns`.
+    pub(crate) actor: usize,
+    pub(crate) spawns: Vec<Spawn>,
+    /// Their array and the size of a record, unless the script itself places them.
+    pub(crate) array: Option<(SegmentedAddr, usize)>,
 }
 
 /// A command of a script, and what it did.
@@ -112,6 +121,12 @@ pub(crate) struct SectionTable {
 
 impl SectionTable {
     pub(crate) const ROW_SIZE: usize = 16;
+
+    /// Where the entry for a section is.
+    pub(crate) fn address_of(MasterList { table, section, direction, .. }: MasterList) -> SegmentedAddr {
+        let column = direction as usize * Self::ROW_SIZE / Direction::ALL.len();
+        table.plus(((usize::from(section) - 1) * Self::ROW_SIZE + column) as u32)
+    }
 
     /// The entry for a section that the table has.
     pub(crate) fn entry(&self, section: u8, direction: Direction) -> MasterList {
@@ -299,7 +314,10 @@ impl<'a> Machine<'a> {
                 drawing::add_views(&mut self.last_actor()?.near_views, first..=last, directions)?;
             }
             Command::Spawn { at } => self.spawn_array(self.last_actor_index()?, at)?,
-            Command::SpawnAt { xyz } => self.spawn(self.last_actor_index()?, vec![Spawn { position: xyz, id: 0 }])?,
+            Command::SpawnAt { xyz } => {
+                let spawns = vec![Spawn { position: xyz, id: 0 }];
+                self.spawn(Placement { actor: self.last_actor_index()?, spawns, array: None })?;
+            }
         }
         Ok(())
     }

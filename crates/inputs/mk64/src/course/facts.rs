@@ -1,0 +1,98 @@
+//! What the game reads of a track beside its lists.
+
+use gfxlens_gbi::memory::SegmentedAddr;
+use gfxlens_scene::contents::{Fact, Spot, Topic};
+
+use super::surface::{MeshPart, surface};
+use super::{Course, reflect};
+use crate::description::Color;
+use crate::formats::{PathPoint, Record, SurfaceRecord, addresses_from, point};
+use crate::script::Placement;
+
+/// A number among the settings of a fact.
+pub(crate) fn exactly(number: f32) -> i32 {
+    // Adding zero makes -0 into 0.
+    (number + 0.0).to_bits().cast_signed()
+}
+
+impl Course {
+    /// In the order in which the game has them.
+    pub(crate) fn unlisted_facts(&self) -> Vec<Fact> {
+        let mut facts: Vec<_> = self.mesh_parts.iter().map(|part| self.surface_fact(part)).collect();
+        facts.extend((0..self.paths.len()).map(|index| self.path_fact(index)));
+        facts.extend(self.placements.iter().map(|placement| self.spawn_fact(placement)));
+
+        let track = &self.track;
+        let in_this_mode = |position| reflect(position, self.mirror).into();
+        // A start that the track does not name is our guess, and follows from the rest.
+        if let Some(start) = track.start {
+            let spots = vec![Spot::point(in_this_mode(start.pos), start.yaw.into(), None)];
+            facts.push(Fact { spots, ..self.fact(Topic::Start, "start", "the start".to_owned(), Vec::new()) });
+        }
+        if let Some(banner) = track.banner {
+            let spots = vec![Spot::point(in_this_mode(banner.pos), 0, None)];
+            facts.push(Fact { spots, ..self.fact(Topic::Spawn, "banner", "the banner".to_owned(), Vec::new()) });
+        }
+        let sky = track.sky.map(|Color([red, green, blue])| i32::from_be_bytes([0, red, green, blue]));
+        facts.push(self.fact(Topic::Setting, "sky", "the colours of the sky".to_owned(), sky.into()));
+        for (key, distance) in [("near", track.near), ("far", track.far)] {
+            let text = format!("the {key} plane, at {distance}");
+            facts.push(self.fact(Topic::Setting, key, text, vec![exactly(distance)]));
+        }
+        for (key, steps) in [("opaque", &track.opaque), ("translucent", &track.translucent)] {
+            for step in steps.iter().filter(|step| step.depends_on_position()) {
+                let heights = [step.camera_below, step.kart_above].map(|height| height.map_or(-1, exactly));
+                let settings = vec![step.camera_outside.into(), heights[0], heights[1]];
+                facts.push(self.fact(Topic::Setting, key, format!("a condition in the {key} pass"), settings));
+            }
+        }
+        facts
+    }
+
+    /// One without a place. `key` is that of the description which gives it.
+    fn fact(&self, topic: Topic, key: &str, text: String, settings: Vec<i32>) -> Fact {
+        Fact { topic, text, settings, at: None, line: self.key_lines.get(key).cloned(), spots: vec![Spot::default()] }
+    }
+
+    fn surface_fact(&self, &MeshPart { record, at, ref faces }: &MeshPart) -> Fact {
+        let text = match record.section {
+            SurfaceRecord::NO_SECTION => format!("{} in no section", surface(record.surface)),
+            section => format!("{} in section {section}", surface(record.surface)),
+        };
+        // These two have done their work once the faces are chosen.
+        let flags = record.flags & !(SurfaceRecord::NO_FLOORS | SurfaceRecord::NO_WALLS);
+        let text = if flags == 0 { text } else { format!("{text}, with flags {flags:#06X}") };
+        let settings = vec![record.surface.into(), record.section.into(), flags.into()];
+        let spots = self.mesh.faces[faces.clone()].iter().map(|face| Spot {
+            corners: face.corners.map(Into::into),
+            detail: face.flag.into(),
+            at: Some(face.command),
+        });
+        Fact { at, spots: spots.collect(), ..self.fact(Topic::Surface, "surface_lists", text, settings) }
+    }
+
+    fn path_fact(&self, index: usize) -> Fact {
+        let at = self.track.paths.get(index).and_then(|path| path.address);
+        let points = self.paths[index].iter().zip(records_in(at.map(|at| (at, PathPoint::SIZE))));
+        let spots = points.map(|(point, at)| Spot::point(point.place().into(), point.section.into(), at));
+        let fact = self.fact(Topic::Path, "paths", format!("driving line {}", index + 1), vec![index as i32]);
+        Fact { at, spots: spots.collect(), ..fact }
+    }
+
+    fn spawn_fact(&self, &Placement { actor, ref spawns, array }: &Placement) -> Fact {
+        let actors = &self.track.spawns[actor];
+        let shadow_range = actors.shadow.as_ref().map_or(0.0, |shadow| shadow.range);
+        let settings = vec![actors.kind as i32, actors.yaw.into(), exactly(actors.range), exactly(shadow_range)];
+        let spawns = spawns.iter().zip(records_in(array)).filter(|(spawn, _)| actors.lists.get(spawn.id).is_some());
+        let spots = spawns.map(|(spawn, at)| Spot::point(point(spawn.position).into(), spawn.id.into(), at));
+        let key = if array.is_some() { "spawns" } else { "fixed" };
+        let fact = self.fact(Topic::Spawn, key, format!("the {}", actors.kind.plural()), settings);
+        Fact { spots: spots.collect(), ..fact }
+    }
+}
+
+/// The address of each record, or without an array `None` for ever.
+fn records_in(array: Option<(SegmentedAddr, usize)>) -> impl Iterator<Item = Option<SegmentedAddr>> {
+    let addresses = array.into_iter().flat_map(|(first, size)| addresses_from(first, size));
+    addresses.map(Some).chain(std::iter::repeat(None))
+}

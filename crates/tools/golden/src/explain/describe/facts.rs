@@ -1,0 +1,170 @@
+//! What differs beside the lists: surfaces, paths, spawns, the start and the settings.
+
+use std::ops::Range;
+
+use gfxlens_scene::contents::{Fact, Spot, Topic};
+use gfxlens_scene::text::counted;
+use glam::Vec3;
+
+use crate::explain::clue::{Clue, MAX_EXCERPTS, MAX_MARKS, Mark, Standing};
+use crate::explain::hunks::Hunks;
+use crate::explain::live::Live;
+use crate::explain::outline::{Outline, SpotHashes};
+use crate::{Cause, Excerpt, Place, Side};
+
+/// The spots of one topic on a side that is at hand, each with its fact.
+struct Spots<'a> {
+    live: &'a Live,
+    side: Side,
+    all: Vec<(&'a Fact, &'a Spot)>,
+}
+
+impl<'a> Spots<'a> {
+    fn of(live: &'a Live, side: Side, topic: Topic) -> Self {
+        let facts = live.inventory.contents.facts.iter().filter(|fact| fact.topic == topic);
+        Self { live, side, all: facts.flat_map(|fact| fact.spots.iter().map(move |spot| (fact, spot))).collect() }
+    }
+
+    fn place_of_fact(&self, index: usize) -> Place {
+        match self.all[index].0 {
+            &Fact { at: Some(address), .. } => self.live.place(address),
+            Fact { line, .. } => Place { address: Default::default(), source: line.as_deref().cloned() },
+        }
+    }
+
+    fn place(&self, index: usize) -> Place {
+        self.all[index].1.at.map_or_else(|| self.place_of_fact(index), |address| self.live.place(address))
+    }
+
+    fn quote_fact(&self, index: usize) -> Excerpt {
+        self.live.excerpt(self.place_of_fact(index), &self.all[index].0.text)
+    }
+
+    fn quote(&self, indices: Range<usize>) -> impl Iterator<Item = Excerpt> {
+        indices.take(MAX_EXCERPTS).map(|index| {
+            let (fact, &Spot { corners, detail, .. }) = self.all[index];
+            let point = corners[0];
+            let text = match fact.topic {
+                Topic::Surface => format!("{corners:?}, with flag {detail}"),
+                Topic::Path => format!("{point:?} in section {detail}"),
+                Topic::Spawn => format!("{point:?}, with id {detail}"),
+                Topic::Start => format!("{point:?}, with yaw {detail:#06X}"),
+                Topic::Setting => fact.text.clone(),
+            };
+            self.live.excerpt(self.place(index), text)
+        })
+    }
+
+    fn marks(&self, indices: impl Iterator<Item = usize>) -> impl Iterator<Item = Mark> {
+        let spots = indices.map(|index| self.all[index]).filter(|(fact, _)| fact.topic != Topic::Setting);
+        spots.take(MAX_MARKS).map(|(_, spot)| Mark::triangle(self.side, spot.corners.map(Vec3::from)))
+    }
+}
+
+struct Versions<'a> {
+    topic: Topic,
+    past: Option<Spots<'a>>,
+    present: Spots<'a>,
+}
+
+pub(super) fn differences(old: &Outline, past: Option<&Live>, present: &Live) -> Vec<Clue> {
+    let mut clues = Vec::new();
+    for topic in Topic::ALL {
+        let [old, new] = [old, &present.outline]
+            .map(|outline| outline.spots.iter().copied().filter(|spot| spot.topic == topic).collect::<Vec<_>>());
+        if old != new {
+            let past = past.map(|past| Spots::of(past, Side::Expected, topic));
+            clues.extend(Versions { topic, past, present: Spots::of(present, Side::Actual, topic) }.clues(&old, &new));
+        }
+    }
+    clues
+}
+
+impl Versions<'_> {
+    fn clues(&self, old: &[SpotHashes], new: &[SpotHashes]) -> Vec<Clue> {
+        let [old_spots, new_spots] = [old, new].map(|spots| spots.iter().map(|it| it.spot).collect::<Vec<_>>());
+        let mut hunks = Hunks::between(&old_spots, &new_spots);
+        hunks.common.retain(|&(then, now)| old[then].settings != new[now].settings);
+        let fact = |&(_, now): &(usize, usize)| std::ptr::from_ref(self.present.all[now].0);
+        let mut clues: Vec<_> = hunks.common.chunk_by(|a, b| fact(a) == fact(b)).map(|it| self.settings(it)).collect();
+        match self.topic {
+            // One vertex is in many triangles, of any records.
+            Topic::Surface if !hunks.differing.is_empty() => clues.push(self.spots(&hunks.differing)),
+            _ => clues.extend(hunks.differing.chunks(1).map(|hunk| self.spots(hunk))),
+        }
+        clues
+    }
+
+    /// One that is known by its topic and by a new spot.
+    fn clue(&self, summary: String, index: usize, list: Option<Place>) -> Clue {
+        let cause = match self.topic {
+            Topic::Surface => Cause::Surface,
+            Topic::Path => Cause::Path,
+            Topic::Spawn => Cause::Spawn,
+            Topic::Start => Cause::Start,
+            Topic::Setting => Cause::Frame,
+        };
+        let list = list.filter(|place| place.source.is_some() || place.address != Default::default());
+        Clue { tag: format!("spot {index}"), list, ..Clue::new(cause, summary) }
+    }
+
+    /// `pairs` are the spots of one fact.
+    fn settings(&self, pairs: &[(usize, usize)]) -> Clue {
+        let (present, (then, now)) = (&self.present, pairs[0]);
+        let text = &present.all[now].0.text;
+        let summary = match self.topic {
+            Topic::Surface => format!("the surface of {} is now {text}", counted(pairs.len(), "triangle")),
+            Topic::Setting => format!("a setting changed: {text}"),
+            _ => format!("the settings of {text} changed"),
+        };
+        let mut clue = self.clue(summary, now, Some(present.place_of_fact(now)));
+        clue.excerpts.extend(self.past.iter().map(|past| past.quote_fact(then)));
+        clue.excerpts.push(present.quote_fact(now));
+        clue.focus.marks.extend(present.marks(pairs.iter().map(|&(_, now)| now)));
+        clue
+    }
+
+    fn spots(&self, hunks: &[(Range<usize>, Range<usize>)]) -> Clue {
+        let (present, (then, now)) = (&self.present, hunks[0].clone());
+        let (lost, gained) = hunks.iter().fold((0, 0), |sums, (then, now)| (sums.0 + then.len(), sums.1 + now.len()));
+        // What is only lost is told by what follows it, or else by what is last.
+        let nearest = present.all.len().checked_sub(1).map(|last| now.start.min(last));
+        let known = match &self.past {
+            Some(past) if now.is_empty() => Some(past.all[then.start].0),
+            _ => nearest.map(|index| present.all[index].0),
+        };
+        let (subject, noun) = match (self.topic, known) {
+            (Topic::Surface, _) => ("the surface mesh", "triangle"),
+            (Topic::Start, _) => ("the start", "place"),
+            (Topic::Setting, _) => ("the settings", "condition"),
+            (Topic::Path, known) => (known.map_or("the driving line", |fact| &fact.text), "point"),
+            (Topic::Spawn, Some(fact)) if self.past.is_some() || !now.is_empty() => (&*fact.text, "place"),
+            (Topic::Spawn, _) => ("the actors", "place"),
+        };
+        let extent = match (lost, gained) {
+            (lost, 0) => format!("{} lost", counted(lost, noun)),
+            (0, gained) => format!("{} gained", counted(gained, noun)),
+            _ if lost == gained => format!("{} edited", counted(gained, noun)),
+            _ => format!("{} in place of {lost}", counted(gained, noun)),
+        };
+        let mut clue =
+            self.clue(format!("{subject} changed: {extent}"), now.start, nearest.map(|it| present.place(it)));
+
+        if self.topic == Topic::Surface {
+            clue.standing = Standing::Mesh;
+            clue.excerpts.extend(self.past.iter().filter(|_| !then.is_empty()).map(|past| past.quote_fact(then.start)));
+            clue.excerpts.extend((!now.is_empty()).then(|| present.quote_fact(now.start)));
+        }
+        clue.excerpts.extend(self.past.iter().flat_map(|past| past.quote(then.clone())));
+        clue.excerpts.extend(present.quote(now.clone()));
+        clue.focus.marks.extend(present.marks(hunks.iter().flat_map(|(_, now)| now.clone())));
+        if let Some(past) = &self.past {
+            clue.focus.marks.extend(past.marks(hunks.iter().flat_map(|(then, _)| then.clone())));
+        } else if let Some(index) = nearest.filter(|_| now.is_empty()) {
+            let place = if self.topic == Topic::Surface { present.place_of_fact(index) } else { present.place(index) };
+            clue.excerpts.push(present.live.excerpt(place, "what is lost was next to this"));
+            clue.focus.marks.extend(present.marks(index.saturating_sub(1)..index + 1));
+        }
+        clue
+    }
+}

@@ -1,0 +1,34 @@
+//! Where two sequences differ.
+
+use std::hash::Hash;
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+
+/// Two huge sequences with nothing in common take quadratic time to align. After this long, a coarser answer will do.
+const TIME_LIMIT: Duration = Duration::from_secs(2);
+
+#[derive(Default)]
+pub(super) struct Hunks {
+    /// The index of each common item in the old sequence, and in the new one.
+    pub(super) common: Vec<(usize, usize)>,
+    /// The stretches between those. One of each pair may be empty.
+    pub(super) differing: Vec<(Range<usize>, Range<usize>)>,
+}
+
+impl Hunks {
+    pub(super) fn between<T: Hash + Eq>(old: &[T], new: &[T]) -> Self {
+        let (mut hunks, mut next) = (Self::default(), (0, 0));
+        let operations = capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(Instant::now() + TIME_LIMIT));
+        let equal = operations.iter().map(|operation| operation.as_tag_tuple()).filter(|it| it.0 == DiffTag::Equal);
+        for (_, then, now) in equal.chain([(DiffTag::Equal, old.len()..old.len(), new.len()..new.len())]) {
+            if (then.start, now.start) != next {
+                hunks.differing.push((next.0..then.start, next.1..now.start));
+            }
+            next = (then.end, now.end);
+            hunks.common.extend(then.zip(now));
+        }
+        hunks
+    }
+}

@@ -1,0 +1,269 @@
+//! The state that can affect a primitive.
+
+use gfxlens_gbi::combiner::Source as Input;
+use gfxlens_gbi::other_mode::{self as mode, AlphaCompare, BlendColor, BlendFactor, CycleType};
+use gfxlens_gbi::rdp::{self, Tile, TileRegion};
+use gfxlens_gbi::{Combiner, Command, GeometryMode};
+use gfxlens_scene::recording::{Cause, Position, Primitive, Register, RspSetting, Sampled, Shape, State};
+
+use super::aspect::Source;
+use super::loading::{AT_LOADING, Corner, Loading};
+use super::texels::Texels;
+use super::{Aspect, AspectSet, Inventory, hash_of};
+
+/// The aspects of a primitive's first tile, and those that stand for all its others together.
+const OF_TILES: [[Aspect; 4]; 2] = [
+    [Aspect::Tile, Aspect::TileSize, Aspect::Texels, Aspect::Palette],
+    [Aspect::FurtherTiles, Aspect::FurtherTileSizes, Aspect::FurtherTexels, Aspect::FurtherPalettes],
+];
+
+/// The value of each aspect that can affect a primitive, and the command that set it.
+#[derive(Clone)]
+pub(crate) struct Material {
+    pub(crate) used: AspectSet,
+    pub(crate) values: [u64; Aspect::COUNT],
+    pub(crate) setters: [Option<Position>; Aspect::COUNT],
+    /// The values, less any bits that do nothing in this mode.
+    pub(super) effects: [u64; Aspect::COUNT],
+    /// The bits of a [corner](Corner::bytes) that count.
+    pub(super) corner_mask: u128,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        let zeroes = [0; Aspect::COUNT];
+        Self { used: AspectSet(0), values: zeroes, setters: [None; Aspect::COUNT], effects: zeroes, corner_mask: 0 }
+    }
+}
+
+/// Which parts of the pipeline have a hand in a primitive's pixels.
+struct Uses {
+    /// The RSP sets it up from vertices.
+    vertices: bool,
+    combiner: bool,
+    /// The combiner reads a texel, even if the primitive has no coordinates for it.
+    texels: bool,
+    coordinates: bool,
+    shade_color: bool,
+    shade_alpha: bool,
+    depth: bool,
+}
+
+impl Uses {
+    fn of(primitive: Primitive, state: &State) -> Self {
+        let modes = state.other_mode;
+        let texels = state.combiner.unwrap_or_default().texels_read(modes).contains(&true);
+        let shade_color = state.reads(Input::Shade);
+        Self {
+            vertices: primitive.shape == Shape::Triangles,
+            combiner: modes.combines(),
+            texels,
+            coordinates: texels && primitive.texture.is_some(),
+            shade_color,
+            shade_alpha: shade_color || modes.blender_cycles().any(|cycle| cycle.a == BlendFactor::ShadeAlpha),
+            depth: modes.uses_depth(),
+        }
+    }
+
+    /// For the aspects that are a field, some flags or a register, and act when a primitive is drawn.
+    fn plain(&self, aspect: Aspect, state: &State) -> bool {
+        let modes = state.other_mode;
+        let mixes = |color| modes.blender_cycles().any(|cycle| cycle.mixes(color));
+        match aspect {
+            Aspect::CycleType | Aspect::RenderMode | Aspect::AlphaCompare | Aspect::Scissor => true,
+            Aspect::Combiner | Aspect::ColorDither | Aspect::AlphaDither | Aspect::ChromaKey => self.combiner,
+            Aspect::Culling | Aspect::Clipping => self.vertices,
+            Aspect::Shade | Aspect::Smooth => self.vertices && self.shade_alpha,
+            Aspect::DepthBuffer => self.vertices && self.depth,
+            Aspect::DepthSource => self.depth,
+            Aspect::PrimitiveDepth => self.depth && modes.has(mode::DEPTH_SOURCE),
+            Aspect::TextureLut | Aspect::TextureFilter | Aspect::TextureConvert | Aspect::TextureLod => self.texels,
+            Aspect::TexturePerspective | Aspect::TextureDetail => self.texels || state.reads(Input::LodFraction),
+            // It holds the least level of detail too.
+            Aspect::PrimitiveColor => state.reads(Input::Primitive) || self.texels && modes.has(mode::TEXTURE_DETAIL),
+            Aspect::EnvironmentColor => state.reads(Input::Environment),
+            Aspect::FogColor => {
+                mixes(BlendColor::Fog) || modes.blender_cycles().any(|cycle| cycle.a == BlendFactor::FogAlpha)
+            }
+            Aspect::BlendColor => mixes(BlendColor::Blend) || modes.alpha_compare() == AlphaCompare::Threshold,
+            Aspect::FillColor => modes.cycle_type() == CycleType::Fill,
+            Aspect::Convert => {
+                state.reads(Input::Convert) || self.texels && modes.get(mode::TEXTURE_CONVERT) != mode::FILTER_ONLY
+            }
+            Aspect::KeyRed | Aspect::KeyGreenBlue => state.reads(Input::Key) || modes.has(mode::CHROMA_KEY),
+            _ => false,
+        }
+    }
+
+    fn at_loading(&self, aspect: Aspect, loading: &Loading) -> bool {
+        let has = |aspect| loading.get(aspect).0 != 0;
+        match aspect {
+            Aspect::Lighting => self.shade_color || self.coordinates && has(Aspect::Generation),
+            Aspect::Lights => has(Aspect::Lighting) && self.at_loading(Aspect::Lighting, loading),
+            Aspect::Generation => self.coordinates && has(Aspect::Lighting),
+            Aspect::TextureScale => self.coordinates,
+            Aspect::Fog => self.shade_alpha,
+            Aspect::FogRange => self.shade_alpha && has(Aspect::Fog),
+            _ => true,
+        }
+    }
+
+    fn corner_mask(&self, loading: &Loading) -> u128 {
+        let has = |aspect| loading.get(aspect).0 != 0;
+        let is_generated =
+            has(Aspect::Lighting) && loading.get(Aspect::Generation).0 as u32 & GeometryMode::TEXTURE_GEN.0 != 0;
+        let parts = [
+            (Corner::POSITION, true),
+            (Corner::TEXTURE_COORDINATES, self.coordinates && !is_generated),
+            (Corner::COLOR, self.shade_color || self.coordinates && is_generated),
+            (Corner::ALPHA, self.shade_alpha && !has(Aspect::Fog)),
+        ];
+        parts.into_iter().filter(|&(_, counts)| counts).map(|(bits, _)| bits).sum()
+    }
+}
+
+impl Material {
+    /// All but the aspects that need more than the state. `loadings` are those of a triangle's corners.
+    pub(super) fn read(
+        inventory: &Inventory,
+        (primitive, state): (Primitive, &State),
+        loadings: Option<[&Loading; 3]>,
+        texels: &mut Texels,
+    ) -> Self {
+        let (mut material, uses) = (Self::default(), Uses::of(primitive, state));
+        for &aspect in Aspect::ALL.iter().filter(|&&aspect| uses.plain(aspect, state)) {
+            material.read_plain(aspect, state);
+        }
+        if state.other_mode.cycle_type() == CycleType::One {
+            material.drop_idle_cycles(state);
+        }
+        if uses.texels {
+            material.read_textures(inventory, primitive, state, texels);
+        }
+        match loadings {
+            Some(loadings) => material.read_loadings(loadings, &uses),
+            None => material.corner_mask = u128::MAX,
+        }
+        material
+    }
+
+    pub(super) fn set(&mut self, aspect: Aspect, value: u64, setter: Option<Position>) {
+        self.used.insert(aspect);
+        (self.values[aspect as usize], self.effects[aspect as usize]) = (value, value);
+        self.setters[aspect as usize] = setter;
+    }
+
+    /// Makes an aspect stand for one more value.
+    pub(super) fn add(&mut self, aspect: Aspect, value: u64, setter: Option<Position>) {
+        match self.values[aspect as usize] {
+            0 => self.set(aspect, value, setter),
+            earlier => self.set(aspect, hash_of([earlier, value]), self.setters[aspect as usize]),
+        }
+    }
+
+    fn read_plain(&mut self, aspect: Aspect, state: &State) {
+        let (value, setter) = match aspect.source() {
+            Source::Mode(field) => (state.other_mode.get(field).into(), state.mode_setter(field)),
+            Source::Flags(flags) => {
+                let value = state.geometry_mode.0 & flags.0;
+                // Of the two flags for culling, one that is on says more. The back's is the usual one.
+                let telling = match (aspect, value) {
+                    (Aspect::Culling, 0) => GeometryMode::CULL_BACK,
+                    (Aspect::Culling, _) => GeometryMode(value),
+                    _ => flags,
+                };
+                (value.into(), state.geometry_setter(telling))
+            }
+            Source::Register(register) => {
+                let set = state.register(register);
+                (set.map_or(0, |set| set.value.encode()), set.map(|set| set.by))
+            }
+            Source::Derived => return,
+        };
+        self.set(aspect, value, position(setter));
+    }
+
+    /// 1-cycle mode runs the combiner's second setting and the blender's first.
+    fn drop_idle_cycles(&mut self, state: &State) {
+        let running = state.combiner.unwrap_or_default().cycle(1);
+        self.effects[Aspect::Combiner as usize] = Combiner::new([running; 2]).0;
+        let idle = [mode::BLEND_P, mode::BLEND_A, mode::BLEND_M, mode::BLEND_B].map(|fields| fields[1]);
+        let modes = idle.into_iter().fold(state.other_mode, |modes, field| modes.with(field, 0));
+        self.effects[Aspect::RenderMode as usize] = modes.get(mode::RENDER_MODE).into();
+    }
+
+    fn read_textures(&mut self, inventory: &Inventory, mut primitive: Primitive, state: &State, texels: &mut Texels) {
+        if primitive.shape == Shape::Triangles {
+            let texture = state.rsp_setting(RspSetting::Texture);
+            let levels = primitive.texture.map_or(0, |(_, levels)| 1 + u64::from(levels));
+            self.set(Aspect::Texturing, levels, position(texture.map(|set| set.by)));
+            // With texturing off, the RDP still samples the tile, at one point.
+            if let (None, Some(Command::Texture { tile, level, .. })) =
+                (primitive.texture, texture.map(|set| set.value))
+            {
+                primitive.texture = Some((tile, level));
+            }
+        }
+        primitive.texture.get_or_insert_default();
+        for (order, index) in state.tiles_sampled(primitive).enumerate() {
+            let [tile, size, texture, palette] = OF_TILES[order.min(1)];
+            let Some(sampled) = state.textures.sampled(index) else {
+                self.add(tile, 0, None);
+                continue;
+            };
+            self.add(tile, placeless_tile(&sampled), Some(sampled.tile.by.position));
+            let region = state.textures.sizes[usize::from(index)];
+            let bounds = effective_bounds(region.map(|set| set.value).unwrap_or_default(), &sampled);
+            self.add(size, bounds, position(region.map(|set| set.by)));
+            let (of_texels, of_colors) =
+                texels.hashes(&sampled, state.has(mode::PALETTE), inventory.recording.scene.rdram());
+            self.add(texture, of_texels, position(state.textures.texels_of(&sampled).map(|load| load.image.by)));
+            if let Some(colors) = of_colors {
+                self.add(palette, colors, position(state.palette_of(&sampled).map(|load| load.image.by)));
+            }
+        }
+    }
+
+    fn read_loadings(&mut self, loadings: [&Loading; 3], uses: &Uses) {
+        for (index, aspect) in AT_LOADING.into_iter().enumerate() {
+            if loadings.iter().any(|loading| uses.at_loading(aspect, loading)) {
+                let [(a, _), (b, _), (c, setter)] = loadings.map(|loading| loading.0[index]);
+                self.set(aspect, if a == b && b == c { a } else { hash_of([a, b, c]) }, setter);
+            }
+        }
+        self.corner_mask = loadings.iter().fold(0, |mask, loading| mask | uses.corner_mask(loading));
+    }
+
+    /// Images go by the order in which the frame first draws to them, as `number_of` gives it.
+    pub(super) fn read_images(&mut self, state: &State, mut number_of: impl FnMut(u32) -> u64) {
+        if let Some(set) = state.register(Register::ColorImage)
+            && let rdp::Command::SetColorImage { image } = set.value
+        {
+            let layout = u64::from(image.width) << 8 | (image.format as u64) << 4 | image.size as u64;
+            self.set(Aspect::ColorImage, number_of(image.address.0) << 32 | layout, Some(set.by.position));
+        }
+        if state.other_mode.uses_depth()
+            && let Some(set) = state.register(Register::DepthImage)
+            && let rdp::Command::SetDepthImage { address } = set.value
+        {
+            self.set(Aspect::DepthImage, number_of(address.0), Some(set.by.position));
+        }
+    }
+}
+
+fn position(cause: Option<Cause>) -> Option<Position> {
+    cause.map(|cause| cause.position)
+}
+
+/// A tile's descriptor without what only says where its texels and its palette lie.
+fn placeless_tile(sampled: &Sampled) -> u64 {
+    rdp::Command::SetTile { index: 0, tile: Tile { line: 0, address: 0, palette: 0, ..sampled.tile.value } }.encode()
+}
+
+/// A tile's size without the far end of an axis that wraps.
+fn effective_bounds(region: TileRegion, sampled: &Sampled) -> u64 {
+    let Tile { s, t, .. } = sampled.tile.value;
+    let s_high = if s.clamps() { region.s_high } else { 0 };
+    let t_high = if t.clamps() { region.t_high } else { 0 };
+    rdp::Command::SetTileSize { region: TileRegion { tile: 0, s_high, t_high, ..region } }.encode()
+}
