@@ -29,7 +29,8 @@ fn a_suite_goes_from_init_to_a_failure_and_back() {
 
     sandbox.write("frame.rdram", filling(0xF801_07C1));
     let expected = "changed frame: 32 pixels changed, from 1,0 to 7,7\n\n\
-        cause 1: the commands of the list at 0x00000000 changed\n  in 1 view: frame\n\n1 view: 1 changed\n";
+        cause 1: the list at 0x00000000 sets another fill colour\n  \
+         + 0x00000018: gsDPSetFillColor(0xF80107C1), in place of gsDPSetFillColor(0xF801F801)\n  in 1 view: frame\n\n1 view: 1 changed\n";
     assert_eq!(sandbox.run("test ci/pictures.toml --report out --junit out/junit.xml", 1).stdout, expected);
     assert_eq!(sandbox.files("out"), ["gfxlens-pictures", "index.html", "junit.xml"]);
     let outcome: Value = serde_json::from_str(&sandbox.run("test ci/pictures.toml --json", 1).stdout).unwrap();

@@ -196,7 +196,7 @@ fn the_tools_give_file_and_line() {
     assert!(sandbox.run("lint edited.c --list sea_mesh", 1).stdout.contains(&finding));
 
     sandbox.run("test --init model.c -D SEA_ALPHA=255 --backdrop 000000 --update", 0);
-    assert!(sandbox.run("test", 0).stdout.contains("4 passed"));
+    assert!(sandbox.run("test", 0).stdout.contains("5 passed"));
     sandbox.write("model.c", LIGHTHOUSE.replace("150\n", "100\n"));
     sandbox.run("test", 0);
     sandbox.write("model.c", LIGHTHOUSE.replace("255, 230, 110", "110, 230, 255"));

@@ -11,14 +11,30 @@ fn released() -> Sandbox {
 }
 
 #[test]
-fn its_suite_passes_and_an_update_keeps_its_goldens() {
+fn its_suite_passes_and_an_update_keeps_its_pictures() {
     let sandbox = released();
-    let goldens = || ["gfxlens.hashes", "small%20one.png"].map(|name| sandbox.read(&format!("goldens/{name}")));
-    let before = goldens();
-    for command in ["test", "test --update --prune", "test"] {
-        assert_eq!(sandbox.run(command, 0).stdout, "36 views: 36 passed\n");
+    let (hashes, png) = (sandbox.text("goldens/gfxlens.hashes"), sandbox.read("goldens/small%20one.png"));
+    let before = sandbox.run("test", 0);
+    assert!(before.stdout == "36 views: 36 passed\n" && before.stderr.contains("only their pixels"));
+    // The model gains its view from below.
+    assert_eq!(sandbox.run("test --update --prune", 0).stdout, "37 views: 36 passed, 1 created\n");
+    let after = sandbox.run("test", 0);
+    assert!(after.stdout == "37 views: 37 passed\n" && !after.stderr.contains("only their pixels"));
+
+    let updated = sandbox.text("goldens/gfxlens.hashes");
+    for line in hashes.lines().skip(2) {
+        assert!(updated.contains(line.split(" png:").next().unwrap()), "{line}");
     }
-    assert!(goldens() == before);
+    assert!(updated.starts_with("gfxlens-hashes 2") && sandbox.read("goldens/small%20one.png") == png);
+}
+
+#[test]
+fn a_filtered_update_leaves_the_other_views_their_causes() {
+    let sandbox = released();
+    sandbox.run("test --update -f lighthouse", 0);
+    sandbox.run("test", 0);
+    sandbox.edit("causeway/track.c", "248, 224, 168", "248, 24, 168");
+    assert!(sandbox.run("test", 1).stdout.contains("cause 1: vertices of pyramid"));
 }
 
 #[test]

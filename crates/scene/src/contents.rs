@@ -14,6 +14,8 @@ pub struct Contents {
     pub scene: Scene,
     /// One word for what picked its lists, such as the section and the direction `7N`.
     pub selection: String,
+    /// Whether it goes on to draw all again as mirror mode does, because that picks other lists.
+    pub has_mirrored_copy: bool,
     /// What order and repetition mean in it.
     pub arrangement: Arrangement,
     /// Whether its lists are ones that the level's usual frame leaves out.
@@ -31,7 +33,17 @@ pub struct Contents {
 impl From<Scene> for Contents {
     fn from(scene: Scene) -> Self {
         let (selection, arrangement, calls, motions, described, facts) = Default::default();
-        Self { scene, selection, arrangement, is_apart: false, calls, motions, described, facts }
+        Self {
+            scene,
+            selection,
+            arrangement,
+            has_mirrored_copy: false,
+            is_apart: false,
+            calls,
+            motions,
+            described,
+            facts,
+        }
     }
 }
 

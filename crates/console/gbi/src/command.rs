@@ -134,6 +134,11 @@ impl Command {
         }
     }
 
+    /// Whether it is `G_BRANCH_Z` or `G_BRANCH_W`.
+    pub const fn branches_by_depth(&self) -> bool {
+        matches!(self, Self::BranchIfDepth { .. } | Self::BranchIfW { .. })
+    }
+
     /// Whether the command after it never runs.
     pub const fn ends_list(&self) -> bool {
         matches!(self, Self::End | Self::Branch { .. })

@@ -56,6 +56,10 @@ impl Source {
         })
     }
 
+    pub(crate) fn branches_by_depth(&self) -> bool {
+        self.lists.iter().flat_map(|list| self.commands_of(list)).any(|command| command.branches_by_depth())
+    }
+
     /// Whether a list that draws nothing prepares for drawing, as opposed to cleaning up after it.
     pub(crate) fn is_material(&self, list: &List) -> bool {
         let turns_off = |command| matches!(command, Command::Texture { on: false, .. });

@@ -174,10 +174,15 @@ impl Level for Model {
         Ok(in_loose_parts(scene.clone()))
     }
 
-    /// The copies with other materials, which no usual view draws.
+    /// What no usual view draws: the copies with other materials, and lists that draw only beyond a branch by depth.
     fn rest(&self) -> Result<Contents, Error> {
         let mut stage = self.stage()?;
-        let parts = self.parts_among(&mut stage, self.source.uncalled().filter(|list| list.is_override()))?;
+        let mut parts = self.parts_among(&mut stage, self.source.uncalled().filter(|list| list.is_override()))?;
+        if self.source.branches_by_depth() {
+            for list in self.source.uncalled().take(MAX_UNCALLED) {
+                parts.extend(Some(stage.survey(vec![list.address])?).filter(|part| part.branches && !part.draws));
+            }
+        }
         let mut contents = in_loose_parts(self.frame(stage, &parts, &parts, &ViewSpec::default())?);
         contents.is_apart = true;
         Ok(contents)

@@ -30,6 +30,8 @@ pub struct Part {
     pub order: Order,
     /// Whether it draws anything. A list that fails may be one that would, and is left for the interpreter to report.
     pub draws: bool,
+    /// Whether it has a branch by depth, of which only one way was taken.
+    pub branches: bool,
     /// Whether it draws before it sets a combiner.
     pub lacks_material: bool,
     /// The first triangle that has a fog render mode after a list has cleared `G_FOG`, and so is all fog.
@@ -77,9 +79,10 @@ struct Evidence {
 impl Part {
     pub(super) fn of(lists: Vec<SegmentedAddr>, recording: &Recording, overrides: &Overrides) -> Self {
         let (mut evidence, mut samples, mut triangles) = (Evidence::default(), Vec::new(), Vec::new());
-        let (mut has_texture, mut has_rectangles, mut lost_in_fog) = (false, false, None);
+        let (mut has_texture, mut has_rectangles, mut branches, mut lost_in_fog) = (false, false, false, None);
         recording.replay(|event, state| match event {
-            Event::Command(step, _) => {
+            Event::Command(step, command) => {
+                branches |= command.branches_by_depth();
                 let loaded = &recording.log.vertices[indices(&step.vertices)];
                 samples.extend(loaded.iter().map(|vertex| {
                     Sample::new(recording.place(vertex).as_vec3(), recording.read_vertex(vertex).color, state)
@@ -108,7 +111,16 @@ impl Part {
             _ => Order::Blended,
         };
         let draws = !triangles.is_empty() || has_rectangles || recording.run.error().is_some();
-        Self { lists, state, triangles, order, draws, lacks_material: evidence.without_combiner > 0, lost_in_fog }
+        Self {
+            lists,
+            state,
+            triangles,
+            order,
+            draws,
+            branches,
+            lacks_material: evidence.without_combiner > 0,
+            lost_in_fog,
+        }
     }
 
     /// The least and the greatest coordinates, unless it has no triangles.

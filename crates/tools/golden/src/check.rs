@@ -96,6 +96,12 @@ impl<'a> Checker<'a> {
         let needs_cause = matches!(status, Status::Changed | Status::Unseen);
         let mut live = inventory.filter(|_| self.update || needs_cause).map(|it| Live::new(it, Side::Actual));
         if let Some(live) = live.as_mut().filter(|_| needs_cause) {
+            if !self.update
+                && record.contents == contents
+                && self.has_only_moved(renderer, case, live, picture.as_ref())?
+            {
+                return Ok((ViewOutcome::of_case(case, Status::Passed), checked));
+            }
             checked.evidence = self.explain(renderer, case, live, picture.as_ref())?;
         }
         if let Some(Picture { image, .. }) =
@@ -129,6 +135,22 @@ impl<'a> Checker<'a> {
             expected => expected?,
         };
         Ok(Picture { scene, image, expected })
+    }
+
+    /// Whether the view has its golden's pixels once its loose parts are in the order that they had.
+    fn has_only_moved(
+        &self,
+        renderer: &Renderer,
+        case: &Case,
+        live: &Live,
+        picture: Option<&Picture>,
+    ) -> Result<bool, Error> {
+        let reordered = || {
+            let outline = self.goldens.manifest().outline(&case.key, self.goldens.record(&case.key).contents?)?;
+            Some((live.in_order_of(outline, &picture?.scene)?, picture?.former()?.0))
+        };
+        let Some((scene, expected)) = reordered() else { return Ok(false) };
+        Ok(PixelHash::of(&case.draw(renderer, &scene)?) == expected)
     }
 
     fn explain(

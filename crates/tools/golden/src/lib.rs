@@ -26,10 +26,12 @@ mod run;
 mod store;
 mod stored_name;
 mod suite;
+mod watch;
 
 pub use comparison::{Comparison, compare_pngs, is_png};
 pub use error::Error;
 pub use outcome::{Cause, Excerpt, Finding, Orphan, Outcome, Place, Side, Status, ViewOutcome};
 pub use pixels::{Bounds, Difference};
-pub use run::{Options, Plan, Watch};
+pub use run::{Options, Plan};
 pub use suite::{Compare, Store, Suite};
+pub use watch::Watch;

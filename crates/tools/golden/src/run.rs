@@ -1,15 +1,14 @@
 //! Runs a suite: draws each view, sets it against its golden, and updates that if asked.
 
-use std::path::Path;
-use std::time::Instant;
+use std::collections::HashSet;
 
-use gfxlens::{Files, Renderer, Size};
+use gfxlens::{Files, Renderer};
 
 use crate::check::{Checked, Checker};
 use crate::report::Reports;
 use crate::store::Goldens;
 use crate::suite::{Case, Cases, Role, in_suite_terms};
-use crate::{Error, Outcome, Status, Suite, ViewOutcome};
+use crate::{Error, Outcome, Status, Suite, ViewOutcome, Watch};
 
 const PIXELS_ALONE: &str = "Goldens of version 1 have only their pixels checked. Run with --update on an input that passes, \
                             so that a change which no picture shows fails too.";
@@ -24,43 +23,6 @@ pub struct Options<'a> {
     pub prune: bool,
     /// How to follow the run.
     pub watch: Watch<'a>,
-}
-
-/// How to follow a run.
-#[derive(Clone, Copy, Default)]
-pub struct Watch<'a> {
-    /// A folder for an HTML report.
-    pub report: Option<&'a Path>,
-    /// A file for JUnit XML.
-    pub junit: Option<&'a Path>,
-    /// Called after each view, from any thread.
-    pub progress: Option<&'a (dyn Fn() + Sync)>,
-}
-
-impl Watch<'_> {
-    /// Calls `work` for each job and its index, in parallel. A job that fails is a view with an error and nothing more,
-    /// unless it is a runaway, which ends them all.
-    pub(crate) fn each<Job: Sync, T: Send>(
-        &self,
-        renderer: &Renderer,
-        jobs: &[Job],
-        case_of: fn(&Job) -> &Case,
-        work: impl Fn(&Renderer, usize, &Job) -> Result<(ViewOutcome, T), Error> + Sync,
-    ) -> Result<Vec<(ViewOutcome, Option<T>)>, Error> {
-        let largest = Size::largest(jobs.iter().map(|job| case_of(job).size));
-        renderer.try_map(&jobs.iter().enumerate().collect::<Vec<_>>(), largest, |renderer, &(index, job)| {
-            let start = Instant::now();
-            let (view, more) = match work(renderer, index, job) {
-                Ok((view, more)) => (view, Some(more)),
-                Err(error @ Error::Runaway { .. }) => return Err(error),
-                Err(error) => (ViewOutcome::of_case(case_of(job), Status::Error).with_message(error), None),
-            };
-            if let Some(progress) = self.progress.filter(|_| case_of(job).role != Role::Rest) {
-                progress();
-            }
-            Ok((ViewOutcome { time: start.elapsed(), ..view }, more))
-        })
-    }
 }
 
 /// The chosen views of a suite, with their inputs loaded. It can be run many times.
@@ -118,8 +80,16 @@ impl Plan<'_> {
         let (mut views, mut evidence, mut accepted) = (Vec::new(), Vec::new(), Vec::new());
         let mut notes = self.cases.notes.sentences();
         let mut lacks_contents = false;
-        for (case, (view, checked)) in cases.iter().zip(checked) {
-            let checked: Checked = checked.unwrap_or_default();
+        let mut faulty_levels = HashSet::new();
+        for (case, (mut view, checked)) in cases.iter().zip(checked) {
+            let mut checked: Checked = checked.unwrap_or_default();
+            if view.status == Status::Error {
+                faulty_levels.insert(&case.scope);
+            }
+            // A list that cannot be drawn gives no surface either, and that is not to be accepted.
+            if case.role == Role::Rest && view.status == Status::Updated && faulty_levels.contains(&case.scope) {
+                (view.status, checked.accepted) = (Status::Unseen, None);
+            }
             lacks_contents |= checked.lacks_contents && view.status == Status::Passed && case.role != Role::Rest;
             accepted.extend(checked.accepted.map(|accepted| (&case.key, accepted)));
             evidence.push(checked.evidence);

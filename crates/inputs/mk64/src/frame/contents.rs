@@ -28,6 +28,8 @@ impl Course {
             }
             _ => self.table_views().next().flatten(),
         };
+        let has_mirrored_copy =
+            content == Content::AsTheGame && self.track.steps().any(|step| differs_in_mirror_mode(step, entry));
         let mut gatherer = Gatherer::new(self, entry)?;
         let outlines = || Outlines::new(&self.rdram, &self.bases);
         match content {
@@ -38,7 +40,7 @@ impl Course {
             Content::Whole => gatherer.passes(|builder, pass| Replay::new(builder, outlines()).whole_pass(pass))?,
             Content::AsTheGame => {
                 gatherer.passes(as_the_game)?;
-                if self.track.steps().any(|step| differs_in_mirror_mode(step, entry)) {
+                if has_mirrored_copy {
                     gatherer.builder.is_mirrored = !self.mirror;
                     gatherer.passes(as_the_game)?;
                 }
@@ -46,6 +48,7 @@ impl Course {
         }
         let mut contents = gatherer.finish()?;
         contents.selection = entry.map(|(section, direction)| format!("{section}{direction}")).unwrap_or_default();
+        contents.has_mirrored_copy = has_mirrored_copy;
         if content == Content::Whole {
             contents.arrangement = Arrangement::EachOnce;
         }

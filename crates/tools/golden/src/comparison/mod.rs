@@ -176,11 +176,15 @@ impl Comparison {
         }
 
         // Each side has placed its own camera, and one that follows an edit hides it or changes every pixel.
-        let (scenes, images) = match self.scenes_from_one_camera(cases, &scenes)? {
-            Some(scenes) => (scenes.clone(), draw_both(&scenes)?),
-            None => (scenes, images),
-        };
+        let (mut scenes, mut images) = (scenes, images);
+        if let Some(alike) = self.scenes_from_one_camera(cases, &scenes)? {
+            (images, scenes) = (draw_both(&alike)?, alike);
+        }
         let (mut past, mut present) = (Live::new(old, Side::Expected), Live::new(new, Side::Actual));
+        if let Some(reordered) = scenes[1].as_ref().and_then(|scene| present.in_order_of(&past.outline, scene)) {
+            images[1] = self.for_side(1, |_| draw(&cases[1], Some(&reordered)))?;
+            scenes[1] = Some(reordered);
+        }
         if let ([Some(old_scene), Some(new_scene)], [Some(old_image), Some(new_image)]) = (&scenes, &images)
             && old_image != new_image
         {

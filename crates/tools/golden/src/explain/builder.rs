@@ -1,5 +1,6 @@
 //! Builds an inventory's outline, and notes where each part of it comes from.
 
+use std::cmp::Ordering;
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;
@@ -169,7 +170,8 @@ pub(super) fn outline_of(inventory: &Inventory) -> (Outline, Sources) {
         let (topic, settings) = (fact.topic, short(of_settings(&fact.settings)));
         spots.extend(fact.spots.iter().map(|spot| SpotHashes { topic, settings, spot: short(of_spot(spot)) }));
     }
-    (Outline { selection: inventory.contents.selection.clone(), root, spots }, builder.sources)
+    let (selection, has_mirrored_copy) = (inventory.contents.selection.clone(), inventory.contents.has_mirrored_copy);
+    (Outline { selection, has_mirrored_copy, root, spots }, builder.sources)
 }
 
 /// The primitives, and the aspects that they take from each command.
@@ -227,20 +229,23 @@ impl Builder<'_> {
 
     /// Closes the lists that have ended or branched before a command, and opens its own.
     fn enter(&mut self, command: Origin) {
-        let visit = self.recording.run.calls[command.visit];
-        let is_root = self.recording.scene.is_own(command);
-        let callers = (usize::from(visit.depth) - usize::from(self.recording.scene.is_built())).max(1);
-        while self.stack.len() > callers && self.open().visit != Some(command.visit) {
+        let (calls, id) = (&self.recording.run.calls, command.visit);
+        let visit = calls[id];
+        // The list that began a chain of branches stays open for as long as the chain goes on.
+        let is_over = |open: VisitId| match calls[open].depth.cmp(&visit.depth) {
+            Ordering::Equal => open != id && (calls[open].is_branch || !visit.is_branch),
+            deeper => deeper == Ordering::Greater,
+        };
+        if self.recording.scene.is_own(command) {
+            self.stack[0].visit = Some(id);
+        }
+        while self.stack.len() > 1 && self.open().visit.is_some_and(is_over) {
             self.close();
         }
-        if !is_root && self.open().visit != Some(command.visit) {
-            let source = self.sources.visits.len();
-            self.sources.visits.push(VisitSource {
-                start: visit.list.segmented,
-                called_by: self.last_command,
-                end: None,
-            });
-            self.stack.push(Open { visit: Some(command.visit), source, ..Open::default() });
+        if self.open().visit != Some(id) {
+            let (source, start) = (self.sources.visits.len(), visit.list.segmented);
+            self.sources.visits.push(VisitSource { start, called_by: self.last_command, end: None });
+            self.stack.push(Open { visit: Some(id), source, ..Open::default() });
         }
         let source = self.open().source;
         (self.sources.visits[source].end, self.last_command) = (Some(command), Some(command));

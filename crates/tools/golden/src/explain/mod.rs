@@ -13,6 +13,7 @@ mod flat;
 mod hunks;
 mod live;
 mod outline;
+mod part_order;
 mod states;
 mod trace;
 mod version_1;

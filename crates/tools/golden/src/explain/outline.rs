@@ -17,8 +17,9 @@ pub(super) fn short_hash(corner: Corner) -> u16 {
 
 #[derive(Clone)]
 pub(crate) struct Outline {
-    /// As its contents have it.
+    /// These two are as its contents have them.
     pub(crate) selection: String,
+    pub(crate) has_mirrored_copy: bool,
     /// It has no name. It is the frame's own list if gfxlens built that, and else calls the frame's.
     pub(crate) root: Arc<List>,
     /// Every spot of every fact, in order.
@@ -33,8 +34,8 @@ pub(crate) struct SpotHashes {
     pub(crate) spot: [u8; 3],
 }
 
-/// One visit to a list. The target of a branch counts as the next call of the list above, so that a chain of branches
-/// does not nest.
+/// One visit to a list. The targets of a chain of branches count as the last calls of the list that began it, so that
+/// the chain does not nest.
 pub(crate) struct List {
     /// Its symbol, or else its address.
     pub(crate) name: String,

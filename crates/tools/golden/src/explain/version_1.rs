@@ -49,9 +49,7 @@ fn visits_of(recording: &Recording) -> Vec<Visit> {
             let visit = entry.or_default();
             visit.start = recording.run.list_of(step.origin);
             // The command before such a branch holds its target.
-            if let (Command::BranchIfDepth { .. } | Command::BranchIfW { .. }, Some(held)) =
-                (command, visit.words.last_mut())
-            {
+            if let Some(held) = visit.words.last_mut().filter(|_| command.branches_by_depth()) {
                 *held &= ALL_BUT_ADDRESS;
             }
             let has_address = command.address().is_some() || matches!(command, Command::SetSegment { .. });
@@ -81,29 +79,39 @@ pub(super) fn differences(old_lists: &ListsByName, scene: &Scene) -> Vec<Clue> {
     for visit in visits_of(&recording).into_iter().skip(scene.is_built().into()) {
         let Some(old) = old_lists.get(name_of_list(&recording, visit.start).as_str()) else { continue };
         let list = place(visit.start);
-        let mut blame = |cause, deed: String, excerpts, standing| {
-            let clue = Clue::new(cause, format!("{list} {deed}")).at(visit.start);
-            clues.push(Clue { tag: deed, list: Some(list.clone()), excerpts, standing, ..clue });
+        let subject = list.source.as_ref().map_or_else(|| format!("the list at {}", visit.start), ToString::to_string);
+        let blame = |cause, summary: String| Clue {
+            tag: summary.clone(),
+            list: Some(list.clone()),
+            ..Clue::new(cause, summary)
         };
         if (hash_of(visit.words) >> DROPPED_BITS) as u32 != old.commands {
-            blame(Cause::Commands, "has other commands".to_owned(), Vec::new(), Standing::Edit);
+            clues.push(blame(Cause::Commands, format!("the commands of {subject} changed")));
         }
         for (cause, payload) in visit.loads {
-            if !old.loads.contains(&((xxh3_64(&payload.bytes(&recording)) >> DROPPED_BITS) as u32)) {
-                let asset = scene.symbols().and_then(|symbols| symbols.texture_at(payload.address));
-                let standing =
-                    if asset.is_some_and(|it| it.is_stand_in) { Standing::SideEffect } else { Standing::Edit };
-                let text = "among the bytes from here".to_owned();
-                let excerpts = vec![Excerpt { side: Side::Actual, place: place(payload.address), text }];
-                blame(cause, "loads other data".to_owned(), excerpts, standing);
+            if old.loads.contains(&((xxh3_64(&payload.bytes(&recording)) >> DROPPED_BITS) as u32)) {
+                continue;
             }
+            let what = match cause {
+                Cause::Vertices => "vertices",
+                Cause::Texels => "texels",
+                _ => "a matrix, light or viewport",
+            };
+            let mut clue = blame(cause, format!("{what} of {subject} changed"));
+            if scene.symbols().and_then(|symbols| symbols.texture_at(payload.address)).is_some_and(|it| it.is_stand_in)
+            {
+                clue.standing = Standing::SideEffect;
+            }
+            let text = "among the bytes from here".to_owned();
+            clue.excerpts.push(Excerpt { side: Side::Actual, place: place(payload.address), text });
+            clues.push(clue);
         }
         let callees: Vec<_> = visit.callees.iter().map(|&callee| name_of_list(&recording, callee)).collect();
         for name in old.callees.iter().filter(|name| !callees.contains(name)) {
-            blame(Cause::CallDropped, format!("no longer calls {name}"), Vec::new(), Standing::Edit);
+            clues.push(blame(Cause::CallDropped, format!("{subject} no longer calls {name}")));
         }
         for name in callees.iter().filter(|name| !old.callees.contains(name)) {
-            blame(Cause::CallAdded, format!("now calls {name}"), Vec::new(), Standing::Edit);
+            clues.push(blame(Cause::CallAdded, format!("{subject} now calls {name}")));
         }
     }
     if clues.is_empty() {

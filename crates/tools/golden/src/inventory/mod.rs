@@ -23,6 +23,7 @@ pub(crate) use self::aspect::{Aspect, AspectSet, Group};
 pub(crate) use self::fingerprint::{Fingerprint, of_settings, of_spot};
 pub(crate) use self::loading::Corner;
 pub(crate) use self::material::Material;
+pub(crate) use self::reader::starts_part;
 
 /// A view's contents, and their run.
 pub(crate) struct Inventory {

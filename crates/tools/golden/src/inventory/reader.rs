@@ -17,6 +17,11 @@ use super::{Aspect, Corner, Inventory, Material, hash_of, of_settings};
 /// The RSP picks a quad's diagonal by the camera. These halves stand for both ways.
 const HALVES_OF_A_QUAD: [[usize; 3]; 2] = [[0, 1, 2], [2, 3, 0]];
 
+/// Whether a command begins a [loose part](Arrangement::LooseParts), if the frame's own list has it.
+pub(crate) fn starts_part(command: Command) -> bool {
+    matches!(command, Command::Matrix { projection: true, load: true, .. })
+}
+
 /// One primitive.
 pub(crate) struct Submission<'a> {
     /// The command that draws it.
@@ -109,7 +114,7 @@ impl<F: FnMut(Submission)> Reader<'_, F> {
         let is_own = self.inventory.recording.scene.is_own(step.origin);
         match command {
             Command::Call { .. } if is_own => self.own_call = self.inventory.own_call(step.origin),
-            Command::Matrix { projection: true, load: true, .. } if is_own => {
+            _ if is_own && starts_part(command) => {
                 self.starts_part = self.inventory.contents.arrangement == Arrangement::LooseParts;
             }
             Command::ClipRatio { side, ratio } => {

@@ -248,7 +248,9 @@ impl<'a> Goldens<'a> {
             }
             // It went with the views of its level, and those are told.
             if record.is_of_a_rest() {
-                self.hashes.records.remove(&key);
+                if prune {
+                    self.hashes.records.remove(&key);
+                }
                 continue;
             }
             let mut removed = prune;

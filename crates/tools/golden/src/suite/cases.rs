@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::case::{Case, Content, Role};
 use super::coverage::Coverage;
-use super::names::{Filters, suffix};
+use super::names::{Filters, RestNames, suffix};
 use super::{Entry, Store, Subject, in_suite_terms};
 use crate::Error;
 use crate::stored_name::StoredName;
@@ -21,9 +21,6 @@ const MAX_VIEWS: usize = 50_000;
 const MAX_TRACKS: usize = 1024;
 /// All inputs are in memory at once.
 const MAX_INPUT_MIB: u64 = 4096;
-
-/// The name of a level's [rest](Role::Rest), in its folder.
-const REST: &str = "the-rest";
 
 /// The views of some entries.
 pub(crate) struct Cases {
@@ -47,7 +44,7 @@ impl Cases {
             file,
             inputs: HashMap::new(),
             known: HashMap::new(),
-            rests: Vec::new(),
+            rests: RestNames::default(),
             written: 0,
             found: cases,
         };
@@ -77,7 +74,7 @@ impl Cases {
                 return Err(Error::NoMatch(filter.clone()));
             }
         }
-        found.cases.extend(gatherer.rests.into_iter().filter(|rest| rest.is_wanted).map(|rest| rest.case));
+        found.cases.sort_by_key(|case| case.role == Role::Rest);
         Ok(found)
     }
 
@@ -92,17 +89,9 @@ struct Gatherer<'a> {
     inputs: HashMap<&'a InputSpec, Input>,
     /// The index of each case, and the entry that it came from.
     known: HashMap<StoredName, (usize, &'a Entry)>,
-    rests: Vec<Rest>,
+    rests: RestNames<'a>,
     written: usize,
     found: Cases,
-}
-
-struct Rest {
-    /// Its name, but for a number that sets it apart from that of another level in the same folder.
-    stem: String,
-    /// Whether the filters leave any view of its level.
-    is_wanted: bool,
-    case: Case,
 }
 
 impl<'a> Gatherer<'a> {
@@ -149,6 +138,9 @@ impl<'a> Gatherer<'a> {
         for title in input.titles(&views).map_err(|error| self.blame(entry, error))? {
             let (folder, filters) = (entry.folder(input, &title), &self.found.filters);
             let may_match = entry.own_name().map_or(filters.may_accept_in(&folder), |name| filters.accept(name));
+            if has_rest(input, &views) {
+                self.rests.add(spec, &title, &folder);
+            }
             if may_match || !input.has_tracks() {
                 wanted.push((spec, title, views.mirror));
             }
@@ -192,6 +184,7 @@ impl<'a> Gatherer<'a> {
         let is_named_alone = !has_tracks && entry.name.is_some() && views.len() == 1;
         let name_of =
             |view: &ViewSpec| named(if is_named_alone { folder.clone() } else { level.view_name(&folder, view) });
+        let has_rest = has_rest(input, set);
         let mut views: Vec<_> = views.into_iter().map(|view| (name_of(&view), Role::View, view)).collect();
         let has_named_lists = matches!(set.common.lists, Lists::Named(_));
         if set.has_every_camera() && !(has_tracks && has_named_lists) {
@@ -203,41 +196,16 @@ impl<'a> Gatherer<'a> {
                 ));
             }
         }
-        // A frame that is found in memory is all that there is.
-        if !has_named_lists && input.kind().takes(&CAMERA) {
-            let is_wanted = views.iter().any(|(name, ..)| self.found.filters.accept(name));
-            let stem = format!("{folder}/{REST}{}", if set.mirror { "+mirror" } else { "" });
-            self.add_rest(entry, stem, &scope, level, is_wanted)?;
-        }
         for (name, role, view) in views {
             // A track's frames are many, and are built as they are drawn. What else fails is the fault of the line.
             let scene =
                 (!has_tracks).then(|| level.scene(&view)).transpose().map_err(|error| self.blame(entry, error))?;
             self.add(entry, name, &scope, role, Content::View(level.clone(), view, scene.map(Box::new)))?;
         }
-        Ok(())
-    }
-
-    fn add_rest(
-        &mut self,
-        entry: &Entry,
-        stem: String,
-        scope: &str,
-        level: &Arc<dyn Level>,
-        is_wanted: bool,
-    ) -> Result<(), Error> {
-        let mut namesakes = 0;
-        for rest in self.rests.iter_mut().filter(|rest| rest.stem.eq_ignore_ascii_case(&stem)) {
-            if rest.case.level().is_some_and(|known| std::ptr::addr_eq(known, &**level)) {
-                (rest.is_wanted, rest.case.compare) =
-                    (rest.is_wanted || is_wanted, rest.case.compare.max(entry.compare));
-                return Ok(());
-            }
-            namesakes += 1;
+        if has_rest {
+            let name = self.rests.name(spec, title, set.mirror);
+            self.add(entry, name, &scope, Role::Rest, Content::Rest(level.clone()))?;
         }
-        let name = if namesakes == 0 { stem.clone() } else { format!("{stem}+{}", namesakes + 1) };
-        let case = self.case(entry, name, scope, Role::Rest, Content::Rest(level.clone()))?;
-        self.rests.push(Rest { stem, is_wanted, case: Case { store: Store::Hashes, ..case } });
         Ok(())
     }
 
@@ -250,11 +218,12 @@ impl<'a> Gatherer<'a> {
         };
         let (size, options) = (size.unwrap_or(Size::CONSOLE), entry.views().map(|(_, set)| set.into()));
         let (scope, options): (_, RenderOptions) = (scope.to_owned(), options.unwrap_or_default());
-        Ok(Case { name, key, scope, role, store: entry.store, compare: entry.compare, size, options, content })
+        let store = if role == Role::Rest { Store::Hashes } else { entry.store };
+        Ok(Case { name, key, scope, role, store, compare: entry.compare, size, options, content })
     }
 
     fn add(&mut self, entry: &'a Entry, name: String, scope: &str, role: Role, content: Content) -> Result<(), Error> {
-        self.written += 1;
+        self.written += usize::from(role != Role::Rest);
         if self.written > MAX_VIEWS {
             return Err(self.past_limit(entry, MAX_VIEWS, "views"));
         }
@@ -274,12 +243,18 @@ impl<'a> Gatherer<'a> {
         };
         let first = &mut self.found.cases[index];
         (first.store, first.compare) = (first.store.max(case.store), first.compare.max(case.compare));
-        if !case.is_broken() && (first.name != case.name || !entry.names_views_like(other)) {
+        let are_rests = first.role == Role::Rest && case.role == Role::Rest;
+        if !case.is_broken() && !are_rests && (first.name != case.name || !entry.names_views_like(other)) {
             let problem = collision(&case.name, &first.name, other.line);
             return Err(self.blame(entry, problem));
         }
         Ok(())
     }
+}
+
+/// A frame that is found in memory is all that there is, and whoever names lists asks for no more.
+fn has_rest(input: &Input, views: &ViewSet) -> bool {
+    input.kind().takes(&CAMERA) && !matches!(views.common.lists, Lists::Named(_))
 }
 
 fn collision(name: &str, other: &str, line: usize) -> String {

@@ -1,6 +1,8 @@
 //! What a suite calls its views. Goldens go by these names, so they must never change.
 
-use gfxlens::{Camera, Input, Size, Title, ViewSet};
+use std::collections::HashMap;
+
+use gfxlens::{Camera, Input, InputSpec, Size, Title, ViewSet};
 use gfxlens_scene::view::CAMERA;
 use gfxlens_scene::view::Switch;
 
@@ -60,6 +62,38 @@ impl Entry {
             }
             _ => false,
         }
+    }
+}
+
+/// Names the [rest](super::Role::Rest) of each level, which has one however many lines cover it.
+#[derive(Default)]
+pub(super) struct RestNames<'a> {
+    /// By their own folder in lower case: the levels, each with the folder that its first line puts it in.
+    levels: HashMap<String, Vec<(&'a InputSpec, Title, String)>>,
+}
+
+impl<'a> RestNames<'a> {
+    /// Every level must be added, whatever the filters are.
+    pub(super) fn add(&mut self, input: &'a InputSpec, title: &Title, folder: &str) {
+        let namesakes = self.levels.entry(title.folder.to_lowercase()).or_default();
+        if !namesakes.iter().any(|(known, its_title, _)| (*known, its_title) == (input, title)) {
+            namesakes.push((input, title.clone(), folder.to_owned()));
+        }
+    }
+
+    /// Such as `royal_raceway/the-rest`. Levels of one name go by the names of their lines, and then by number.
+    pub(super) fn name(&self, input: &InputSpec, title: &Title, mirror: bool) -> String {
+        let namesakes = self.levels.get(&title.folder.to_lowercase()).map_or(&[][..], Vec::as_slice);
+        let index = namesakes.iter().position(|(known, its_title, _)| (*known, its_title) == (input, title));
+        let (folder, earlier) = match index.filter(|_| namesakes.len() > 1) {
+            Some(index) => {
+                let folder = &namesakes[index].2;
+                (folder, namesakes[..index].iter().filter(|(.., other)| other.eq_ignore_ascii_case(folder)).count())
+            }
+            None => (&title.folder, 0),
+        };
+        let number = if earlier == 0 { String::new() } else { format!("+{}", earlier + 1) };
+        format!("{folder}/the-rest{number}{}", if mirror { "+mirror" } else { "" })
     }
 }
 

@@ -149,20 +149,20 @@ fn a_shared_texture_is_one_finding() {
     let project = Project::accepted(&format!("{EVERY_VIEW}, {{ track = 15, mirror = true }}"));
     project.write_course("course", &edited(&[("0xFFC1", "0x003F")]));
     let outcome = project.test();
-    assert_eq!(verdicts(&outcome), "n:changed e:changed s:passed w:passed r:changed");
+    assert_eq!(verdicts(&outcome), "n:changed e:changed s:unseen w:unseen r:changed");
     let [finding] = &outcome.findings[..] else { panic!("{outcome}") };
     assert!(finding.summary.ends_with("the texture bricks"), "{outcome}");
-    assert_eq!((finding.lists.len(), finding.views.len()), (2, 3));
+    assert_eq!((finding.lists.len(), finding.views.len()), (2, 5));
 }
 
 fn an_edit_that_moved_no_pixel_ranks_behind() {
-    // The floor comes to draw the pixels that the wall had, so authors alone would blame it.
-    let harmless = ("floor[] = { USE", "floor[] = { gsDPPipeSync(), USE");
+    // It changes no opaque pixel, yet reaches every pixel that the other edit changes.
+    let hidden = ("floor[] = { USE", "floor[] = { gsDPSetAlphaDither(G_AD_PATTERN), USE");
     for (edit, expected) in
         [(NO_NORTH_WALL, (Cause::CallDropped, MASTER)), (("50, 0, 255", "50, 0, 99"), (Cause::Vertices, "north"))]
     {
         let project = Project::accepted(EVERY_VIEW);
-        project.write_course("course", &edited(&[harmless, edit]));
+        project.write_course("course", &edited(&[hidden, edit]));
         assert_eq!(causes(&project.test()), [expected, (Cause::Commands, "floor")]);
     }
 }
@@ -195,7 +195,7 @@ fn hashes_name_the_list_too() {
     assert_eq!(project.files("goldens").len(), 2);
     project.write_course("course", &edited(&[NO_NORTH_WALL]));
     let outcome = project.test();
-    assert_eq!(verdicts(&outcome), "n:changed e:passed s:passed w:passed");
+    assert_eq!(verdicts(&outcome), "n:changed e:unseen s:unseen w:unseen t:unseen");
     assert_eq!((outcome.views[0].difference, causes(&outcome)), (None, vec![(Cause::CallDropped, MASTER)]));
 }
 
@@ -211,14 +211,15 @@ fn a_filtered_update_keeps_the_past_of_other_views() {
 fn the_manifest_never_fails_a_run() {
     let project = Project::accepted(EVERY_VIEW);
     let good = project.text(MANIFEST);
-    let cycle = "gfxlens-lists 1\nview a 00000000 000000 x\nlist x x 000000 x\n";
-    for damaged in ["", "gfxlens-lists 2\n", cycle, &good[..good.len() - 3]] {
+    let cycle = "gfxlens-lists 2\nview a 00000000 - x\nlist x x x\n";
+    for damaged in ["", "gfxlens-lists 3\n", cycle, &good[..good.len() / 2]] {
         project.write(MANIFEST, damaged);
         project.write_course("course", COURSE);
         assert!(project.test().is_success());
         project.write_course("course", &edited(&[NO_NORTH_WALL]));
         let outcome = project.test();
-        assert_eq!((outcome.count(Status::Changed), outcome.findings[0].cause), (1, Cause::Unknown));
+        assert_eq!((outcome.count(Status::Changed), outcome.count(Status::Unseen)), (1, 4));
+        assert_eq!(outcome.findings[0].cause, Cause::Unknown);
         assert!(outcome.notes.iter().any(|note| note.contains("gfxlens.lists")));
     }
     project.write_course("course", COURSE);
@@ -238,7 +239,7 @@ fn rdp_commands_are_compared_word_by_word() {
     project.write("fill.rdp", fill(0xF700_0000_F801_003F).as_flattened());
     let outcome = project.test();
     assert_eq!(outcome.views[0].difference.unwrap().to_string(), "32 pixels changed, from 1,0 to 7,7");
-    assert_eq!(outcome.findings[0].summary, "the commands of the RDP stream changed");
+    assert_eq!(outcome.findings[0].summary, "the RDP stream sets another fill colour");
 }
 
 fn in_the_decompilation(root: &Path) {

@@ -1,6 +1,7 @@
 //! Suites and comparisons, on a small course whose every line is known.
 
 mod causes;
+mod contents;
 mod fixture;
 mod report;
 mod storage;
@@ -9,6 +10,6 @@ mod suite_file;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let trials = [causes::trials(), report::trials(), storage::trials(), suite_file::trials()];
+    let trials = [causes::trials(), contents::trials(), report::trials(), storage::trials(), suite_file::trials()];
     gfxlens_testkit::run(trials.into_iter().flatten().collect())
 }

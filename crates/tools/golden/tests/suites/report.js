@@ -52,15 +52,16 @@ function picturesAtEdges(page) {
 pageTest('names stay text', { fragment: FIRST_VIEW }, async page => {
   assert.deepEqual(await page.locator('#views b').allTextContents(), [HOSTILE, '../../x', 'hashed']);
   await hasText(page, '#name', HOSTILE);
-  assert.match(await page.title(), /^4 views: 1 passed, 3 changed/);
+  assert.match(await page.title(), /^5 views: 3 changed, 2 unseen/);
   assert.equal(await page.locator('#findings .causes li').count(), 2);
   await hasText(page, '#findings', /no longer calls <script>\.\.\/north/);
-  assert.equal(await page.locator('.causes img').count(), 0);
+  assert.equal(await page.locator('img[src="x"]').count(), 0);
 });
 
 pageTest('pictures and thumbnails load', { fragment: FIRST_VIEW }, async page => {
-  const widths = () => page.evaluate(() => Array.from(document.images, image => image.naturalWidth));
-  await eventually(widths, Array(3 + 3).fill(320));
+  const widths = () => page.evaluate(() => Array.from(document.images, image => image.naturalWidth).sort());
+  // Three thumbnails and three panes, and a close-up for each cause.
+  await eventually(widths, [...Array(3 + 3).fill(320), 640, 640]);
   const download = page.waitForEvent('download');
   await page.click('figcaption a:text("actual")');
   assert.match((await download).suggestedFilename(), /-actual\.png$/);
@@ -209,7 +210,7 @@ pageTest('the XML is well formed', {}, async page => {
     };
   }, xml);
   assert.equal(junit.errors, 0);
-  assert.deepEqual(junit.names, [HOSTILE, '../../x', 'hashed', 'fine']);
-  assert.equal(junit.failures.length, 3);
+  assert.deepEqual(junit.names, [HOSTILE, '../../x', 'hashed', 'fine', 'block_fort/the-rest']);
+  assert.equal(junit.failures.length, 5);
   assert.match(junit.failures[0], /calls <script>\.\.\/north/);
 });

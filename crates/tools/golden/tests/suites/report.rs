@@ -84,7 +84,7 @@ fn names_stay_inside_their_folders() {
     let is_inside = |name: &str| name.contains("/courses/") || inside.iter().any(|start| name.starts_with(start));
     assert!(project.files(".").iter().all(|(name, _)| is_inside(name)));
     assert!(project.path("goldens/%2e%2e/%2e%2e/x.png").is_file());
-    assert_eq!(project.files("out/report").len(), 1 + 3 + 3 + 1);
+    assert_eq!(project.files("out/report").len(), 1 + 3 + 3 + 1 + 2);
 }
 
 fn only_an_earlier_report_is_replaced() {

@@ -57,12 +57,12 @@ fn an_update_writes_only_what_changed() {
     save_again(&project, SOUTH);
     let (before, manifest) = (project.files("goldens/block_fort"), project.text(MANIFEST));
     without_north_wall(&project);
-    assert_eq!(verdicts(&project.update()), "n:updated e:passed s:passed w:passed");
+    assert_eq!(verdicts(&project.update()), "n:updated e:updated s:updated w:updated t:updated");
     let changed: Vec<_> =
         project.files("goldens/block_fort").into_iter().filter(|file| !before.contains(file)).collect();
     assert_eq!(changed.iter().map(|(name, _)| name).collect::<Vec<_>>(), [NORTH]);
-    // The view's line, and the master list's.
-    assert_eq!(project.text(MANIFEST).lines().filter(|line| !manifest.contains(&format!("{line}\n"))).count(), 2);
+    // Those of the four views and of the rest, the mesh's, and the master list's.
+    assert_eq!(project.text(MANIFEST).lines().filter(|line| !manifest.contains(&format!("{line}\n"))).count(), 7);
     assert!(project.test().is_success());
 }
 
@@ -151,8 +151,9 @@ fn an_interrupted_update_can_be_taken_up() {
 
     project.write_course("course", COURSE);
     interrupt(2);
+    // Each PNG is whole. The hash file still has the old contents, so no view passes for accepted.
     let outcome = project.test();
-    assert!(outcome.count(Status::Passed) >= 2 && outcome.count(Status::Passed) + outcome.count(Status::Changed) == 4);
+    assert!(outcome.count(Status::Unseen) >= 2 && outcome.count(Status::Unseen) + outcome.count(Status::Changed) == 4);
     assert!(project.update().is_success() && project.test().is_success());
 }
 
@@ -192,13 +193,13 @@ fn damaged_and_newer_files_are_refused_and_kept() {
     let (hashes, manifest) = (project.text(HASHES), project.text(MANIFEST));
     let zeros = "0".repeat(32);
     let cases = [
-        (HASHES, hashes.replace("hashes 1", "hashes 2"), "has format version 2"),
-        (HASHES, format!("{hashes}<<<<<<< HEAD\n"), "hashes:8: a merge conflict"),
-        (HASHES, hashes[..hashes.len() - 5].to_owned(), "hashes:7: expected a name"),
-        (HASHES, format!("{hashes}../../x {zeros} png:-\n"), "hashes:8: expected a name"),
+        (HASHES, hashes.replace("hashes 2", "hashes 3"), "has format version 3"),
+        (HASHES, format!("{hashes}<<<<<<< HEAD\n"), "hashes:9: a merge conflict"),
+        (HASHES, hashes[..hashes.len() - 5].to_owned(), "hashes:8: expected a name"),
+        (HASHES, format!("{hashes}../../x {zeros} png:-\n"), "hashes:9: expected a name"),
         (HASHES, format!("{hashes}block_fort/start-n {zeros}\n"), "another hash above"),
-        (HASHES, "someone's file".to_owned(), "hashes:1: expected `gfxlens-hashes 1`"),
-        (MANIFEST, manifest.replace("lists 1", "lists 7"), "has format version 7"),
+        (HASHES, "someone's file".to_owned(), "hashes:1: expected `gfxlens-hashes 2`"),
+        (MANIFEST, manifest.replace("lists 2", "lists 7"), "has format version 7"),
     ];
     for (file, text, expected) in cases {
         project.write(HASHES, &hashes);

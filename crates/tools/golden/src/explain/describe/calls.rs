@@ -79,7 +79,8 @@ impl Sides<'_> {
         let caller = call.callers.1;
         let has_loose_parts = self.present.inventory.contents.arrangement == Arrangement::LooseParts;
         if call.edit == CallEdit::Reordered && caller == ROOT && has_loose_parts {
-            return None;
+            let summary = "the lists that nothing calls are in another order, in which they are drawn";
+            return Some(Clue { standing: Standing::SideEffect, ..Clue::new(Cause::CallsReordered, summary) });
         }
 
         let mut clue = self.table_change(call).unwrap_or_else(|| self.change_in_list(call));

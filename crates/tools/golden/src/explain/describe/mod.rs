@@ -34,6 +34,9 @@ pub(super) fn differences(old: &Outline, past: Option<&Live>, present: &Live) ->
         let summary = format!("the camera now picks the lists of {}, and not of {}", new.selection, old.selection);
         return vec![Clue { standing: Standing::SideEffect, ..Clue::new(Cause::Frame, summary) }];
     }
+    if old.has_mirrored_copy != new.has_mirrored_copy {
+        return vec![other_steps_in_mirror_mode(present)];
+    }
     let mut clues = facts::differences(old, past, present);
     if old.root.id != new.root.id {
         let (old, new) = (Flat::of(&old.root), Flat::of(&new.root));
@@ -41,6 +44,17 @@ pub(super) fn differences(old: &Outline, past: Option<&Live>, present: &Live) ->
         clues.extend(Sides { old, new, past, present, calls }.clues());
     }
     clues
+}
+
+fn other_steps_in_mirror_mode(present: &Live) -> Clue {
+    let summary = match present.outline.has_mirrored_copy {
+        true => "mirror mode now takes other steps than the normal mode does; look to `mirror_views`",
+        false => "mirror mode now takes the same steps as the normal mode; look to `mirror_views`",
+    };
+    let line = present.inventory.contents.described.iter().find_map(|(_, line)| line.as_deref());
+    let list = line.map(|line| Place { address: Default::default(), source: Some(line.clone()) });
+    let excerpts = list.iter().map(|place| present.excerpt(place.clone(), "among the steps from here on")).collect();
+    Clue { tag: summary.to_owned(), list, excerpts, ..Clue::new(Cause::Mirror, summary) }
 }
 
 impl Sides<'_> {

@@ -26,6 +26,8 @@ pub(super) const EXTENSION: &str = "lists";
 const MAGIC: &str = "gfxlens-lists";
 /// Stands for a view's selection if it has none.
 const NO_SELECTION: &str = "-";
+/// Follows the selection of a view that has a mirrored copy.
+const MIRRORED_COPY: &str = "+mirror";
 /// What an item or a list's ball begins with. A call has no such sign.
 const SETS: char = '=';
 const STATE: char = '$';

@@ -8,14 +8,14 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use gfxlens_scene::contents::Topic;
 
-use super::{BALL, DRAWS, NO_SELECTION, SETS, STAND_IN, STATE, TEXTURE, name_of_group, name_of_topic};
+use super::{BALL, DRAWS, MIRRORED_COPY, NO_SELECTION, SETS, STAND_IN, STATE, TEXTURE, name_of_group, name_of_topic};
 use crate::explain::{Ball, Corners, Item, List, Outline, SpotHashes, TextureName, Values};
 use crate::inventory::{Aspect, AspectSet, Group};
 use crate::store::hex;
 use crate::stored_name::StoredName;
 
-/// Deeper than any microcode nests calls. It ends the cycles of a damaged file too.
-const MAX_DEPTH: usize = 32;
+/// Deeper than any microcode nests calls, with a branch after each. It ends the cycles of a damaged file too.
+const MAX_DEPTH: usize = 64;
 /// More items and primitives than a run can have.
 const MAX_SIZE: usize = 4 * gfxlens_rsp::MAX_WORK as usize;
 
@@ -91,9 +91,14 @@ impl<'a> Reader<'a> {
 
     fn view(&mut self, key: &StoredName, mut words: SplitWhitespace<'a>) -> Option<(u32, Outline)> {
         let contents = hex(words.next()?, 8)?;
-        let selection = Some(words.next()?).filter(|&word| word != NO_SELECTION).unwrap_or_default().to_owned();
+        let word = words.next()?;
+        let (selection, has_mirrored_copy) = (word.trim_end_matches(MIRRORED_COPY), word.ends_with(MIRRORED_COPY));
+        let selection = if selection == NO_SELECTION { String::new() } else { selection.to_owned() };
         let (root, _) = self.list("", words, 0)?;
-        Some((contents, Outline { selection, root, spots: self.spots.remove(key).unwrap_or_default() }))
+        Some((
+            contents,
+            Outline { selection, has_mirrored_copy, root, spots: self.spots.remove(key).unwrap_or_default() },
+        ))
     }
 
     fn list(&mut self, name: &str, words: SplitWhitespace<'a>, depth: usize) -> Option<(Arc<List>, usize)> {

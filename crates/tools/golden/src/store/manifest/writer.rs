@@ -7,7 +7,10 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{BALL, DRAWS, MAGIC, Manifest, NO_SELECTION, SETS, STAND_IN, STATE, TEXTURE, name_of_group, name_of_topic};
+use super::{
+    BALL, DRAWS, MAGIC, MIRRORED_COPY, Manifest, NO_SELECTION, SETS, STAND_IN, STATE, TEXTURE, name_of_group,
+    name_of_topic,
+};
 use crate::explain::{Ball, Item, List, SpotHashes, Values};
 use crate::format::GOLDENS_VERSION;
 
@@ -94,7 +97,8 @@ impl fmt::Display for Manifest {
         let mut writer = Writer::default();
         for (key, (contents, outline)) in &self.views {
             let selection = if outline.selection.is_empty() { NO_SELECTION } else { &outline.selection };
-            writeln!(f, "view {key} {contents:08x} {selection}{}", writer.fields(&outline.root))?;
+            let copy = if outline.has_mirrored_copy { MIRRORED_COPY } else { "" };
+            writeln!(f, "view {key} {contents:08x} {selection}{copy}{}", writer.fields(&outline.root))?;
             for stretch in outline.spots.chunk_by(|a, b| (a.topic, a.settings) == (b.topic, b.settings)) {
                 let SpotHashes { topic, settings, .. } = stretch[0];
                 let spots: Vec<_> = stretch.iter().flat_map(|spot| spot.spot).collect();

@@ -1,0 +1,46 @@
+//! Draws a model's parts in the order that they had before.
+//!
+//! They are drawn in the order of the file, and where two meet that decides a few pixels. But it is our order and not the
+//! game's, so to move one changes nothing.
+
+use gfxlens::{PhysicalAddr, Scene};
+use gfxlens_gbi::{Command, rdp};
+use gfxlens_scene::contents::Arrangement;
+use indexmap::IndexSet;
+
+use super::calls::Calls;
+use super::flat::{Flat, ROOT};
+use super::live::Live;
+use super::outline::Outline;
+use crate::inventory::starts_part;
+
+impl Live {
+    /// `scene` is the view's frame. `None` unless its parts are those of `old`, in another order.
+    pub(crate) fn in_order_of(&self, old: &Outline, scene: &Scene) -> Option<Scene> {
+        if self.inventory.contents.arrangement != Arrangement::LooseParts {
+            return None;
+        }
+        let own_steps = self.recording().log.steps.iter().filter(|step| scene.is_own(step.origin));
+        let is_boundary = |command| starts_part(command) || command == Command::Rdp(rdp::Command::SyncFull);
+        let boundaries: Vec<PhysicalAddr> =
+            own_steps.filter(|step| is_boundary(step.command())).map(|step| step.origin.at.physical).collect();
+
+        let (old, new) = (Flat::of(&old.root), Flat::of(&self.outline.root));
+        let partners = Calls::between(&old, &new, self).partners;
+        let mut order = IndexSet::new();
+        for &visit in old.visits[ROOT].callees.iter().filter(|&&visit| !old.drawn_by(visit).is_empty()) {
+            let call = self.sources.visits[partners[visit]?].called_by?.at.physical;
+            order.insert(boundaries.partition_point(|&start| start < call).checked_sub(1)?);
+        }
+        if order.len() + 1 != boundaries.len() || order.is_sorted() {
+            return None;
+        }
+        let (mut rdram, mut commands) = (scene.rdram().clone(), Vec::new());
+        for part in order {
+            let len = boundaries.get(part + 1)?.get() - boundaries[part].get();
+            commands.extend_from_slice(&rdram.read_or_zero(boundaries[part], len as usize));
+        }
+        rdram.write(boundaries[0], &commands);
+        Some(scene.clone().with_rdram(rdram))
+    }
+}
