@@ -5,6 +5,7 @@ use std::ops::Range;
 use gfxlens::SegmentedAddr;
 use glam::Vec3;
 
+use super::trace::Drawn;
 use crate::{Cause, Excerpt, Place, Side};
 
 /// A close-up of more would be a picture of everything.
@@ -22,8 +23,8 @@ pub(crate) struct Clue {
     pub(super) summary: String,
     pub(super) list: Option<Place>,
     pub(super) excerpts: Vec<Excerpt>,
-    /// The changed pixels that it had a hand in, or `None` if it acts through what is no longer drawn.
-    pub(super) traced: Option<u64>,
+    /// The pixels that it had a hand in, or `None` if it acts through what is no longer drawn.
+    pub(super) traced: Option<Drawn>,
     pub(super) focus: Focus,
 }
 
@@ -78,7 +79,12 @@ impl Clue {
     /// One that says only why there is no better.
     pub(super) fn unknown(summary: &str) -> Self {
         let (tag, standing) = (summary.to_owned(), Standing::SideEffect);
-        Self { tag, standing, traced: Some(0), ..Self::new(Cause::Unknown, summary) }
+        Self { tag, standing, traced: Some(Drawn::default()), ..Self::new(Cause::Unknown, summary) }
+    }
+
+    /// Whether it may have changed a pixel of its view.
+    pub(super) fn may_show(&self) -> bool {
+        self.traced.is_none_or(|drawn| drawn.changed > 0)
     }
 
     /// The same, known by one address.

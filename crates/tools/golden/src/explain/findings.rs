@@ -1,7 +1,7 @@
 //! Groups the clues of all views by edit, and ranks the edits.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use indexmap::IndexSet;
 
@@ -10,8 +10,6 @@ use crate::{Finding, Status, ViewOutcome};
 
 /// A view whose pixels changed counts for an edit that drew none of them, since it may act through what it covers.
 const MIN_SHARE: f64 = 0.1;
-/// One whose pixels did not change counts for next to nothing.
-const UNSEEN_SHARE: f64 = 1e-4;
 
 /// What one view has to say.
 #[derive(Default)]
@@ -53,7 +51,10 @@ pub(crate) fn findings(views: &mut [ViewOutcome], evidence: &[Evidence]) -> Vec<
         edit.likelihood = likelihood(edit, evidence);
     }
     let rank = |edit: &Edit| edit.first().standing.max(Standing::Mesh);
-    edits.sort_by(|a, b| rank(a).cmp(&rank(b)).then(b.likelihood.total_cmp(&a.likelihood)));
+    edits.sort_by(|a, b| {
+        let by_likelihood = b.likelihood.total_cmp(&a.likelihood);
+        rank(a).cmp(&rank(b)).then(by_likelihood).then(a.first().standing.cmp(&b.first().standing))
+    });
 
     for standing in [Standing::Mesh, Standing::SideEffect] {
         let effects: Vec<_> = edits.extract_if(.., |edit| edit.first().standing == standing).collect();
@@ -77,7 +78,7 @@ pub(crate) fn findings(views: &mut [ViewOutcome], evidence: &[Evidence]) -> Vec<
             }
         }
     }
-    merged.iter().enumerate().map(|(index, edit)| conclude(edit, index, views)).collect()
+    merged.iter().enumerate().map(|(index, edit)| conclude(edit, index, evidence, views)).collect()
 }
 
 fn edits_in(evidence: &[Evidence]) -> Vec<Edit<'_>> {
@@ -107,14 +108,16 @@ fn edits_in(evidence: &[Evidence]) -> Vec<Edit<'_>> {
     edits
 }
 
-/// How many views' worth of changed pixels it may account for.
+/// In how many views the pixels that it drew are those that changed, counting a partial match as a fraction.
 fn likelihood(edit: &Edit, evidence: &[Evidence]) -> f64 {
-    let mut shares = std::collections::BTreeMap::<usize, f64>::new();
+    let mut shares = BTreeMap::<usize, f64>::new();
     for &(view, clue) in &edit.members {
         let share = match (evidence[view].changed_pixels, clue.traced) {
-            (0, _) => UNSEEN_SHARE,
+            (0, _) => 0.0,
             (_, None) => 1.0,
-            (changed, Some(traced)) => MIN_SHARE + (1.0 - MIN_SHARE) * traced as f64 / changed as f64,
+            (changed, Some(drawn)) => {
+                MIN_SHARE + (1.0 - MIN_SHARE) * drawn.changed as f64 / (changed + drawn.unchanged) as f64
+            }
         };
         let best = shares.entry(view).or_default();
         *best = best.max(share);
@@ -136,10 +139,25 @@ fn cause_of(effect: &Edit, edits: &[Edit], evidence: &[Evidence]) -> Option<usiz
     geometry.clone().find(shares_a_corner).or_else(|| geometry.clone().next())
 }
 
-fn conclude(edit: &Edit, index: usize, views: &mut [ViewOutcome]) -> (Finding, Focus, usize) {
+/// The views to name for an edit, first those whose pixels changed. A picture that shows only other edits is left out.
+fn spoilt_views(edit: &Edit, evidence: &[Evidence], views: &[ViewOutcome]) -> Vec<usize> {
+    let shows_others =
+        |view: usize| views[view].status != Status::Unseen && evidence[view].clues.iter().any(Clue::may_show);
+    let clues = || edit.members.iter().chain(&edit.effects);
+    let mut spoilt: BTreeSet<_> =
+        clues().filter(|(view, clue)| clue.may_show() || !shows_others(*view)).map(|&(view, _)| view).collect();
+    if spoilt.is_empty() {
+        spoilt.extend(clues().map(|&(view, _)| view));
+    }
+    let mut spoilt = Vec::from_iter(spoilt);
+    spoilt.sort_by_key(|&view| views[view].status == Status::Unseen);
+    spoilt
+}
+
+fn conclude(edit: &Edit, index: usize, evidence: &[Evidence], views: &mut [ViewOutcome]) -> (Finding, Focus, usize) {
     let mut by_list = HashMap::new();
     for (_, clue) in &edit.members {
-        *by_list.entry(&clue.list).or_insert(0) += clue.traced.unwrap_or(0);
+        *by_list.entry(&clue.list).or_insert(0) += clue.traced.unwrap_or_default().changed;
     }
     let mut members = edit.members.clone();
     // An edit of geometry outranks the state that went with it, and the earliest address says where an edit starts.
@@ -159,9 +177,7 @@ fn conclude(edit: &Edit, index: usize, views: &mut [ViewOutcome]) -> (Finding, F
         excerpts.extend(mesh.excerpts.first().map(with_summary));
     }
 
-    let spoilt: BTreeSet<_> = edit.members.iter().chain(&edit.effects).map(|&(view, _)| view).collect();
-    let mut spoilt = Vec::from_iter(spoilt);
-    spoilt.sort_by_key(|&view| views[view].status == Status::Unseen);
+    let spoilt = spoilt_views(edit, evidence, views);
     for &view in &spoilt {
         views[view].findings.push(index);
     }

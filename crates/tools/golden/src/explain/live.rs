@@ -12,7 +12,7 @@ use super::builder::{Setter, Sources, outline_of};
 use super::calls::Witness;
 use super::clue::{MAX_MARKS, Mark};
 use super::outline::Outline;
-use super::trace::Trace;
+use super::trace::{Drawn, Trace};
 use crate::inventory::{Aspect, Inventory};
 use crate::{Excerpt, Place, Side};
 
@@ -95,8 +95,8 @@ impl Live {
         triangles.take(MAX_MARKS).map(|corners| Mark::triangle(self.side, corners.map(|it| it.as_vec3()))).collect()
     }
 
-    /// The changed pixels that some primitives drew.
-    pub(super) fn traced(&self, primitives: impl IntoIterator<Item = usize>) -> u64 {
+    /// The pixels that some primitives drew.
+    pub(super) fn traced(&self, primitives: impl IntoIterator<Item = usize>) -> Drawn {
         let origins = primitives.into_iter().filter_map(|index| self.sources.primitives[index].cause.origin());
         let commands: HashSet<_> = origins.map(|origin| origin.at.segmented).collect();
         commands.into_iter().map(|at| self.trace.of_command(at)).sum()

@@ -96,7 +96,7 @@ pageTest('Back and Forward go through the views', { fragment: `${FIRST_VIEW}&mod
   await hasText(page, '#name', 'hashed');
   await loaded(page);
   assert.equal(await page.locator('#panes img').count(), 1);
-  assert.ok(await page.isDisabled('#mode-blink') && await page.isDisabled('#next'));
+  assert.ok(await page.isDisabled('#mode-blink'));
 
   await page.goBack();
   await hasText(page, '#name', '../../x');
@@ -107,6 +107,14 @@ pageTest('Back and Forward go through the views', { fragment: `${FIRST_VIEW}&mod
   await hasText(page, '#name', '../../x');
   await page.click('#previous');
   await hasText(page, '#name', HOSTILE);
+});
+
+pageTest('the close-ups follow the views, and Next ends with them', { fragment: '#hashed' }, async page => {
+  for (const name of ['Close-up of cause 1', 'Close-up of cause 2']) {
+    await page.click('#next');
+    await hasText(page, '#name', name);
+  }
+  assert.ok(await page.isDisabled('#next'));
 });
 
 pageTest('a bad address does no harm', { fragment: '#%E0%&cause=9&close-up=1&mode=x&zoom=1e9&x=y' }, async page => {
