@@ -19,7 +19,7 @@ pub struct Contents {
     /// What order and repetition mean in it.
     pub arrangement: Arrangement,
     /// Whether its lists are ones that the level's usual frame leaves out.
-    pub is_apart: bool,
+    pub is_outside_frame: bool,
     /// What is known of the calls of the frame's own list, in ascending order.
     pub calls: Vec<OwnCall>,
     /// The commands whose effect changes with time or with the camera.
@@ -38,7 +38,7 @@ impl From<Scene> for Contents {
             selection,
             arrangement,
             has_mirrored_copy: false,
-            is_apart: false,
+            is_outside_frame: false,
             calls,
             motions,
             described,
@@ -115,11 +115,16 @@ pub struct Fact {
     pub at: Option<SegmentedAddr>,
     /// Its line, if a description has it.
     pub line: Option<Arc<SourceLine>>,
-    /// Its triangles or points. It counts only through these, so one that has no place needs a default one.
+    /// Its triangles or points. A fact without spots is not compared, so one that has no place takes a default spot.
     pub spots: Vec<Spot>,
 }
 
-/// What facts are about.
+/// A number as settings hold it, with -0 as 0.
+pub fn float_bits(number: f32) -> i32 {
+    (number + 0.0).to_bits().cast_signed()
+}
+
+/// What facts are about. Goldens hold their numbers, so a new one goes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Topic {
     /// The triangles that characters stand on and run into.

@@ -1,5 +1,7 @@
 //! Fetches commands, reads what they point to, and hands each to the part that acts on it.
 
+use std::collections::HashMap;
+
 use gfxlens_gbi::memory::{Rdram, SegmentTable, SegmentedAddr};
 use gfxlens_gbi::microcode::Loading;
 use gfxlens_gbi::rdp::{self, Scale};
@@ -12,7 +14,7 @@ use crate::memory::Memory;
 use crate::output::{Current, Output};
 use crate::precision::Precision;
 use crate::walker::Walker;
-use crate::{Origin, Problem, Run, Severity, Task};
+use crate::{DepthBranches, Origin, Problem, Run, Severity, Task, VisitId};
 
 /// The RSP's copy of the other modes when a task starts, as the command that sends it.
 const INITIAL_OTHER_MODE: OtherMode = OtherMode(0xEF08_0CFF_0000_0000);
@@ -30,6 +32,7 @@ pub(crate) fn run<P: Precision>(rdram: &Rdram, task: &Task, precision: P, logger
         output: Output::new(task, first, logger),
         other_mode: INITIAL_OTHER_MODE,
         held_half: 0,
+        branches_reached: HashMap::new(),
     };
     match task.scale {
         Some(scale) if !is_valid(scale) => interpreter.output.report(Problem::InvalidScale { scale }),
@@ -51,6 +54,8 @@ struct Interpreter<'a, P: Precision> {
     other_mode: OtherMode,
     /// The operand of the last `G_RDPHALF_1`.
     held_half: u32,
+    /// For [`DepthBranches::AfterPassing`].
+    branches_reached: HashMap<VisitId, u32>,
 }
 
 impl<P: Precision> Interpreter<'_, P> {
@@ -182,11 +187,17 @@ impl<P: Precision> Interpreter<'_, P> {
         Ok(())
     }
 
-    fn branch_to_held_address_if(&mut self, taken: bool) -> Result<(), Problem> {
+    fn branch_to_held_address_if(&mut self, is_nearer: bool) -> Result<(), Problem> {
         let target = self.memory.locate(SegmentedAddr(self.held_half));
-        if self.task.takes_both_ways {
-            return self.walker.call(self.output.current.origin, target);
-        }
+        let taken = match self.task.depth_branches {
+            DepthBranches::ByDepth => is_nearer,
+            DepthBranches::BothWays => return self.walker.call(self.output.current.origin, target),
+            DepthBranches::AfterPassing(count) => {
+                let reached = self.branches_reached.entry(self.output.current.origin.visit).or_default();
+                *reached += 1;
+                *reached > count
+            }
+        };
         if taken {
             self.walker.branch(target);
         }

@@ -35,7 +35,7 @@ use gfxlens_gbi::rdp::{Item, Scale};
 
 pub use diagnostic::{Diagnostic, Problem, Severity};
 use log::Logger;
-pub use log::{Corner, Fate, LoadedVertex, Log, Shading, Step, Submitted, Transform};
+pub use log::{Corner, Fate, LoadedVertex, Log, SLOT_NUMBERS, Shading, Step, Submitted, Transform};
 pub use origin::{CallTree, Location, Origin, Visit, VisitId};
 
 /// The most commands, loaded vertices and clipped edges in one run, together. A game's frame takes some thousands.
@@ -60,10 +60,21 @@ pub struct Task {
     pub keep_going: bool,
     /// Whether `G_CULLDL` may end a list.
     pub cull_lists: bool,
-    /// Whether a branch that depends on a vertex's depth is run as a call, so that both of its ways are taken.
-    pub takes_both_ways: bool,
+    /// What a branch does that depends on a vertex's depth.
+    pub depth_branches: DepthBranches,
     /// Whether triangles are clipped, set up and sent to the RDP. That is most of a run's time.
     pub draws_triangles: bool,
+}
+
+/// When `G_BRANCH_Z` and `G_BRANCH_W` are taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DepthBranches {
+    /// As on the console.
+    ByDepth,
+    /// Each is run as a call, so that both of its ways are taken.
+    BothWays,
+    /// Each list passes this many, and takes the next.
+    AfterPassing(u32),
 }
 
 impl Task {
@@ -76,7 +87,7 @@ impl Task {
             scale: None,
             keep_going: false,
             cull_lists: true,
-            takes_both_ways: false,
+            depth_branches: DepthBranches::ByDepth,
             draws_triangles: true,
         }
     }

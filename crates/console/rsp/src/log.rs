@@ -7,7 +7,7 @@ use gfxlens_gbi::{Command, GeometryMode, Light, Matrix, Vertex};
 use crate::{Location, Origin, Task};
 
 /// A slot's number is a byte.
-const SLOT_NUMBERS: usize = 1 << u8::BITS;
+pub const SLOT_NUMBERS: usize = 1 << u8::BITS;
 /// Room for the vertices and the triangles of a whole track. Moving a log as it grows costs as much as the run.
 const USUAL_LEN: usize = 1 << 16;
 

@@ -1,5 +1,6 @@
 //! Puts a model's lists on a stage.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use gfxlens_gbi::memory::SegmentedAddr;
@@ -139,6 +140,22 @@ impl Model {
         parts.sort_by_key(|part| part.order);
         Ok(parts)
     }
+
+    /// Each material that no part begins with, on a mesh that has none of its own.
+    fn parts_with_spare_materials(&self, stage: &mut Stage) -> Result<Vec<Part>, Error> {
+        // Too many lists for a usual view can still be tested by name.
+        let usual = self.parts_of(stage, &Lists::Usual).unwrap_or_default();
+        // The choice must not depend on the lists' names, or on their order.
+        let corners = |part: &&Part| -> Vec<_> {
+            part.triangles.as_flattened().iter().map(|it| it.to_array().map(f32::to_bits)).collect()
+        };
+        let bare = usual.iter().filter(|part| part.lacks_material || part.lists.len() > 1);
+        let Some(&mesh) = bare.min_by_key(corners).and_then(|part| part.lists.last()) else { return Ok(Vec::new()) };
+        let used: HashSet<_> = usual.iter().flat_map(|part| &part.lists).collect();
+        let spare = self.source.uncalled().filter(|list| !list.is_override() && !used.contains(&list.address));
+        let materials = spare.filter(|list| self.source.is_material(list)).take(MAX_PARTS);
+        materials.map(|material| stage.survey(vec![material.address, mesh])).collect()
+    }
 }
 
 impl Level for Model {
@@ -174,17 +191,22 @@ impl Level for Model {
         Ok(in_loose_parts(scene.clone()))
     }
 
-    /// What no usual view draws: the copies with other materials, and lists that draw only beyond a branch by depth.
+    /// What no usual view draws: the copies with other materials, lists that draw only beyond a branch by depth, and
+    /// the materials that no mesh follows.
     fn rest(&self) -> Result<Contents, Error> {
         let mut stage = self.stage()?;
         let mut parts = self.parts_among(&mut stage, self.source.uncalled().filter(|list| list.is_override()))?;
         if self.source.branches_by_depth() {
             for list in self.source.uncalled().take(MAX_UNCALLED) {
-                parts.extend(Some(stage.survey(vec![list.address])?).filter(|part| part.branches && !part.draws));
+                let part = stage.survey(vec![list.address])?;
+                if part.branches && !part.draws {
+                    parts.push(part);
+                }
             }
         }
+        parts.extend(self.parts_with_spare_materials(&mut stage)?);
         let mut contents = in_loose_parts(self.frame(stage, &parts, &parts, &ViewSpec::default())?);
-        contents.is_apart = true;
+        contents.is_outside_frame = true;
         Ok(contents)
     }
 

@@ -1,5 +1,7 @@
 //! Sets one view against its golden, and accepts it if asked.
 
+use std::collections::HashSet;
+
 use gfxlens::{Renderer, RgbaImage, Scene};
 
 use crate::explain::{self, Evidence, Live, Outline, Past};
@@ -7,11 +9,12 @@ use crate::inventory::Fingerprint;
 use crate::pixels::PixelHash;
 use crate::report::Reports;
 use crate::store::{Expected, Goldens, Pool, Record};
+use crate::stored_name::StoredName;
 use crate::suite::{Case, Role};
 use crate::{Compare, Difference, Error, Side, Status, ViewOutcome};
 
 const NO_GOLDEN: &str = "it has no golden";
-const NO_CONTENTS: &str = "the hash file has no line for all that it submits";
+const NO_FINGERPRINT: &str = "the hash file has no line for all that it submits";
 const MARKED: &str = "its stand-in textures now have marks that tell them apart";
 
 pub(crate) struct Checker<'a> {
@@ -19,8 +22,9 @@ pub(crate) struct Checker<'a> {
     update: bool,
     reports: &'a Reports<'a>,
     pool: Pool,
-    has_version_1: bool,
-    has_no_contents: bool,
+    /// The views whose goldens are of version 1, and their scopes.
+    old_views: HashSet<&'a StoredName>,
+    old_levels: HashSet<&'a str>,
 }
 
 /// What there is to explain, and to store, about a view.
@@ -29,7 +33,7 @@ pub(crate) struct Checked {
     pub(crate) evidence: Evidence,
     pub(crate) accepted: Option<(Record, Fingerprint, Outline)>,
     /// Whether only its pixels could be checked, as its golden is of version 1.
-    pub(crate) lacks_contents: bool,
+    pub(crate) is_pixels_only: bool,
 }
 
 /// A view's picture, set against its golden.
@@ -47,22 +51,28 @@ impl Picture {
 }
 
 impl<'a> Checker<'a> {
-    pub(crate) fn new(goldens: &'a Goldens, update: bool, reports: &'a Reports) -> Self {
-        let (has_version_1, has_no_contents) = (goldens.has_version_1(), goldens.has_no_contents());
-        Self { goldens, update, reports, pool: Pool::default(), has_version_1, has_no_contents }
+    pub(crate) fn new(goldens: &'a Goldens, cases: &'a [Case], update: bool, reports: &'a Reports) -> Self {
+        let has_no_fingerprints = goldens.has_no_fingerprints();
+        // In version 1, a PNG needed no line.
+        let is_old =
+            |case: &&Case| goldens.record(&case.key).is_of_version_1() || has_no_fingerprints && goldens.has(case);
+        let old_cases = || cases.iter().filter(is_old);
+        let old_views = old_cases().map(|case| &case.key).collect();
+        let old_levels = old_cases().map(|case| case.scope.as_str()).collect();
+        Self { goldens, update, reports, pool: Pool::default(), old_views, old_levels }
     }
 
     /// Whether a view is one that goldens of version 1 cannot be expected to have.
-    pub(crate) fn passes_over(&self, case: &Case) -> bool {
-        case.role == Role::FurtherView && self.has_version_1 && !self.update && !self.goldens.has(case)
+    pub(crate) fn skips(&self, case: &Case) -> bool {
+        let is_old_level = self.old_levels.contains(case.scope.as_str());
+        case.role == Role::FurtherView && is_old_level && !self.update && !self.goldens.has(case)
     }
 
-    fn is_of_version_1(&self, case: &Case, record: Record) -> bool {
-        record.contents.is_none()
-            && match case.role {
-                Role::Rest => self.has_version_1 || self.has_no_contents,
-                _ => record.pixels.is_some() || self.has_no_contents && self.goldens.has(case),
-            }
+    fn is_of_version_1(&self, case: &Case) -> bool {
+        if case.role != Role::Rest {
+            return self.old_views.contains(&case.key);
+        }
+        self.goldens.record(&case.key).fingerprint.is_none() && self.old_levels.contains(case.scope.as_str())
     }
 
     pub(crate) fn check(
@@ -71,61 +81,77 @@ impl<'a> Checker<'a> {
         index: usize,
         case: &Case,
     ) -> Result<(ViewOutcome, Checked), Error> {
-        let record = self.goldens.record(&case.key);
-        let is_old = self.is_of_version_1(case, record);
+        let is_old = self.is_of_version_1(case);
+        let mut checked = Checked { is_pixels_only: is_old && case.compare == Compare::All, ..Checked::default() };
         let plain = if is_old { case.scene_with_plain_stand_ins()? } else { None };
         let has_plain_stand_ins = plain.is_some();
-        let scene = if has_plain_stand_ins { plain } else { case.scene()? };
-        let picture = scene.map(|scene| self.picture(renderer, case, scene)).transpose()?;
-        let (scene, former) = (picture.as_ref().map(|it| &it.scene), picture.as_ref().and_then(Picture::former));
+        let mut picture = self.picture(renderer, case, if has_plain_stand_ins { plain } else { case.scene()? })?;
 
-        let compares_contents = case.compare == Compare::All && !is_old;
-        let needs_inventory = self.update || compares_contents || former.is_some();
-        let inventory = needs_inventory.then(|| case.inventory(scene)).transpose()?;
-        let contents = inventory.as_ref().map(|inventory| inventory.fingerprint());
-        let (status, message) = match (picture.as_ref().map(|it| &it.expected), record.contents) {
-            (Some(Expected::Missing), _) => (Status::Missing, Some(NO_GOLDEN)),
-            (Some(Expected::Different(..)), _) => (Status::Changed, None),
-            (_, None) if compares_contents && !self.update => (Status::Missing, Some(NO_CONTENTS)),
-            (_, Some(_)) if compares_contents && record.contents != contents => (Status::Unseen, None),
-            _ => (Status::Passed, None),
-        };
-        let mut view = ViewOutcome { message: message.map(str::to_owned), ..ViewOutcome::of_case(case, status) };
-        let mut checked = Checked { lacks_contents: is_old && case.compare == Compare::All, ..Checked::default() };
-
-        let needs_cause = matches!(status, Status::Changed | Status::Unseen);
-        let mut live = inventory.filter(|_| self.update || needs_cause).map(|it| Live::new(it, Side::Actual));
-        if let Some(live) = live.as_mut().filter(|_| needs_cause) {
-            if !self.update
-                && record.contents == contents
-                && self.has_only_moved(renderer, case, live, picture.as_ref())?
-            {
-                return Ok((ViewOutcome::of_case(case, Status::Passed), checked));
-            }
-            checked.evidence = self.explain(renderer, case, live, picture.as_ref())?;
+        let compares_all = case.compare == Compare::All && !is_old;
+        let has_its_pixels = picture.as_ref().is_none_or(|it| matches!(it.expected, Expected::Same(_)));
+        if has_its_pixels && !compares_all && !self.update {
+            return Ok((ViewOutcome::of_case(case, Status::Passed), checked));
         }
-        if let Some(Picture { image, .. }) =
-            picture.as_ref().filter(|_| matches!(status, Status::Changed | Status::Missing))
+        let inventory = case.inventory(picture.as_ref().map(|it| &it.scene))?;
+        let (fingerprint, stored) = (inventory.fingerprint(), self.goldens.record(&case.key).fingerprint);
+        let mut view = match picture.as_ref().map(|it| &it.expected) {
+            Some(Expected::Missing) => ViewOutcome::of_case(case, Status::Missing).with_message(NO_GOLDEN),
+            Some(Expected::Different(..)) => ViewOutcome::of_case(case, Status::Changed),
+            _ => self.verdict_beyond_pixels(case, compares_all, fingerprint),
+        };
+        if view.status == Status::Passed && !self.update {
+            return Ok((view, checked));
+        }
+
+        let mut live = Live::new(inventory, Side::Actual);
+        if let Some(picture) = &picture
+            && !self.update
+            && stored == Some(fingerprint)
+            && self.has_only_moved(renderer, case, &live, picture)?
         {
-            let old_image = former.and_then(|(_, image)| image);
-            view.difference = old_image.and_then(|old_image| Difference::between(old_image, image));
-            view.pictured = self.reports.add_pictures(index, old_image, Some(image))?;
+            return Ok((ViewOutcome::of_case(case, Status::Passed), checked));
         }
-
-        let Some((live, contents)) = live.zip(contents).filter(|_| self.update) else { return Ok((view, checked)) };
-        let marked = if has_plain_stand_ins { case.scene()? } else { None };
-        let picture = marked.map(|scene| self.picture(renderer, case, scene)).transpose()?.or(picture);
-        view = updated(view, picture.as_ref().is_some_and(|picture| picture.former().is_some()));
-        let record = match picture {
-            None => Record::default(),
-            Some(Picture { expected: Expected::Same(record), .. }) => record,
-            Some(Picture { image, .. }) => self.goldens.accept(case, &image)?,
-        };
-        checked.accepted = Some((record, contents, self.pool.share(&live.outline)));
+        if matches!(view.status, Status::Changed | Status::Unseen) {
+            checked.evidence = self.explain(renderer, case, &mut live, picture.as_ref())?;
+        }
+        if let Some(picture) = &picture
+            && matches!(view.status, Status::Changed | Status::Missing)
+        {
+            let old_image = picture.former().and_then(|(_, image)| image);
+            view.difference = old_image.and_then(|old_image| Difference::between(old_image, &picture.image));
+            view.pictured = self.reports.add_pictures(index, old_image, Some(&picture.image))?;
+        }
+        if self.update {
+            if has_plain_stand_ins {
+                picture = self.picture(renderer, case, case.scene()?)?;
+            }
+            view = updated(view, picture.as_ref().is_some_and(|picture| picture.former().is_some()));
+            checked.accepted = Some((self.accept(case, picture)?, fingerprint, self.pool.share(&live.outline)));
+        }
         Ok((view, checked))
     }
 
-    fn picture(&self, renderer: &Renderer, case: &Case, scene: Scene) -> Result<Picture, Error> {
+    /// For a view that has its golden's pixels, or no picture.
+    fn verdict_beyond_pixels(&self, case: &Case, compares_all: bool, fingerprint: Fingerprint) -> ViewOutcome {
+        match self.goldens.record(&case.key).fingerprint {
+            None if compares_all && !self.update => {
+                ViewOutcome::of_case(case, Status::Missing).with_message(NO_FINGERPRINT)
+            }
+            Some(stored) if compares_all && stored != fingerprint => ViewOutcome::of_case(case, Status::Unseen),
+            _ => ViewOutcome::of_case(case, Status::Passed),
+        }
+    }
+
+    fn accept(&self, case: &Case, picture: Option<Picture>) -> Result<Record, Error> {
+        match picture {
+            None => Ok(Record::default()),
+            Some(Picture { expected: Expected::Same(record), .. }) => Ok(record),
+            Some(Picture { image, .. }) => self.goldens.accept(case, &image),
+        }
+    }
+
+    fn picture(&self, renderer: &Renderer, case: &Case, scene: Option<Scene>) -> Result<Option<Picture>, Error> {
+        let Some(scene) = scene else { return Ok(None) };
         let image = case.draw(renderer, &scene)?;
         if self.update {
             self.goldens.ensure_unclaimed(case)?;
@@ -134,20 +160,15 @@ impl<'a> Checker<'a> {
             Err(Error::Png { .. }) if self.update => Expected::Missing,
             expected => expected?,
         };
-        Ok(Picture { scene, image, expected })
+        Ok(Some(Picture { scene, image, expected }))
     }
 
     /// Whether the view has its golden's pixels once its loose parts are in the order that they had.
-    fn has_only_moved(
-        &self,
-        renderer: &Renderer,
-        case: &Case,
-        live: &Live,
-        picture: Option<&Picture>,
-    ) -> Result<bool, Error> {
+    fn has_only_moved(&self, renderer: &Renderer, case: &Case, live: &Live, picture: &Picture) -> Result<bool, Error> {
         let reordered = || {
-            let outline = self.goldens.manifest().outline(&case.key, self.goldens.record(&case.key).contents?)?;
-            Some((live.in_order_of(outline, &picture?.scene)?, picture?.former()?.0))
+            let (expected, _) = picture.former()?;
+            let outline = self.goldens.manifest().outline(&case.key, self.goldens.record(&case.key).fingerprint?)?;
+            Some((live.in_order_of(outline, &picture.scene)?, expected))
         };
         let Some((scene, expected)) = reordered() else { return Ok(false) };
         Ok(PixelHash::of(&case.draw(renderer, &scene)?) == expected)
@@ -167,8 +188,8 @@ impl<'a> Checker<'a> {
             live.trace(renderer, case, scene, old_image.map(|old_image| (old_image, image)))?;
             old_lists = manifest.old_lists(&case.key, pixels).map(|lists| (lists, scene));
         }
-        let past = match (self.goldens.record(&case.key).contents, &old_lists) {
-            (Some(contents), _) => manifest.outline(&case.key, contents).map_or(Past::Unknown, Past::Stored),
+        let past = match (self.goldens.record(&case.key).fingerprint, &old_lists) {
+            (Some(fingerprint), _) => manifest.outline(&case.key, fingerprint).map_or(Past::Unknown, Past::Stored),
             (None, Some((lists, scene))) => Past::Version1(lists, scene),
             (None, None) => Past::Unknown,
         };

@@ -240,6 +240,16 @@ impl fmt::Display for Status {
     }
 }
 
+impl Place {
+    /// What a sentence calls the list that is here.
+    pub(crate) fn as_a_list(&self) -> String {
+        match &self.source {
+            Some(source) => source.to_string(),
+            None => format!("the list at {}", self.address),
+        }
+    }
+}
+
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.source {

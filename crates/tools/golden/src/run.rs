@@ -73,13 +73,13 @@ impl Plan<'_> {
         if update {
             goldens.reserve(cases)?;
         }
-        let checker = Checker::new(&goldens, update, &reports);
-        let cases: Vec<_> = cases.iter().filter(|case| !checker.passes_over(case)).collect();
+        let checker = Checker::new(&goldens, cases, update, &reports);
+        let cases: Vec<_> = cases.iter().filter(|case| !checker.skips(case)).collect();
         let check = |renderer: &Renderer, index, case: &&Case| checker.check(renderer, index, case);
         let checked = watch.each(renderer, &cases, |case| case, check)?;
         let (mut views, mut evidence, mut accepted) = (Vec::new(), Vec::new(), Vec::new());
         let mut notes = self.cases.notes.sentences();
-        let mut lacks_contents = false;
+        let mut has_old_goldens = false;
         let mut faulty_levels = HashSet::new();
         for (case, (mut view, checked)) in cases.iter().zip(checked) {
             let mut checked: Checked = checked.unwrap_or_default();
@@ -90,26 +90,30 @@ impl Plan<'_> {
             if case.role == Role::Rest && view.status == Status::Updated && faulty_levels.contains(&case.scope) {
                 (view.status, checked.accepted) = (Status::Unseen, None);
             }
-            lacks_contents |= checked.lacks_contents && view.status == Status::Passed && case.role != Role::Rest;
+            has_old_goldens |= checked.is_pixels_only && view.status == Status::Passed && case.role != Role::Rest;
             accepted.extend(checked.accepted.map(|accepted| (&case.key, accepted)));
             evidence.push(checked.evidence);
             views.push(view);
         }
         let findings = reports.findings(renderer, &cases, &mut views, &evidence)?;
-        if lacks_contents && !update {
+        if has_old_goldens && !update {
             notes.push(PIXELS_ALONE.to_owned());
         }
         if let Some(problem) = goldens.manifest_problem() {
-            notes.push(format!("The manifest was passed over: {problem}."));
+            notes.push(format!("The manifest was passed over: {problem}. An update of all views rebuilds it."));
         }
 
-        let mut manifest = (update || prune).then(|| goldens.manifest().clone());
-        if let Some(manifest) = manifest.as_mut().filter(|_| update) {
+        // A filtered run could put back only a part of a damaged manifest, so it leaves that to be mended.
+        let can_write_manifest = !self.is_filtered || goldens.manifest_problem().is_none();
+        let mut manifest = ((update || prune) && can_write_manifest).then(|| goldens.manifest().clone());
+        if update {
             let mut records = Vec::new();
-            for (key, (mut record, contents, outline)) in accepted {
-                record.contents = Some(contents);
+            for (key, (mut record, fingerprint, outline)) in accepted {
+                record.fingerprint = Some(fingerprint);
                 records.push((key.clone(), record));
-                manifest.set(key.clone(), contents, outline);
+                if let Some(manifest) = &mut manifest {
+                    manifest.set(key.clone(), fingerprint, outline);
+                }
             }
             goldens.record_all(records.into_iter());
         }
@@ -127,7 +131,7 @@ impl Plan<'_> {
         if prune && !knows_all_views {
             notes.push("Nothing was pruned, as a track does not load.".to_owned());
         }
-        if let Some(manifest) = manifest.filter(|_| update || orphans.iter().any(|it| it.removed)) {
+        if update || orphans.iter().any(|it| it.removed) {
             goldens.save(manifest)?;
         }
 

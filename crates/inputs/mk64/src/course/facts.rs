@@ -1,19 +1,13 @@
 //! What the game reads of a track beside its lists.
 
 use gfxlens_gbi::memory::SegmentedAddr;
-use gfxlens_scene::contents::{Fact, Spot, Topic};
+use gfxlens_scene::contents::{Fact, Spot, Topic, float_bits};
 
 use super::surface::{MeshPart, surface};
 use super::{Course, reflect};
-use crate::description::Color;
+use crate::description::{Color, Step};
 use crate::formats::{PathPoint, Record, SurfaceRecord, addresses_from, point};
 use crate::script::Placement;
-
-/// A number among the settings of a fact.
-pub(crate) fn exactly(number: f32) -> i32 {
-    // Adding zero makes -0 into 0.
-    (number + 0.0).to_bits().cast_signed()
-}
 
 impl Course {
     /// In the order in which the game has them.
@@ -37,16 +31,37 @@ impl Course {
         facts.push(self.fact(Topic::Setting, "sky", "the colours of the sky".to_owned(), sky.into()));
         for (key, distance) in [("near", track.near), ("far", track.far)] {
             let text = format!("the {key} plane, at {distance}");
-            facts.push(self.fact(Topic::Setting, key, text, vec![exactly(distance)]));
+            facts.push(self.fact(Topic::Setting, key, text, vec![float_bits(distance)]));
         }
         for (key, steps) in [("opaque", &track.opaque), ("translucent", &track.translucent)] {
-            for step in steps.iter().filter(|step| step.depends_on_position()) {
-                let heights = [step.camera_below, step.kart_above].map(|height| height.map_or(-1, exactly));
-                let settings = vec![step.camera_outside.into(), heights[0], heights[1]];
+            let mut conditions: Vec<_> =
+                steps.iter().filter(|step| step.depends_on_position()).map(|step| self.condition_of(step)).collect();
+            conditions.dedup();
+            for settings in conditions {
                 facts.push(self.fact(Topic::Setting, key, format!("a condition in the {key} pass"), settings));
             }
         }
+        // Views draw each model once, and so do not say where the ids of one end and those of the next begin.
+        for group in &self.scenery.groups {
+            let first_ids: Vec<_> = group.samples.iter().skip(1).map(|sample| sample.id.into()).collect();
+            if !first_ids.is_empty() {
+                let text = format!("which ids of the {} share a model", group.kind.plural());
+                facts.push(self.fact(Topic::Setting, "spawns", text, first_ids));
+            }
+        }
         facts
+    }
+
+    /// Where the camera and the kart must be for a step, and in which views of either mode it is taken.
+    fn condition_of(&self, step: &Step) -> Vec<i32> {
+        let mut numbers = vec![step.camera_outside.into()];
+        for height in [step.camera_below, step.kart_above] {
+            numbers.extend([height.is_some().into(), float_bits(height.unwrap_or_default())]);
+        }
+        for is_mirrored in [false, true] {
+            numbers.extend(self.table_views().map(|entry| i32::from(step.is_for(entry, is_mirrored))));
+        }
+        numbers
     }
 
     /// One without a place. `key` is that of the description which gives it.
@@ -82,7 +97,7 @@ impl Course {
     fn spawn_fact(&self, &Placement { actor, ref spawns, array }: &Placement) -> Fact {
         let actors = &self.track.spawns[actor];
         let shadow_range = actors.shadow.as_ref().map_or(0.0, |shadow| shadow.range);
-        let settings = vec![actors.kind as i32, actors.yaw.into(), exactly(actors.range), exactly(shadow_range)];
+        let settings = vec![actors.kind as i32, actors.yaw.into(), float_bits(actors.range), float_bits(shadow_range)];
         let spawns = spawns.iter().zip(records_in(array)).filter(|(spawn, _)| actors.lists.get(spawn.id).is_some());
         let spots = spawns.map(|(spawn, at)| Spot::point(point(spawn.position).into(), spawn.id.into(), at));
         let key = if array.is_some() { "spawns" } else { "fixed" };

@@ -1,6 +1,6 @@
 //! A loaded track: its memory, and all that a frame needs to know about it.
 
-pub(crate) mod facts;
+mod facts;
 mod load;
 mod mirror;
 mod patches;

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use gfxlens_gbi::memory::SegmentedAddr;
+use gfxlens_scene::Direction;
 use serde::Deserialize;
 
 use super::{Place, Scale, Views, Words};
@@ -39,6 +40,12 @@ impl Step {
     /// Whether it asks where the camera or the kart is.
     pub(crate) fn depends_on_position(&self) -> bool {
         self.camera_outside || self.camera_below.is_some() || self.kart_above.is_some()
+    }
+
+    /// Whether it is taken for a section and direction, if the camera and the kart are in position. An arena has none.
+    pub(crate) fn is_for(&self, view: Option<(u8, Direction)>, is_mirrored: bool) -> bool {
+        let views = if is_mirrored { self.mirror_views.as_ref().or(self.views.as_ref()) } else { self.views.as_ref() };
+        views.is_none_or(|views| view.is_some_and(|(section, direction)| views.contains(section, direction)))
     }
 
     /// The list that it calls, once a script has made that an address.

@@ -1,18 +1,17 @@
 //! Frames with no camera, which hold all that the game could draw wherever in a section the kart is.
 
-use gfxlens_gbi::memory::{PhysicalAddr, SEGMENT_COUNT, Segment};
-use gfxlens_scene::contents::{Arrangement, Motion, OwnCall, SegmentSet};
+use std::collections::HashSet;
+
+use gfxlens_gbi::memory::{SEGMENT_COUNT, Segment, SegmentedAddr};
+use gfxlens_scene::contents::{Arrangement, Motion, OwnCall, SegmentSet, float_bits};
 use gfxlens_scene::{Camera, Contents, Direction, Size};
 use glam::Vec3;
 
 use super::optics::Optics;
-use super::outline::Outlines;
-use super::whole::Replay;
-use super::{Builder, Position, Reason, Root, TableEntry, is_among, memory_at};
+use super::{Builder, Reason, Root, TableEntry, Whereabouts, calls, memory_at};
 use crate::angle::Angle;
 use crate::camera::{Content, SectionRule, View, ViewError, Viewpoint};
 use crate::course::Course;
-use crate::course::facts::exactly;
 use crate::description::{ModelView, Pass, Step};
 use crate::script::{Mirrored, SectionTable};
 
@@ -28,25 +27,15 @@ impl Course {
             }
             _ => self.table_views().next().flatten(),
         };
-        let has_mirrored_copy =
-            content == Content::AsTheGame && self.track.steps().any(|step| differs_in_mirror_mode(step, entry));
-        let mut gatherer = Gatherer::new(self, entry)?;
-        let outlines = || Outlines::new(&self.rdram, &self.bases);
-        match content {
-            Content::List(list) => {
-                gatherer.builder.lights();
-                Replay::new(&mut gatherer.builder, outlines()).one_list(list)?;
-            }
-            Content::Whole => gatherer.passes(|builder, pass| Replay::new(builder, outlines()).whole_pass(pass))?,
-            Content::AsTheGame => {
-                gatherer.passes(as_the_game)?;
-                if has_mirrored_copy {
-                    gatherer.builder.is_mirrored = !self.mirror;
-                    gatherer.passes(as_the_game)?;
-                }
-            }
+        let differs_in_mirror_mode = |step: &Step| step.is_for(entry, false) != step.is_for(entry, true);
+        let has_mirrored_copy = content == Content::AsTheGame && self.track.steps().any(differs_in_mirror_mode);
+        let mut builder = Builder::without_camera(self, entry)?;
+        builder.draw(content, &self.rdram)?;
+        if has_mirrored_copy {
+            builder.is_mirrored = !self.mirror;
+            builder.draw(content, &self.rdram)?;
         }
-        let mut contents = gatherer.finish()?;
+        let mut contents = builder.into_contents()?;
         contents.selection = entry.map(|(section, direction)| format!("{section}{direction}")).unwrap_or_default();
         contents.has_mirrored_copy = has_mirrored_copy;
         if content == Content::Whole {
@@ -57,21 +46,24 @@ impl Course {
 
     /// The facts, what is drawn only from an unusual position, and the actors' other textures.
     pub(crate) fn other_contents(&self) -> Result<Contents, ViewError> {
-        let mut gatherer = Gatherer::new(self, None)?;
-        gatherer.builder.position = Position::Anywhere;
-        let mut entries = Vec::new();
-        for step in self.track.steps().filter(|step| step.camera_outside || step.camera_below.is_some()) {
-            let first = self.table_views().find(|&entry| gatherer.builder.applies(step, entry));
-            entries.extend(first.filter(|entry| !entries.contains(entry)));
+        let mut builder = Builder::without_camera(self, None)?;
+        let mut seen = HashSet::new();
+        for whereabouts in [Whereabouts::Opposite, Whereabouts::Anywhere] {
+            for is_mirrored in [self.mirror, !self.mirror] {
+                (builder.whereabouts, builder.is_mirrored) = (whereabouts, is_mirrored);
+                for entry in self.table_views() {
+                    let steps = builder.unusual_steps(entry);
+                    if !steps.is_empty() && seen.insert(steps) {
+                        builder.viewpoint = viewpoint_at(entry);
+                        builder.draw(Content::AsTheGame, &self.rdram)?;
+                    }
+                }
+            }
         }
-        for entry in entries {
-            gatherer.builder.viewpoint = viewpoint_at(entry);
-            gatherer.passes(as_the_game)?;
-        }
-        gatherer.builder.open_pass(Pass::Opaque);
-        gatherer.builder.piranha_frames();
-        let mut contents = gatherer.finish()?;
-        (contents.facts, contents.is_apart) = (self.unlisted_facts(), true);
+        builder.open_pass(Pass::Opaque);
+        builder.piranha_frames();
+        let mut contents = builder.into_contents()?;
+        (contents.facts, contents.is_outside_frame) = (self.unlisted_facts(), true);
         Ok(contents)
     }
 
@@ -83,16 +75,6 @@ impl Course {
         };
         (0..SEGMENT_COUNT as u8).map(Segment::new).filter(is_mirrored).collect()
     }
-}
-
-fn as_the_game(builder: &mut Builder, pass: Pass) -> Result<(), ViewError> {
-    builder.pass(pass);
-    Ok(())
-}
-
-fn differs_in_mirror_mode(step: &Step, entry: TableEntry) -> bool {
-    let applies = step.views.as_ref().is_none_or(|views| is_among(entry, views));
-    step.mirror_views.as_ref().is_some_and(|views| is_among(entry, views) != applies)
 }
 
 /// At the origin, and the same for every entry but in the lists that it picks.
@@ -109,38 +91,26 @@ fn viewpoint_at(entry: TableEntry) -> Viewpoint {
     }
 }
 
-/// Builds such a frame, and notes which key of the description each stretch of it follows.
-struct Gatherer<'a> {
-    builder: Builder<'a>,
-    keys: Vec<(PhysicalAddr, &'static str)>,
-}
-
-impl<'a> Gatherer<'a> {
-    fn new(course: &'a Course, entry: TableEntry) -> Result<Self, ViewError> {
+impl<'a> Builder<'a> {
+    fn without_camera(course: &'a Course, entry: TableEntry) -> Result<Self, ViewError> {
         let viewpoint = viewpoint_at(entry);
-        let usual = Builder::new(course, viewpoint, Optics::new(&viewpoint, 1.0)?);
-        let mut builder = Builder { position: Position::Usual, shows_samples: true, ..usual };
+        let usual = Self::new(course, viewpoint, Optics::new(&viewpoint, 1.0)?);
+        let mut builder = Self { whereabouts: Whereabouts::Usual, shows_samples: true, ..usual };
         builder.begin();
-        Ok(Self { builder, keys: Vec::new() })
+        Ok(builder)
     }
 
-    fn follow(&mut self, key: &'static str) -> &mut Builder<'a> {
-        self.keys.push((self.builder.list.next_address(), key));
-        &mut self.builder
+    /// The steps of an entry that ask for a position, by their numbers, with the lists that those which are taken call.
+    fn unusual_steps(&self, entry: TableEntry) -> Vec<(usize, Option<Vec<SegmentedAddr>>)> {
+        let steps = self.course.track.steps().enumerate();
+        let unusual = steps.filter(|(_, step)| step.depends_on_position() && step.is_for(entry, self.is_mirrored));
+        let lists = |step| calls(self.course, Pass::Opaque, step, entry).map(|(list, _)| list).collect();
+        unusual.map(|(number, step)| (number, self.is_in_position_for(step).then(|| lists(step)))).collect()
     }
 
-    fn passes(&mut self, draw: impl Fn(&mut Builder, Pass) -> Result<(), ViewError>) -> Result<(), ViewError> {
-        draw(self.follow("opaque"), Pass::Opaque)?;
-        self.follow("spawns").actors();
-        draw(self.follow("translucent"), Pass::Translucent)?;
-        self.follow("spawns").item_boxes();
-        Ok(())
-    }
-
-    fn finish(self) -> Result<Contents, ViewError> {
-        let Self { builder, keys } = self;
-        let course = builder.course;
-        let matrices = builder.matrices.iter().filter_map(|&(command, matrix)| Some((command, motion_of(matrix)?)));
+    fn into_contents(mut self) -> Result<Contents, ViewError> {
+        let (course, keys) = (self.course, std::mem::take(&mut self.keys));
+        let matrices = self.matrices.iter().filter_map(|&(command, matrix)| Some((command, motion_of(matrix)?)));
         let mut motions: Vec<_> = matrices.collect();
         for tile in &course.moving_tiles {
             let (text, settings) = match tile.scroll.step {
@@ -154,7 +124,7 @@ impl<'a> Gatherer<'a> {
             ));
         }
 
-        let frame = builder.finish(memory_at(course, 0), Size::CONSOLE)?;
+        let frame = self.finish(memory_at(course, 0), Size::CONSOLE)?;
         let own_call = |&Root { command, reason, .. }: &Root| OwnCall {
             command,
             table_entry: if let Reason::Master(_, entry) = reason {
@@ -175,10 +145,12 @@ impl<'a> Gatherer<'a> {
 }
 
 fn motion_of(matrix: ModelView) -> Option<Motion> {
-    // Two numbers, so that none equals a scroll.
+    // The first setting of each. A scroll has only one, so none of these equals a scroll.
+    const TIDE: i32 = 1;
+    const UNDER_CAMERA: i32 = 2;
     let (settings, text) = match matrix {
-        ModelView::Tide(lowest) => (vec![1, exactly(lowest)], format!("ebbs to {lowest}")),
-        ModelView::UnderCamera(_) => (vec![2, 0], "follows the camera".to_owned()),
+        ModelView::Tide(lowest) => (vec![TIDE, float_bits(lowest)], format!("ebbs to {lowest}")),
+        ModelView::UnderCamera(_) => (vec![UNDER_CAMERA, 0], "follows the camera".to_owned()),
         ModelView::Identity | ModelView::Placed { .. } => return None,
     };
     Some(Motion { settings, text, line: None })

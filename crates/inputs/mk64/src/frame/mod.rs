@@ -54,7 +54,7 @@ impl Course {
     }
 
     /// Each row and column of the section tables, and then what an arena has.
-    fn table_views(&self) -> impl Iterator<Item = TableEntry> + use<> {
+    pub(crate) fn table_views(&self) -> impl Iterator<Item = TableEntry> + use<> {
         let in_section = |section| Direction::ALL.map(|direction| Some((section, direction)));
         (1..=self.rows()).flat_map(in_section).chain([None])
     }
@@ -114,7 +114,6 @@ fn build(
 ) -> Result<Frame, ViewError> {
     let rdram = memory_at(course, view.tick);
     let mut builder = Builder { followers, tick: view.tick, ..Builder::new(course, viewpoint, optics) };
-    let outlines = || Outlines::new(&rdram, &course.bases);
     let sky = match (view.camera, view.content) {
         (Camera::Map(camera), _) => [Color(camera.background); 4],
         (_, Content::List(_)) => [Color(gfxlens_scene::view::BACKDROP); 4],
@@ -122,22 +121,7 @@ fn build(
     };
     builder.begin();
     builder.sky(sky);
-    if let Content::List(list) = view.content {
-        builder.lights();
-        Replay::new(&mut builder, outlines()).one_list(list)?;
-    } else {
-        let draw = |builder: &mut Builder, pass| match view.content {
-            Content::Whole => Replay::new(builder, outlines()).whole_pass(pass),
-            _ => {
-                builder.pass(pass);
-                Ok(())
-            }
-        };
-        draw(&mut builder, Pass::Opaque)?;
-        builder.actors();
-        draw(&mut builder, Pass::Translucent)?;
-        builder.item_boxes();
-    }
+    builder.draw(view.content, &rdram)?;
     builder.finish(rdram, view.size)
 }
 
@@ -181,21 +165,25 @@ struct Builder<'a> {
     roots: Vec<Root>,
     /// Whether the camera has no floor, or is at a wall. Any number of steps may ask.
     is_outside: OnceCell<bool>,
-    position: Position,
+    whereabouts: Whereabouts,
     /// Whether steps go by their views for mirror mode.
     is_mirrored: bool,
     /// Whether each model of the actors is drawn once, at the origin, in place of those that the camera sees.
     shows_samples: bool,
     /// Each command that loads the matrix of a step.
     matrices: Vec<(PhysicalAddr, ModelView)>,
+    /// Where the commands for each key of the description begin.
+    keys: Vec<(PhysicalAddr, &'static str)>,
 }
 
 /// How the steps that ask where the camera and the kart are get their answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Position {
+enum Whereabouts {
     OfTheCamera,
     /// Both are within the track, and above every height.
     Usual,
+    /// The camera is outside the track, and both are below every height.
+    Opposite,
     /// Every condition holds.
     Anywhere,
 }
@@ -211,10 +199,11 @@ impl<'a> Builder<'a> {
             list: ListBuilder::new(MICROCODE),
             roots: Vec::new(),
             is_outside: OnceCell::new(),
-            position: if viewpoint.map.is_some() { Position::Usual } else { Position::OfTheCamera },
+            whereabouts: if viewpoint.map.is_some() { Whereabouts::Usual } else { Whereabouts::OfTheCamera },
             is_mirrored: course.mirror,
             shows_samples: false,
             matrices: Vec::new(),
+            keys: Vec::new(),
         }
     }
 
@@ -230,6 +219,29 @@ impl<'a> Builder<'a> {
             .with_surfaces(Arc::new(course.clone()))
             .with_notes(course.notes());
         Ok(Frame { scene, viewpoint, roots })
+    }
+
+    /// All but the sky.
+    fn draw(&mut self, content: Content, rdram: &Rdram) -> Result<(), ViewError> {
+        let course = self.course;
+        let outlines = || Outlines::new(rdram, &course.bases);
+        if let Content::List(list) = content {
+            self.lights();
+            return Replay::new(self, outlines()).one_list(list);
+        }
+        for (pass, key) in [(Pass::Opaque, "opaque"), (Pass::Translucent, "translucent")] {
+            self.keys.push((self.list.next_address(), key));
+            match content {
+                Content::Whole => Replay::new(self, outlines()).whole_pass(pass)?,
+                _ => self.pass(pass),
+            }
+            self.keys.push((self.list.next_address(), "spawns"));
+            match pass {
+                Pass::Opaque => self.actors(),
+                Pass::Translucent => self.item_boxes(),
+            }
+        }
+        Ok(())
     }
 
     fn eye(&self) -> Vec3 {
@@ -326,25 +338,25 @@ impl<'a> Builder<'a> {
     }
 
     fn is_among(&self, views: &Views) -> bool {
-        is_among(self.table_entry(), views)
+        self.table_entry().is_some_and(|(section, direction)| views.contains(section, direction))
     }
 
     fn applies(&self, step: &Step, view: TableEntry) -> bool {
-        let views = step.mirror_views.as_ref().filter(|_| self.is_mirrored).or(step.views.as_ref());
-        views.is_none_or(|views| is_among(view, views)) && self.is_in_position_for(step)
+        step.is_for(view, self.is_mirrored) && self.is_in_position_for(step)
     }
 
     fn is_in_position_for(&self, step: &Step) -> bool {
         let (mesh, eye) = (&self.course.mesh, self.eye());
         let probe = || mesh.floor(eye, CAMERA_RADIUS).is_none() || mesh.is_at_wall(eye);
-        match self.position {
-            Position::OfTheCamera => {
+        match self.whereabouts {
+            Whereabouts::OfTheCamera => {
                 step.camera_below.is_none_or(|height| eye.y < height)
                     && step.kart_above.is_none_or(|height| self.viewpoint.kart_height > height)
                     && (!step.camera_outside || *self.is_outside.get_or_init(probe))
             }
-            Position::Usual => step.camera_below.is_none() && !step.camera_outside,
-            Position::Anywhere => true,
+            Whereabouts::Usual => step.camera_below.is_none() && !step.camera_outside,
+            Whereabouts::Opposite => step.kart_above.is_none(),
+            Whereabouts::Anywhere => true,
         }
     }
 
@@ -359,8 +371,4 @@ impl<'a> Builder<'a> {
             ModelView::Placed { pos, rotation, scale } => return self.place_object(pos, rotation, scale),
         });
     }
-}
-
-fn is_among(view: TableEntry, views: &Views) -> bool {
-    view.is_some_and(|(section, direction)| views.contains(section, direction))
 }

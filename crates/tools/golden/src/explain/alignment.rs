@@ -1,14 +1,10 @@
 //! Pairs the primitives of two outlines, whatever lists they are in.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::calls::Calls;
 use super::flat::Flat;
-use super::hunks::Hunks;
-use super::outline::Corners;
-
-/// How many of the unmatched primitives ahead are tried as the edited form of one.
-const PARTNERS_TRIED: usize = 32;
+use super::hunks::{Deadline, Hunks, PARTNERS_TRIED};
 
 /// The numbers are primitives, old and new.
 #[derive(Default)]
@@ -23,7 +19,7 @@ pub(super) struct Alignment {
 }
 
 impl Alignment {
-    pub(super) fn between(old: &Flat, new: &Flat, calls: &Calls) -> Self {
+    pub(super) fn between(old: &Flat, new: &Flat, calls: &Calls, deadline: Deadline) -> Self {
         // This is the usual edit, and it may change so many corners that some come to equal others by chance.
         let has_kept_its_shape = |(then, partner): (usize, &Option<usize>)| {
             partner.is_some_and(|now| now == then && old.visits[then].primitives == new.visits[now].primitives)
@@ -37,18 +33,12 @@ impl Alignment {
         let news = primitives_outside(new, taking().flat_map(|change| &change.new));
         let [old_corners, new_corners] = [(old, &olds), (new, &news)]
             .map(|(flat, indices)| indices.iter().map(|&index| flat.primitives[index]).collect::<Vec<_>>());
-        let hunks = Hunks::between(&old_corners, &new_corners);
+        let hunks = Hunks::between(&old_corners, &new_corners, deadline);
         let pairs = hunks.common.iter().map(|&(then, now)| (olds[then], news[now])).collect();
         let mut alignment = Self { pairs, ..Self::default() };
 
-        let mut arrivals: HashMap<Corners, Vec<usize>> = HashMap::new();
-        for now in hunks.differing.iter().flat_map(|(_, now)| now.clone()).rev() {
-            arrivals.entry(new_corners[now]).or_default().push(news[now]);
-        }
-        for then in hunks.differing.iter().flat_map(|(then, _)| then.clone()) {
-            let arrival = arrivals.get_mut(&old_corners[then]).and_then(Vec::pop);
-            alignment.moved.extend(arrival.map(|now| (olds[then], now)));
-        }
+        let moved = hunks.moved(&old_corners, &new_corners);
+        alignment.moved.extend(moved.into_iter().map(|(then, now)| (olds[then], news[now])));
         let (left, arrived): (HashSet<_>, HashSet<_>) = alignment.moved.iter().copied().unzip();
         alignment.pairs.extend(&alignment.moved);
 

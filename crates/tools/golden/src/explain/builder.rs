@@ -2,21 +2,17 @@
 
 use std::cmp::Ordering;
 use std::collections::{HashMap, VecDeque};
-use std::ops::Range;
 use std::sync::Arc;
 
 use gfxlens::{Recording, SegmentedAddr};
-use gfxlens_gbi::{Command, Light, Matrix, Vertex, Viewport};
 use gfxlens_rsp::{Origin, VisitId};
-use gfxlens_scene::recording::{Cause, Event, Position, State, TextureLoad};
+use gfxlens_scene::recording::{Cause, Event, Position, TextureLoad};
 use gfxlens_scene::view::bounds;
 use glam::DVec3;
 
 use super::outline::{Ball, Corners, Item, List, Outline, SpotHashes, TextureName, Values, short_hash};
+use super::payload::{Payload, is_stand_in};
 use crate::inventory::{Aspect, AspectSet, Group, Inventory, Material, of_settings, of_spot};
-
-/// Four times texture memory. A broken load can read megabytes, and its rows after this many bytes are passed over.
-const MAX_PAYLOAD_BYTES: usize = 16 << 10;
 
 /// Where the visits, the primitives and the [`Item::Sets`] of an outline come from, each in the order of the run.
 #[derive(Default)]
@@ -54,60 +50,6 @@ pub(super) struct Setter {
     pub(super) aspects: AspectSet,
     pub(super) cause: Cause,
     pub(super) payload: Option<Payload>,
-}
-
-/// What a command points to.
-pub(super) struct Payload {
-    /// As the command has it.
-    pub(super) address: SegmentedAddr,
-    /// The same in RDRAM.
-    pub(super) start: u32,
-    /// The stretches of RDRAM that are read.
-    pub(super) rows: Vec<Range<u32>>,
-}
-
-impl Payload {
-    /// For a command of the RSP that reads a structure.
-    pub(super) fn of_command(command: Command, state: &State) -> Option<Self> {
-        let len = match command {
-            Command::Vertices { count, .. } => usize::from(count) * Vertex::SIZE,
-            Command::Matrix { .. } | Command::ForceMatrix { .. } => Matrix::SIZE,
-            Command::ForceMatrixQuarter { .. } => Matrix::SIZE / 4,
-            Command::Viewport { .. } => Viewport::SIZE,
-            Command::Light { .. } | Command::LookAt { .. } => Light::SIZE,
-            _ => return None,
-        };
-        let address = command.address()?;
-        let start = state.start_of_dma(address).get();
-        Some(Self { address, start, rows: Vec::from([Range { start, end: start + len as u32 }]) })
-    }
-
-    pub(super) fn of_texels(load: &TextureLoad) -> Self {
-        let (mut rows, mut bytes) = (Vec::new(), 0);
-        for row in load.load.rows() {
-            if bytes >= MAX_PAYLOAD_BYTES {
-                break;
-            }
-            bytes += row.len();
-            rows.push(row);
-        }
-        Self { address: load.address(), start: gfxlens::PhysicalAddr::new(load.image.value.address.0).get(), rows }
-    }
-
-    pub(super) fn bytes(&self, recording: &Recording) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        for row in &self.rows {
-            let start = gfxlens::PhysicalAddr::new(row.start);
-            bytes.extend_from_slice(&recording.scene.rdram().read_or_zero(start, row.len()));
-        }
-        bytes
-    }
-
-    /// The address of one of the [bytes](Self::bytes).
-    pub(super) fn address_of(&self, index: usize) -> SegmentedAddr {
-        let physical = self.rows.iter().cloned().flatten().nth(index).unwrap_or(self.start);
-        self.address.plus(physical.wrapping_sub(self.start))
-    }
 }
 
 /// A primitive that is yet to be put into its list.
@@ -192,7 +134,9 @@ fn primitives_of(inventory: &Inventory) -> (VecDeque<Pending>, HashMap<Position,
         }
         let source = PrimitiveSource { cause: submission.cause, vertices: submission.corners.map(|it| it.vertex) };
         let corners = submission.corners.map(short_hash);
-        pending.extend(state.clone().map(|state| Pending { source, corners, state }));
+        if let Some(state) = state.clone() {
+            pending.push_back(Pending { source, corners, state });
+        }
     });
     (pending, setters)
 }
@@ -203,8 +147,7 @@ fn values_of(material: &Material, group: Group, recording: &Recording) -> Values
     let texture = match material.setters[Aspect::Texels as usize] {
         Some(Position::List(origin)) if group == Group::Texture => {
             let (scene, address) = (&recording.scene, SegmentedAddr(recording.cause_at(origin).word as u32));
-            let asset = scene.symbols().and_then(|symbols| symbols.texture_at(address));
-            let is_stand_in = asset.is_some_and(|asset| asset.is_stand_in);
+            let is_stand_in = is_stand_in(scene, address);
             scene.texture_symbol(address).map(|symbol| TextureName { symbol: one_word(&symbol), is_stand_in })
         }
         _ => None,

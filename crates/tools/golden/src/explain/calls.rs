@@ -8,12 +8,10 @@ use std::collections::{HashMap, HashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::flat::{Flat, ROOT};
-use super::hunks::Hunks;
+use super::hunks::{Deadline, Hunks, PARTNERS_TRIED};
 use super::outline::{Corners, as_number};
+use crate::Side;
 use crate::inventory::hash_of;
-
-/// How many of the unmatched calls nearby are tried as the partner of one.
-const PARTNERS_TRIED: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum CallEdit {
@@ -43,7 +41,7 @@ pub(super) struct Calls {
 }
 
 /// What the present input says of the lists.
-pub(super) trait Witness {
+pub(super) trait SourceLookup {
     /// Whether it has a list of this name.
     fn defines(&self, symbol: &str) -> bool;
     /// Whether a table picks the list of a visit.
@@ -53,7 +51,8 @@ pub(super) trait Witness {
 struct Matcher<'a> {
     old: &'a Flat<'a>,
     new: &'a Flat<'a>,
-    witness: &'a dyn Witness,
+    input: &'a dyn SourceLookup,
+    deadline: Deadline,
     partners: Vec<Option<usize>>,
     candidates: Vec<CallChange>,
     /// How many more times each primitive is in the old outline than in the new one.
@@ -61,9 +60,10 @@ struct Matcher<'a> {
 }
 
 impl Calls {
-    pub(super) fn between(old: &Flat, new: &Flat, witness: &dyn Witness) -> Self {
+    pub(super) fn between(old: &Flat, new: &Flat, input: &dyn SourceLookup, deadline: Deadline) -> Self {
         let partners = vec![None; old.visits.len()];
-        let mut matcher = Matcher { old, new, witness, partners, candidates: Vec::new(), surplus: HashMap::new() };
+        let mut matcher =
+            Matcher { old, new, input, deadline, partners, candidates: Vec::new(), surplus: HashMap::new() };
         let mut pending = vec![(ROOT, ROOT)];
         while let Some((then, now)) = pending.pop() {
             matcher.partners[then] = Some(now);
@@ -114,17 +114,11 @@ impl Matcher<'_> {
     fn match_callees(&mut self, callers: (usize, usize)) -> Vec<(usize, usize)> {
         let (old, new) = (&self.old.visits[callers.0].callees, &self.new.visits[callers.1].callees);
         let [old_keys, new_keys] = self.keys(callers.0, callers.1);
-        let hunks = Hunks::between(&old_keys, &new_keys);
+        let hunks = Hunks::between(&old_keys, &new_keys, self.deadline);
         let mut partners: Vec<_> = hunks.common.iter().map(|&(then, now)| (old[then], new[now])).collect();
 
-        // A call that went from one place and came in another has moved.
-        let mut arrivals: HashMap<u64, Vec<usize>> = HashMap::new();
-        for now in hunks.differing.iter().flat_map(|(_, now)| now.clone()).rev() {
-            arrivals.entry(new_keys[now]).or_default().push(new[now]);
-        }
-        let departures = hunks.differing.iter().flat_map(|(then, _)| then.clone());
         let moved: Vec<_> =
-            departures.filter_map(|then| Some((old[then], arrivals.get_mut(&old_keys[then])?.pop()?))).collect();
+            hunks.moved(&old_keys, &new_keys).into_iter().map(|(then, now)| (old[then], new[now])).collect();
         let (left, arrived): (HashSet<_>, HashSet<_>) = moved.iter().copied().unzip();
         let (moved_then, moved_now) = moved.iter().copied().unzip();
         self.propose(CallEdit::Reordered, callers, moved_then, moved_now, None);
@@ -170,16 +164,16 @@ impl Matcher<'_> {
     fn is_replaced(&self, then: usize, now: usize) -> bool {
         let (old, new) = (self.old.visits[then].list, self.new.visits[now].list);
         if old.has_symbol() && new.has_symbol() {
-            return self.witness.defines(&old.name);
+            return self.input.defines(&old.name);
         }
         if old.name == new.name || old.has_symbol() || new.has_symbol() {
             return false;
         }
         // With addresses alone, a table's entry is taken to have changed if one edit to the list would not explain it.
         let [old_keys, new_keys] = self.keys(then, now);
-        let differing = Hunks::between(&old_keys, &new_keys).differing;
+        let differing = Hunks::between(&old_keys, &new_keys, self.deadline).differing;
         let edits: usize = differing.iter().map(|(then, now)| then.len().max(now.len())).sum();
-        self.witness.is_from_table(now) && edits > 1
+        self.input.is_from_table(now) && edits > 1
     }
 
     fn count(&mut self, primitives: &[Corners], by: i32) {
@@ -188,12 +182,13 @@ impl Matcher<'_> {
         }
     }
 
-    /// Takes some primitives off the surplus of the old side (1) or the new one (-1), if all of them are in it.
-    fn take(&mut self, primitives: &[Corners], side: i32) -> bool {
-        self.count(primitives, -side);
-        let were_there = primitives.iter().all(|corners| self.surplus[corners] * side >= 0);
+    /// Takes some primitives off the surplus of one side, if all of them are in it.
+    fn take(&mut self, primitives: &[Corners], side: Side) -> bool {
+        let sign = if side == Side::Expected { 1 } else { -1 };
+        self.count(primitives, -sign);
+        let were_there = primitives.iter().all(|corners| self.surplus[corners] * sign >= 0);
         if !were_there {
-            self.count(primitives, side);
+            self.count(primitives, sign);
         }
         were_there
     }
@@ -212,18 +207,16 @@ impl Matcher<'_> {
                 }
             }
             CallEdit::Dropped => {
-                change.old = self.wholly_on_one_side(old, &change.old, 1);
+                change.old = self.wholly_on_one_side(old, &change.old, Side::Expected);
                 // A list that only set state, and is gone from the source, may have been inlined.
                 let was_inlined = |&it: &usize| {
-                    old.drawn_by(it).is_empty()
-                        && old.visits[it].list.has_symbol()
-                        && !self.witness.defines(old.name(it))
+                    old.drawn_by(it).is_empty() && old.visits[it].list.has_symbol() && !self.input.defines(old.name(it))
                 };
                 change.old.retain(|visit| !was_inlined(visit));
                 change.takes_primitives = true;
             }
             CallEdit::Added => {
-                change.new = self.wholly_on_one_side(new, &change.new, -1);
+                change.new = self.wholly_on_one_side(new, &change.new, Side::Actual);
                 change.takes_primitives = true;
             }
         }
@@ -234,7 +227,7 @@ impl Matcher<'_> {
 
     /// The outermost visits among or below some, of which the other side draws nothing. One that only sets state counts
     /// unless the primitives of a neighbour live on.
-    fn wholly_on_one_side(&mut self, flat: &Flat, visits: &[usize], side: i32) -> Vec<usize> {
+    fn wholly_on_one_side(&mut self, flat: &Flat, visits: &[usize], side: Side) -> Vec<usize> {
         let (mut found, mut some_live_on) = (Vec::new(), false);
         let mut pending: Vec<_> = visits.iter().rev().copied().collect();
         while let Some(visit) = pending.pop() {

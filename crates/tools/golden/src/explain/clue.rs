@@ -9,7 +9,7 @@ use super::trace::Drawn;
 use crate::{Cause, Excerpt, Place, Side};
 
 /// A close-up of more would be a picture of everything.
-pub(super) const MAX_MARKS: usize = 512;
+pub(crate) const MAX_MARKS: usize = 512;
 /// Of one kind, on each side.
 pub(super) const MAX_EXCERPTS: usize = 4;
 
@@ -19,7 +19,7 @@ pub(crate) struct Clue {
     /// Clues of one cause and level are about one edit if their tags are equal and their spans of addresses meet.
     pub(super) tag: String,
     pub(super) span: Range<u32>,
-    pub(super) standing: Standing,
+    pub(super) rank: Rank,
     pub(super) summary: String,
     pub(super) list: Option<Place>,
     pub(super) excerpts: Vec<Excerpt>,
@@ -29,7 +29,7 @@ pub(crate) struct Clue {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Standing {
+pub(super) enum Rank {
     /// An edit that may change the surface mesh too.
     Geometry,
     Edit,
@@ -50,6 +50,8 @@ pub(crate) struct Focus {
     pub(crate) marks: Vec<Mark>,
     /// The list to draw alone, if the level's own frame does not have it where the marks are.
     pub(crate) list: Option<SegmentedAddr>,
+    /// The lists that are no longer called, if the marks only say roughly where they were.
+    pub(crate) dropped_lists: Vec<String>,
 }
 
 /// A triangle of the world, or a ball if its corners are equal.
@@ -61,7 +63,7 @@ pub(crate) struct Mark {
 }
 
 impl Mark {
-    pub(super) fn triangle(side: Side, corners: [Vec3; 3]) -> Self {
+    pub(crate) fn triangle(side: Side, corners: [Vec3; 3]) -> Self {
         /// About the size of an item box.
         const POINT_RADIUS: f32 = 8.0;
         let is_point = corners[0] == corners[1] && corners[1] == corners[2];
@@ -72,14 +74,14 @@ impl Mark {
 impl Clue {
     pub(super) fn new(cause: Cause, summary: impl Into<String>) -> Self {
         let (tag, excerpts, focus) = Default::default();
-        let (summary, standing) = (summary.into(), Standing::Edit);
-        Self { cause, tag, span: 0..0, standing, summary, list: None, excerpts, traced: None, focus }
+        let (summary, rank) = (summary.into(), Rank::Edit);
+        Self { cause, tag, span: 0..0, rank, summary, list: None, excerpts, traced: None, focus }
     }
 
     /// One that says only why there is no better.
     pub(super) fn unknown(summary: &str) -> Self {
-        let (tag, standing) = (summary.to_owned(), Standing::SideEffect);
-        Self { tag, standing, traced: Some(Drawn::default()), ..Self::new(Cause::Unknown, summary) }
+        let (tag, rank) = (summary.to_owned(), Rank::SideEffect);
+        Self { tag, rank, traced: Some(Drawn::default()), ..Self::new(Cause::Unknown, summary) }
     }
 
     /// Whether it may have changed a pixel of its view.

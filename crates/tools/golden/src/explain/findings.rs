@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use indexmap::IndexSet;
 
-use super::clue::{Clue, Focus, MAX_EXCERPTS, Standing};
+use super::clue::{Clue, Focus, MAX_EXCERPTS, Rank};
 use crate::{Finding, Status, ViewOutcome};
 
 /// A view whose pixels changed counts for an edit that drew none of them, since it may act through what it covers.
@@ -50,28 +50,28 @@ pub(crate) fn findings(views: &mut [ViewOutcome], evidence: &[Evidence]) -> Vec<
     for edit in &mut edits {
         edit.likelihood = likelihood(edit, evidence);
     }
-    let rank = |edit: &Edit| edit.first().standing.max(Standing::Mesh);
+    let tier = |edit: &Edit| edit.first().rank.max(Rank::Mesh);
     edits.sort_by(|a, b| {
         let by_likelihood = b.likelihood.total_cmp(&a.likelihood);
-        rank(a).cmp(&rank(b)).then(by_likelihood).then(a.first().standing.cmp(&b.first().standing))
+        tier(a).cmp(&tier(b)).then(by_likelihood).then(a.first().rank.cmp(&b.first().rank))
     });
 
-    for standing in [Standing::Mesh, Standing::SideEffect] {
-        let effects: Vec<_> = edits.extract_if(.., |edit| edit.first().standing == standing).collect();
+    for rank in [Rank::Mesh, Rank::SideEffect] {
+        let effects: Vec<_> = edits.extract_if(.., |edit| edit.first().rank == rank).collect();
         for effect in effects {
             match cause_of(&effect, &edits, evidence) {
                 Some(cause) => edits[cause].effects.extend(effect.members),
-                None => edits.insert(edits.partition_point(|edit| rank(edit) <= rank(&effect)), effect),
+                None => edits.insert(edits.partition_point(|edit| tier(edit) <= tier(&effect)), effect),
             }
         }
     }
-    // Without an input to tell them apart, these say the same of every level.
+    // A side effect that reads the same in many levels is told once.
     let mut told: HashMap<&str, usize> = HashMap::new();
     let mut merged: Vec<Edit> = Vec::new();
     for edit in edits {
         let first = edit.members[0].1;
         match told.get(first.summary.as_str()) {
-            Some(&index) if first.standing == Standing::SideEffect => merged[index].members.extend(edit.members),
+            Some(&index) if first.rank == Rank::SideEffect => merged[index].members.extend(edit.members),
             _ => {
                 told.insert(&first.summary, merged.len());
                 merged.push(edit);
@@ -84,7 +84,7 @@ pub(crate) fn findings(views: &mut [ViewOutcome], evidence: &[Evidence]) -> Vec<
 fn edits_in(evidence: &[Evidence]) -> Vec<Edit<'_>> {
     let mut clues = Vec::new();
     for (view, Evidence { clues: own, scope, .. }) in evidence.iter().enumerate() {
-        clues.extend(own.iter().map(|clue| (if clue.standing == Standing::Shared { "" } else { scope }, view, clue)));
+        clues.extend(own.iter().map(|clue| (if clue.rank == Rank::Shared { "" } else { scope }, view, clue)));
     }
     clues.sort_by_key(|&(scope, _, clue)| (scope, clue.cause, &clue.tag, clue.span.start));
 
@@ -128,30 +128,29 @@ fn likelihood(edit: &Edit, evidence: &[Evidence]) -> f64 {
 /// The edit of the same level that an effect most likely follows from.
 fn cause_of(effect: &Edit, edits: &[Edit], evidence: &[Evidence]) -> Option<usize> {
     let mut candidates = (0..edits.len()).filter(|&index| edits[index].touches(effect.scope, evidence));
-    if effect.first().standing == Standing::SideEffect {
-        return candidates.find(|&index| edits[index].first().standing != Standing::SideEffect);
+    if effect.first().rank == Rank::SideEffect {
+        return candidates.find(|&index| edits[index].first().rank != Rank::SideEffect);
     }
     let corners = |edit: &Edit| edit.first().focus.marks.iter().flat_map(|mark| mark.corners).collect::<Vec<_>>();
     let of_the_mesh = corners(effect);
     let shares_a_corner = |&index: &usize| corners(&edits[index]).iter().any(|corner| of_the_mesh.contains(corner));
-    let geometry =
-        candidates.filter(|&index| edits[index].members.iter().any(|it| it.1.standing == Standing::Geometry));
+    let geometry = candidates.filter(|&index| edits[index].members.iter().any(|it| it.1.rank == Rank::Geometry));
     geometry.clone().find(shares_a_corner).or_else(|| geometry.clone().next())
 }
 
 /// The views to name for an edit, first those whose pixels changed. A picture that shows only other edits is left out.
-fn spoilt_views(edit: &Edit, evidence: &[Evidence], views: &[ViewOutcome]) -> Vec<usize> {
+fn affected_views(edit: &Edit, evidence: &[Evidence], views: &[ViewOutcome]) -> Vec<usize> {
     let shows_others =
         |view: usize| views[view].status != Status::Unseen && evidence[view].clues.iter().any(Clue::may_show);
     let clues = || edit.members.iter().chain(&edit.effects);
-    let mut spoilt: BTreeSet<_> =
+    let mut affected: BTreeSet<_> =
         clues().filter(|(view, clue)| clue.may_show() || !shows_others(*view)).map(|&(view, _)| view).collect();
-    if spoilt.is_empty() {
-        spoilt.extend(clues().map(|&(view, _)| view));
+    if affected.is_empty() {
+        affected.extend(clues().map(|&(view, _)| view));
     }
-    let mut spoilt = Vec::from_iter(spoilt);
-    spoilt.sort_by_key(|&view| views[view].status == Status::Unseen);
-    spoilt
+    let mut affected = Vec::from_iter(affected);
+    affected.sort_by_key(|&view| views[view].status == Status::Unseen);
+    affected
 }
 
 fn conclude(edit: &Edit, index: usize, evidence: &[Evidence], views: &mut [ViewOutcome]) -> (Finding, Focus, usize) {
@@ -161,7 +160,7 @@ fn conclude(edit: &Edit, index: usize, evidence: &[Evidence], views: &mut [ViewO
     }
     let mut members = edit.members.clone();
     // An edit of geometry outranks the state that went with it, and the earliest address says where an edit starts.
-    members.sort_by_key(|&(view, clue)| (clue.standing, clue.span.start, Reverse(by_list[&clue.list]), view));
+    members.sort_by_key(|&(view, clue)| (clue.rank, clue.span.start, Reverse(by_list[&clue.list]), view));
     let (view, Clue { cause, summary, focus, .. }) = members[0];
     let lists: IndexSet<_> = members.iter().filter_map(|(_, clue)| clue.list.clone()).collect();
 
@@ -172,13 +171,13 @@ fn conclude(edit: &Edit, index: usize, evidence: &[Evidence], views: &mut [ViewO
             excerpts.push(excerpt.clone());
         }
     }
-    if let Some((_, mesh)) = edit.effects.iter().find(|(_, clue)| clue.standing == Standing::Mesh) {
+    if let Some((_, mesh)) = edit.effects.iter().find(|(_, clue)| clue.rank == Rank::Mesh) {
         let with_summary = |excerpt: &crate::Excerpt| crate::Excerpt { text: mesh.summary.clone(), ..excerpt.clone() };
         excerpts.extend(mesh.excerpts.first().map(with_summary));
     }
 
-    let spoilt = spoilt_views(edit, evidence, views);
-    for &view in &spoilt {
+    let affected = affected_views(edit, evidence, views);
+    for &view in &affected {
         views[view].findings.push(index);
     }
     let finding = Finding {
@@ -186,7 +185,7 @@ fn conclude(edit: &Edit, index: usize, evidence: &[Evidence], views: &mut [ViewO
         summary: summary.clone(),
         lists: lists.into_iter().collect(),
         excerpts,
-        views: spoilt.into_iter().map(|view| views[view].name.clone()).collect(),
+        views: affected.into_iter().map(|view| views[view].name.clone()).collect(),
         traced_pixels: by_list.values().sum(),
         close_up: None,
     };

@@ -9,7 +9,7 @@ use gfxlens_scene::contents::OwnCall;
 use gfxlens_scene::recording::{Cause, Position};
 
 use super::builder::{Setter, Sources, outline_of};
-use super::calls::Witness;
+use super::calls::SourceLookup;
 use super::clue::{MAX_MARKS, Mark};
 use super::outline::Outline;
 use super::trace::{Drawn, Trace};
@@ -103,7 +103,7 @@ impl Live {
     }
 }
 
-impl Witness for Live {
+impl SourceLookup for Live {
     fn defines(&self, symbol: &str) -> bool {
         self.recording().scene.symbols().is_some_and(|symbols| symbols.find(symbol).is_some())
     }

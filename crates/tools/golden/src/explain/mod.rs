@@ -14,21 +14,23 @@ mod hunks;
 mod live;
 mod outline;
 mod part_order;
+mod payload;
 mod states;
 mod trace;
 mod version_1;
 
 use gfxlens::{RenderOptions, Renderer, RgbaImage, Scene};
+use gfxlens_scene::recording::Position;
 
 use self::clue::Clue;
-pub(crate) use self::clue::{Focus, Mark};
+pub(crate) use self::clue::{Focus, MAX_MARKS, Mark};
 pub(crate) use self::findings::{Evidence, findings};
 pub(crate) use self::live::Live;
 pub(crate) use self::outline::{Ball, Corners, Item, List, Outline, SpotHashes, TextureName, Values};
 use self::trace::Trace;
 pub(crate) use self::version_1::{ListHashes, ListsByName};
 use crate::suite::Case;
-use crate::{Cause, Error};
+use crate::{Cause, Error, Place};
 
 /// The expected picture and the actual one. Without them, any pixel may have changed.
 pub(crate) type Pictures<'a> = Option<(&'a RgbaImage, &'a RgbaImage)>;
@@ -61,9 +63,25 @@ impl Live {
     fn fault(&self) -> Option<Clue> {
         let error = self.recording().run.error()?;
         let place = self.place_of_command(error.culprit(&self.recording().run));
-        let excerpts = vec![self.excerpt(place.clone(), error.to_string())];
-        let clue = Clue::new(Cause::Commands, format!("a command of {place} is faulty")).at(place.address);
-        Some(Clue { excerpts, list: Some(place), ..clue })
+        Some(self.blaming_command(format!("a command of {place} is faulty"), place, error.to_string()))
+    }
+
+    /// What a fingerprint covers and an outline does not.
+    fn beyond_the_outline(&self) -> Option<Clue> {
+        let ending = self.inventory.read(|_| {});
+        if let Some(&push) = ending.unpopped.first() {
+            let place = self.place_of(push);
+            return Some(self.blaming_command(format!("{place} leaves a matrix on the stack"), place, push.text()));
+        }
+        let Position::List(branch) = ending.first_branch? else { return None };
+        let place = self.place_of_command(branch);
+        let summary = "one way of a depth branch meets other state or vertices".to_owned();
+        Some(self.blaming_command(summary, place, "this is the first such branch".to_owned()))
+    }
+
+    fn blaming_command(&self, summary: String, place: Place, text: String) -> Clue {
+        let (excerpts, address) = (vec![self.excerpt(place.clone(), text)], place.address);
+        Clue { excerpts, list: Some(place), ..Clue::new(Cause::Commands, summary) }.at(address)
     }
 }
 
@@ -78,10 +96,16 @@ pub(crate) fn evidence(past: Past, present: &Live, case: &Case) -> Evidence {
         Past::Live(past) => describe::differences(&past.outline, Some(past), present),
     };
     let was_faulty = matches!(past, Past::Live(past) if past.fault().is_some());
+    if clues.is_empty() && !was_faulty {
+        clues.extend(present.fault());
+    }
+    if clues.is_empty() && present.trace.changed == 0 {
+        clues.extend(present.beyond_the_outline());
+    }
     if clues.is_empty() {
         const NOTHING: &str =
             "no primitive or state changed: look to the camera, the size, `vi` or the version of gfxlens";
-        clues.push(present.fault().filter(|_| !was_faulty).unwrap_or_else(|| Clue::unknown(NOTHING)));
+        clues.push(Clue::unknown(NOTHING));
     }
     Evidence { clues, scope: case.scope.clone(), changed_pixels: present.trace.changed }
 }

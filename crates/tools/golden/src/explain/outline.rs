@@ -17,8 +17,9 @@ pub(super) fn short_hash(corner: Corner) -> u16 {
 
 #[derive(Clone)]
 pub(crate) struct Outline {
-    /// These two are as its contents have them.
+    /// What picked the view's lists, such as `7N`.
     pub(crate) selection: String,
+    /// Whether all is drawn again as mirror mode does.
     pub(crate) has_mirrored_copy: bool,
     /// It has no name. It is the frame's own list if gfxlens built that, and else calls the frame's.
     pub(crate) root: Arc<List>,

@@ -10,6 +10,7 @@ use indexmap::IndexSet;
 
 use super::calls::Calls;
 use super::flat::{Flat, ROOT};
+use super::hunks::Deadline;
 use super::live::Live;
 use super::outline::Outline;
 use crate::inventory::starts_part;
@@ -26,7 +27,7 @@ impl Live {
             own_steps.filter(|step| is_boundary(step.command())).map(|step| step.origin.at.physical).collect();
 
         let (old, new) = (Flat::of(&old.root), Flat::of(&self.outline.root));
-        let partners = Calls::between(&old, &new, self).partners;
+        let partners = Calls::between(&old, &new, self, Deadline::from_now()).partners;
         let mut order = IndexSet::new();
         for &visit in old.visits[ROOT].callees.iter().filter(|&&visit| !old.drawn_by(visit).is_empty()) {
             let call = self.sources.visits[partners[visit]?].called_by?.at.physical;

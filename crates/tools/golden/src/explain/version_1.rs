@@ -8,8 +8,9 @@ use gfxlens_scene::recording::Event;
 use indexmap::IndexMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::builder::{Payload, name_of_list};
-use super::clue::{Clue, Standing};
+use super::builder::name_of_list;
+use super::clue::{Clue, Rank};
+use super::payload::{Payload, is_stand_in};
 use crate::inventory::hash_of;
 use crate::{Cause, Excerpt, Place, Side};
 
@@ -79,7 +80,7 @@ pub(super) fn differences(old_lists: &ListsByName, scene: &Scene) -> Vec<Clue> {
     for visit in visits_of(&recording).into_iter().skip(scene.is_built().into()) {
         let Some(old) = old_lists.get(name_of_list(&recording, visit.start).as_str()) else { continue };
         let list = place(visit.start);
-        let subject = list.source.as_ref().map_or_else(|| format!("the list at {}", visit.start), ToString::to_string);
+        let subject = list.as_a_list();
         let blame = |cause, summary: String| Clue {
             tag: summary.clone(),
             list: Some(list.clone()),
@@ -98,9 +99,8 @@ pub(super) fn differences(old_lists: &ListsByName, scene: &Scene) -> Vec<Clue> {
                 _ => "a matrix, light or viewport",
             };
             let mut clue = blame(cause, format!("{what} of {subject} changed"));
-            if scene.symbols().and_then(|symbols| symbols.texture_at(payload.address)).is_some_and(|it| it.is_stand_in)
-            {
-                clue.standing = Standing::SideEffect;
+            if is_stand_in(scene, payload.address) {
+                clue.rank = Rank::SideEffect;
             }
             let text = "among the bytes from here".to_owned();
             clue.excerpts.push(Excerpt { side: Side::Actual, place: place(payload.address), text });

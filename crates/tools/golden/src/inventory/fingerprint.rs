@@ -2,11 +2,15 @@
 
 use std::fmt;
 
-use gfxlens_rsp::Severity;
-use gfxlens_scene::contents::Spot;
+use gfxlens_rsp::{DepthBranches, Severity};
+use gfxlens_scene::contents::{Spot, float_bits};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
-use super::{Inventory, Material, hash_of};
+use super::reader::Ending;
+use super::{Inventory, hash_of};
+
+/// Each costs one more run. A model has few levels of detail.
+const MAX_BRANCHES_IN_A_ROW: u32 = 8;
 
 /// Equal for two inventories if the game could draw and drive on the same in both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,14 +24,35 @@ impl fmt::Display for Fingerprint {
 
 impl Inventory {
     pub(crate) fn fingerprint(&self) -> Fingerprint {
+        let (mut hashes, ending) = self.hashes_of_parts();
+        // Where both ways of a branch are taken, the second meets the state that the first has left. So each way is
+        // also run alone.
+        if ending.first_branch.is_some() {
+            for passed in 0..=ending.most_branches.min(MAX_BRANCHES_IN_A_ROW) {
+                let one_way = Self::taking(self.contents.clone(), DepthBranches::AfterPassing(passed));
+                hashes.extend(one_way.hashes_of_parts().0);
+            }
+        }
+        for fact in &self.contents.facts {
+            let settings = of_settings(&fact.settings) ^ fact.topic as u64;
+            hashes.extend(fact.spots.iter().flat_map(|spot| [settings, of_spot(spot)]));
+        }
+        hashes.push(ending.unpopped.len() as u64);
+        // A faulty command is skipped here, and may hang the console.
+        hashes.push(self.recording.run.diagnostics.iter().any(|it| it.severity() == Severity::Error).into());
+        Fingerprint(hash_of(hashes))
+    }
+
+    /// In ascending order. A frame without loose parts is one part.
+    fn hashes_of_parts(&self) -> (Vec<u64>, Ending) {
         let (mut parts, mut part, mut material) = (Vec::new(), Xxh3Default::new(), 0);
-        self.read(|submission| {
+        let ending = self.read(|submission| {
             if submission.starts_part {
                 parts.push(part.digest());
                 part.reset();
             }
             if submission.has_new_material {
-                material = of_material(submission.material);
+                material = submission.material.hash();
             }
             let [a, b, c] = submission.corners;
             let changes = a.changes ^ b.changes.rotate_left(1) ^ c.changes.rotate_left(2);
@@ -38,19 +63,8 @@ impl Inventory {
         });
         parts.push(part.digest());
         parts.sort_unstable();
-
-        for fact in &self.contents.facts {
-            let settings = of_settings(&fact.settings) ^ fact.topic as u64;
-            parts.extend(fact.spots.iter().flat_map(|spot| [settings, of_spot(spot)]));
-        }
-        // A faulty command is skipped here, and may be the end of a console.
-        parts.push(self.recording.run.diagnostics.iter().any(|it| it.severity() == Severity::Error).into());
-        Fingerprint(hash_of(parts))
+        (parts, ending)
     }
-}
-
-fn of_material(material: &Material) -> u64 {
-    xxh3_64(material.effects.map(u64::to_be_bytes).as_flattened())
 }
 
 /// Of the settings of a fact or a motion.
@@ -59,10 +73,6 @@ pub(crate) fn of_settings(settings: &[i32]) -> u64 {
 }
 
 pub(crate) fn of_spot(spot: &Spot) -> u64 {
-    let mut numbers = [spot.detail.to_be_bytes(); 10];
-    for (number, coordinate) in numbers.iter_mut().zip(spot.corners.as_flattened()) {
-        // Adding zero makes -0 into 0.
-        *number = (coordinate + 0.0).to_be_bytes();
-    }
-    xxh3_64(numbers.as_flattened())
+    let coordinates = spot.corners.as_flattened().iter().map(|&coordinate| float_bits(coordinate));
+    xxh3_64(&coordinates.chain([spot.detail]).flat_map(i32::to_be_bytes).collect::<Vec<_>>())
 }

@@ -5,7 +5,10 @@
 use std::collections::HashMap;
 
 use gfxlens_gbi::Command;
+use gfxlens_rsp::Log;
 use gfxlens_scene::recording::Position;
+use gfxlens_scene::view::{bounds, corners};
+use glam::DVec3;
 
 use super::loading::{Slot, VertexBuffer};
 use super::{Aspect, Material, hash_of};
@@ -39,6 +42,9 @@ pub(super) struct Guards {
     active: Vec<Guard>,
     /// For each command that a volume may skip, the command and the hash of the innermost.
     skippable: HashMap<Position, (Position, u64)>,
+    pub(super) first_branch: Option<Position>,
+    /// The most branches that have been active at once.
+    pub(super) most_branches: u32,
 }
 
 impl Guards {
@@ -84,6 +90,11 @@ impl Guards {
             return self.active.push(Guard { at, depth: earlier.depth, hash, kind });
         }
         self.active.push(Guard { at, depth, hash, kind });
+        if threshold.is_some() {
+            let branches = self.active.iter().filter(|guard| !matches!(guard.kind, Kind::Volume { .. }));
+            self.most_branches = self.most_branches.max(branches.count() as u32);
+            self.first_branch.get_or_insert(at);
+        }
     }
 
     /// A bit for each guard that may skip a primitive which is in view. A rectangle has no `corners`.
@@ -101,17 +112,33 @@ impl Guards {
         self.active.last().map(|guard| (guard.at, guard.hash))
     }
 
+    /// The volume that has ended but may have skipped a command.
+    fn ended_over(&self, command: Position) -> Option<(Position, u64)> {
+        self.skippable.get(&command).copied().filter(|(at, _)| self.active.iter().all(|active| active.at != *at))
+    }
+
+    /// The first volume that has ended but may have skipped the load of a corner, with a hash of all such.
+    pub(super) fn ended_over_loads(&self, corners: [&Slot; 3], log: &Log) -> Option<(Position, u64)> {
+        if self.skippable.is_empty() {
+            return None;
+        }
+        let vertices = corners.into_iter().filter_map(|slot| Some(&log.vertices[slot.corner.vertex? as usize]));
+        let loads = vertices.map(|vertex| Position::List(log.steps[vertex.step as usize].origin));
+        loads.filter_map(|load| self.ended_over(load)).reduce(|(at, a), (_, b)| (at, hash_of([a, b])))
+    }
+
     /// Gives a material the guards that are [hiding](Self::hiding) its primitive, and those that have ended but may have
     /// skipped a command which it relies on.
-    pub(super) fn add_to(&self, material: &mut Material, hiding: u64) {
+    pub(super) fn add_to(&self, material: &mut Material, hiding: u64, over_loads: Option<(Position, u64)>) {
         let mut guards: Vec<_> = (self.active.iter().enumerate())
             .filter(|(index, _)| hiding >> index & 1 == 1)
             .map(|(_, guard)| (guard.at, guard.hash))
             .collect();
+        guards.extend(over_loads);
         if !self.skippable.is_empty() {
-            for guard in material.setters.iter().flatten().filter_map(|setter| self.skippable.get(setter)) {
-                if !guards.contains(guard) && self.active.iter().all(|active| active.at != guard.0) {
-                    guards.push(*guard);
+            for guard in material.setters.iter().flatten().filter_map(|&setter| self.ended_over(setter)) {
+                if !guards.contains(&guard) {
+                    guards.push(guard);
                 }
             }
         }
@@ -136,11 +163,8 @@ fn matrix_of(slot: &Slot, buffer: &VertexBuffer) -> u64 {
 
 /// The least and the greatest coordinates, if every corner of that box is among the points.
 fn box_of(points: &[Point]) -> Option<[Point; 2]> {
-    let mut bounds = [*points.first()?; 2];
-    for point in points {
-        bounds[0] = [0, 1, 2].map(|axis| bounds[0][axis].min(point[axis]));
-        bounds[1] = [0, 1, 2].map(|axis| bounds[1][axis].max(point[axis]));
-    }
-    let corner = |bits: usize| [0, 1, 2].map(|axis| bounds[bits >> axis & 1][axis]);
-    (0..8).all(|bits| points.contains(&corner(bits))).then_some(bounds)
+    let points: Vec<_> = points.iter().map(|&point| DVec3::from(point.map(f64::from))).collect();
+    let bounds = bounds(points.iter().copied());
+    let is_box = corners(bounds).iter().all(|corner| points.contains(corner));
+    is_box.then(|| bounds.map(|corner| corner.to_array().map(|coordinate| coordinate as i16)))
 }

@@ -2,15 +2,17 @@
 
 use gfxlens_gbi::memory::SegmentedAddr;
 use gfxlens_gbi::{Command, GeometryMode, Light, Vertex, Viewport};
-use gfxlens_rsp::{Shading, Step};
+use gfxlens_rsp::{SLOT_NUMBERS, Shading, Step};
 use gfxlens_scene::recording::{Cause, Position, RspSetting, State, indices};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::aspect::Source;
 use super::{Aspect, Inventory, hash_of};
 
-/// A slot's number is a byte.
-const SLOTS: usize = 1 << u8::BITS;
+/// Where look-at X and Y are among [`Shading::lights`], and the first of the others.
+const LOOK_AT_X: usize = 0;
+const LOOK_AT_Y: usize = 1;
+const FIRST_LIGHT: usize = 2;
 /// The aspects that act when a vertex is loaded. What is set later does not reach it.
 pub(super) const AT_LOADING: [Aspect; 10] = [
     Aspect::Matrix,
@@ -52,13 +54,18 @@ impl Corner {
     }
 }
 
-/// For each of [`AT_LOADING`], its value and the command that set it.
+/// The state that some vertices met.
 #[derive(Default, PartialEq)]
-pub(super) struct Loading(pub(super) [(u64, Option<Position>); AT_LOADING.len()]);
+pub(super) struct Loading {
+    /// For each of [`AT_LOADING`], its value and the command that set it.
+    pub(super) settings: [(u64, Option<Position>); AT_LOADING.len()],
+    /// The command that loaded the modelview matrix, which others may have multiplied since.
+    pub(super) matrix_load: Option<Position>,
+}
 
 impl Loading {
     pub(super) fn get(&self, aspect: Aspect) -> (u64, Option<Position>) {
-        AT_LOADING.iter().position(|&known| known == aspect).map(|index| self.0[index]).unwrap_or_default()
+        AT_LOADING.iter().position(|&known| known == aspect).map(|index| self.settings[index]).unwrap_or_default()
     }
 }
 
@@ -72,15 +79,17 @@ pub(super) struct Slot {
 
 pub(super) struct VertexBuffer<'a> {
     inventory: &'a Inventory,
-    pub(super) slots: [Slot; SLOTS],
+    pub(super) slots: [Slot; SLOT_NUMBERS],
     /// The first is that of a slot which was never loaded.
     pub(super) loadings: Vec<Loading>,
     /// A hash of the last viewport.
     viewport: u64,
     /// The last command that changed a light or their number.
     light_setter: Option<Cause>,
-    /// Whether the input's lists have aimed a light, and not only the frame, which aims them by its camera.
-    lists_aim_lights: bool,
+    /// As in a [`Loading`].
+    matrix_load: Option<Position>,
+    /// The commands that have pushed the matrices on the stack, each with the `matrix_load` that a pop brings back.
+    pub(super) pushes: Vec<(Cause, Option<Position>)>,
     /// Whether a command may have changed the state since the last loading was worked out.
     is_stale: bool,
 }
@@ -89,11 +98,12 @@ impl<'a> VertexBuffer<'a> {
     pub(super) fn new(inventory: &'a Inventory) -> Self {
         Self {
             inventory,
-            slots: [Slot::default(); SLOTS],
+            slots: [Slot::default(); SLOT_NUMBERS],
             loadings: vec![Loading::default()],
             viewport: 0,
             light_setter: None,
-            lists_aim_lights: false,
+            matrix_load: None,
+            pushes: Vec::new(),
             is_stale: true,
         }
     }
@@ -103,7 +113,7 @@ impl<'a> VertexBuffer<'a> {
         match command {
             Command::Vertices { first, .. } => self.load(step, first, state),
             Command::ModifyVertex { slot, attribute, value } => {
-                let corner = &mut self.slots[usize::from(slot) % SLOTS].corner;
+                let corner = &mut self.slots[usize::from(slot) % SLOT_NUMBERS].corner;
                 corner.changes = hash_of([corner.changes, attribute as u64, value.into()]);
             }
             Command::Rdp(_) | Command::Call { .. } | Command::End => {}
@@ -114,11 +124,27 @@ impl<'a> VertexBuffer<'a> {
             Command::Viewport { address } => {
                 self.viewport = xxh3_64(&scene.rdram().read_or_zero(state.start_of_dma(address), Viewport::SIZE));
             }
-            Command::Light { .. } | Command::LookAt { .. } => {
+            Command::Light { .. }
+            | Command::LookAt { .. }
+            | Command::LightColor { .. }
+            | Command::LightCount { .. } => {
                 self.light_setter = Some(step.into());
-                self.lists_aim_lights |= !scene.is_own(step.origin);
             }
-            Command::LightColor { .. } | Command::LightCount { .. } => self.light_setter = Some(step.into()),
+            Command::Matrix { projection: false, load, push, .. } => {
+                if push {
+                    self.pushes.push((step.into(), self.matrix_load));
+                }
+                if load {
+                    self.matrix_load = Some(Position::List(step.origin));
+                }
+            }
+            Command::PopMatrix { count } => {
+                let kept = self.pushes.len().saturating_sub(count as usize);
+                if let Some(&(_, matrix_load)) = self.pushes.get(kept) {
+                    self.matrix_load = matrix_load;
+                }
+                self.pushes.truncate(kept);
+            }
             _ => {}
         }
     }
@@ -147,9 +173,8 @@ impl<'a> VertexBuffer<'a> {
         let (transform, shading) = (recording.transform_of(vertex), &recording.log.shadings[vertex.shading as usize]);
         let setter = |setting| state.rsp_setting(setting).map(|set| set.by);
         // The camera of a frame that gfxlens built is no part of the input.
-        let unless_ours = |setting, value: u64| match state.rsp_setting(setting).and_then(|set| set.by.origin()) {
-            Some(origin) if !recording.scene.is_own(origin) => (value, setter(setting)),
-            _ => (0, None),
+        let unless_ours = |setting, value: u64| {
+            if self.is_set_by_input(setting, state) { (value, setter(setting)) } else { (0, None) }
         };
         let flags = |flags: GeometryMode| (u64::from(state.geometry_mode.0 & flags.0), state.geometry_setter(flags));
         let pair = |[first, second]: [u16; 2]| u64::from(first) << 16 | u64::from(second);
@@ -176,7 +201,13 @@ impl<'a> VertexBuffer<'a> {
                 _ => (0, None),
             },
         };
-        Loading(AT_LOADING.map(read).map(|(value, by)| (value, by.map(|by| by.position))))
+        let settings = AT_LOADING.map(read).map(|(value, by)| (value, by.map(|by| by.position)));
+        Loading { settings, matrix_load: self.matrix_load }
+    }
+
+    fn is_set_by_input(&self, setting: RspSetting, state: &State) -> bool {
+        let origin = state.rsp_setting(setting).and_then(|set| set.by.origin());
+        origin.is_some_and(|origin| !self.inventory.recording.scene.is_own(origin))
     }
 
     fn hash_of_lights(&self, shading: &Shading, state: &State) -> u64 {
@@ -184,9 +215,12 @@ impl<'a> VertexBuffer<'a> {
         let mut bytes = Vec::new();
         for (index, &light) in shading.lights.iter().enumerate() {
             // Look-at Y serves only to generate coordinates. So does look-at X, unless it has a colour and shines.
-            let is_idle =
-                !generates && (index == 1 || index == 0 && light.color == [0; 3] && light.color_copy == [0; 3]);
-            let direction = if self.lists_aim_lights { light.direction } else { [0; 3] };
+            let is_dark = light.color == [0; 3] && light.color_copy == [0; 3];
+            let is_idle = !generates && (index == LOOK_AT_Y || index == LOOK_AT_X && is_dark);
+            // A frame that gfxlens built aims its lights by its camera.
+            let setting = index.checked_sub(FIRST_LIGHT).map_or(RspSetting::LookAt, |it| RspSetting::Light(it as u8));
+            let is_ambient = index + 1 == shading.lights.len();
+            let direction = if !is_ambient && self.is_set_by_input(setting, state) { light.direction } else { [0; 3] };
             bytes.extend(if is_idle { Light::default() } else { Light { direction, ..light } }.encode());
         }
         xxh3_64(&bytes)

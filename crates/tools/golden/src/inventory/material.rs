@@ -1,14 +1,15 @@
 //! The state that can affect a primitive.
 
-use gfxlens_gbi::combiner::Source as Input;
-use gfxlens_gbi::other_mode::{self as mode, AlphaCompare, BlendColor, BlendFactor, CycleType};
+use gfxlens_gbi::other_mode::{self as mode, CycleType};
 use gfxlens_gbi::rdp::{self, Tile, TileRegion};
 use gfxlens_gbi::{Combiner, Command, GeometryMode};
 use gfxlens_scene::recording::{Cause, Position, Primitive, Register, RspSetting, Sampled, Shape, State};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::aspect::Source;
-use super::loading::{AT_LOADING, Corner, Loading};
+use super::loading::{AT_LOADING, Loading};
 use super::texels::Texels;
+use super::uses::Uses;
 use super::{Aspect, AspectSet, Inventory, hash_of};
 
 /// The aspects of a primitive's first tile, and those that stand for all its others together.
@@ -25,7 +26,7 @@ pub(crate) struct Material {
     pub(crate) setters: [Option<Position>; Aspect::COUNT],
     /// The values, less any bits that do nothing in this mode.
     pub(super) effects: [u64; Aspect::COUNT],
-    /// The bits of a [corner](Corner::bytes) that count.
+    /// The bits of a [corner](super::Corner::bytes) that count.
     pub(super) corner_mask: u128,
 }
 
@@ -33,92 +34,6 @@ impl Default for Material {
     fn default() -> Self {
         let zeroes = [0; Aspect::COUNT];
         Self { used: AspectSet(0), values: zeroes, setters: [None; Aspect::COUNT], effects: zeroes, corner_mask: 0 }
-    }
-}
-
-/// Which parts of the pipeline have a hand in a primitive's pixels.
-struct Uses {
-    /// The RSP sets it up from vertices.
-    vertices: bool,
-    combiner: bool,
-    /// The combiner reads a texel, even if the primitive has no coordinates for it.
-    texels: bool,
-    coordinates: bool,
-    shade_color: bool,
-    shade_alpha: bool,
-    depth: bool,
-}
-
-impl Uses {
-    fn of(primitive: Primitive, state: &State) -> Self {
-        let modes = state.other_mode;
-        let texels = state.combiner.unwrap_or_default().texels_read(modes).contains(&true);
-        let shade_color = state.reads(Input::Shade);
-        Self {
-            vertices: primitive.shape == Shape::Triangles,
-            combiner: modes.combines(),
-            texels,
-            coordinates: texels && primitive.texture.is_some(),
-            shade_color,
-            shade_alpha: shade_color || modes.blender_cycles().any(|cycle| cycle.a == BlendFactor::ShadeAlpha),
-            depth: modes.uses_depth(),
-        }
-    }
-
-    /// For the aspects that are a field, some flags or a register, and act when a primitive is drawn.
-    fn plain(&self, aspect: Aspect, state: &State) -> bool {
-        let modes = state.other_mode;
-        let mixes = |color| modes.blender_cycles().any(|cycle| cycle.mixes(color));
-        match aspect {
-            Aspect::CycleType | Aspect::RenderMode | Aspect::AlphaCompare | Aspect::Scissor => true,
-            Aspect::Combiner | Aspect::ColorDither | Aspect::AlphaDither | Aspect::ChromaKey => self.combiner,
-            Aspect::Culling | Aspect::Clipping => self.vertices,
-            Aspect::Shade | Aspect::Smooth => self.vertices && self.shade_alpha,
-            Aspect::DepthBuffer => self.vertices && self.depth,
-            Aspect::DepthSource => self.depth,
-            Aspect::PrimitiveDepth => self.depth && modes.has(mode::DEPTH_SOURCE),
-            Aspect::TextureLut | Aspect::TextureFilter | Aspect::TextureConvert | Aspect::TextureLod => self.texels,
-            Aspect::TexturePerspective | Aspect::TextureDetail => self.texels || state.reads(Input::LodFraction),
-            // It holds the least level of detail too.
-            Aspect::PrimitiveColor => state.reads(Input::Primitive) || self.texels && modes.has(mode::TEXTURE_DETAIL),
-            Aspect::EnvironmentColor => state.reads(Input::Environment),
-            Aspect::FogColor => {
-                mixes(BlendColor::Fog) || modes.blender_cycles().any(|cycle| cycle.a == BlendFactor::FogAlpha)
-            }
-            Aspect::BlendColor => mixes(BlendColor::Blend) || modes.alpha_compare() == AlphaCompare::Threshold,
-            Aspect::FillColor => modes.cycle_type() == CycleType::Fill,
-            Aspect::Convert => {
-                state.reads(Input::Convert) || self.texels && modes.get(mode::TEXTURE_CONVERT) != mode::FILTER_ONLY
-            }
-            Aspect::KeyRed | Aspect::KeyGreenBlue => state.reads(Input::Key) || modes.has(mode::CHROMA_KEY),
-            _ => false,
-        }
-    }
-
-    fn at_loading(&self, aspect: Aspect, loading: &Loading) -> bool {
-        let has = |aspect| loading.get(aspect).0 != 0;
-        match aspect {
-            Aspect::Lighting => self.shade_color || self.coordinates && has(Aspect::Generation),
-            Aspect::Lights => has(Aspect::Lighting) && self.at_loading(Aspect::Lighting, loading),
-            Aspect::Generation => self.coordinates && has(Aspect::Lighting),
-            Aspect::TextureScale => self.coordinates,
-            Aspect::Fog => self.shade_alpha,
-            Aspect::FogRange => self.shade_alpha && has(Aspect::Fog),
-            _ => true,
-        }
-    }
-
-    fn corner_mask(&self, loading: &Loading) -> u128 {
-        let has = |aspect| loading.get(aspect).0 != 0;
-        let is_generated =
-            has(Aspect::Lighting) && loading.get(Aspect::Generation).0 as u32 & GeometryMode::TEXTURE_GEN.0 != 0;
-        let parts = [
-            (Corner::POSITION, true),
-            (Corner::TEXTURE_COORDINATES, self.coordinates && !is_generated),
-            (Corner::COLOR, self.shade_color || self.coordinates && is_generated),
-            (Corner::ALPHA, self.shade_alpha && !has(Aspect::Fog)),
-        ];
-        parts.into_iter().filter(|&(_, counts)| counts).map(|(bits, _)| bits).sum()
     }
 }
 
@@ -145,6 +60,11 @@ impl Material {
             None => material.corner_mask = u128::MAX,
         }
         material
+    }
+
+    /// Equal for two that have the same effects.
+    pub(super) fn hash(&self) -> u64 {
+        xxh3_64(self.effects.map(u64::to_be_bytes).as_flattened())
     }
 
     pub(super) fn set(&mut self, aspect: Aspect, value: u64, setter: Option<Position>) {
@@ -227,7 +147,7 @@ impl Material {
     fn read_loadings(&mut self, loadings: [&Loading; 3], uses: &Uses) {
         for (index, aspect) in AT_LOADING.into_iter().enumerate() {
             if loadings.iter().any(|loading| uses.at_loading(aspect, loading)) {
-                let [(a, _), (b, _), (c, setter)] = loadings.map(|loading| loading.0[index]);
+                let [(a, _), (b, _), (c, setter)] = loadings.map(|loading| loading.settings[index]);
                 self.set(aspect, if a == b && b == c { a } else { hash_of([a, b, c]) }, setter);
             }
         }

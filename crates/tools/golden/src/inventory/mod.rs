@@ -10,10 +10,11 @@ mod loading;
 mod material;
 mod reader;
 mod texels;
+mod uses;
 
 use gfxlens::Recording;
 use gfxlens_gbi::memory::PhysicalAddr;
-use gfxlens_rsp::{Origin, Task};
+use gfxlens_rsp::{DepthBranches, Origin, Task};
 use gfxlens_scene::Contents;
 use gfxlens_scene::contents::OwnCall;
 use gfxlens_scene::recording::unculled;
@@ -29,12 +30,17 @@ pub(crate) use self::reader::starts_part;
 pub(crate) struct Inventory {
     pub(crate) contents: Contents,
     pub(crate) recording: Recording,
+    depth_branches: DepthBranches,
 }
 
 impl Inventory {
     pub(crate) fn of(contents: Contents) -> Self {
-        let recording = contents.scene.record_as(|task| Task { takes_both_ways: true, ..unculled(task) });
-        Self { contents, recording }
+        Self::taking(contents, DepthBranches::BothWays)
+    }
+
+    fn taking(contents: Contents, depth_branches: DepthBranches) -> Self {
+        let recording = contents.scene.record_as(|task| Task { depth_branches, ..unculled(task) });
+        Self { contents, recording, depth_branches }
     }
 
     /// What the input says of a call, if the frame's own list makes it.

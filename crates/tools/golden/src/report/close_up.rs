@@ -10,7 +10,8 @@ use glam::{DVec2, Mat4, Vec3, Vec3Swizzles};
 use image::Rgba;
 
 use crate::Side;
-use crate::explain::{Focus, Mark};
+use crate::explain::{Focus, MAX_MARKS, Mark};
+use crate::inventory::Inventory;
 use crate::suite::Case;
 
 const NOW: [u8; 3] = [255, 0, 144];
@@ -82,12 +83,13 @@ fn stroke_around(pen: &mut Pen, corners: &[DVec2], radius: f64, color: [u8; 3]) 
 
 /// `None` if the change has no place.
 pub(super) fn draw(renderer: &Renderer, case: &Case, focus: &Focus) -> Option<RgbaImage> {
-    let aim = Aim::at(&focus.marks)?;
+    let marks = dropped_triangles(case, focus).unwrap_or_else(|| focus.marks.clone());
+    let aim = Aim::at(&marks)?;
     let mut image = level_from(renderer, case, focus, &aim).unwrap_or_else(|| wireframe(case, &aim));
     let mut pen = Pen::new(&mut image, size().dimensions());
     for (side, color) in [(Side::Expected, BEFORE), (Side::Actual, NOW)] {
-        let marks = focus.marks.iter().filter(|mark| mark.side == side);
-        let outlines: Vec<_> = marks.filter_map(|mark| aim.outline(mark.corners, mark.radius)).collect();
+        let of_side = marks.iter().filter(|mark| mark.side == side);
+        let outlines: Vec<_> = of_side.filter_map(|mark| aim.outline(mark.corners, mark.radius)).collect();
         for (radius, color) in [(1.5, RIM), (0.75, color)] {
             for outline in &outlines {
                 stroke_around(&mut pen, outline, radius, color);
@@ -95,6 +97,28 @@ pub(super) fn draw(renderer: &Renderer, case: &Case, focus: &Focus) -> Option<Rg
         }
     }
     Some(image)
+}
+
+/// Those of the lists that are no longer called, if the level still has them, and within the rough marks.
+fn dropped_triangles(case: &Case, focus: &Focus) -> Option<Vec<Mark>> {
+    /// A ball's centre and radius are rounded.
+    const SLACK: f32 = 2.0;
+    if focus.dropped_lists.is_empty() {
+        return None;
+    }
+    let view =
+        ViewSpec { lists: Lists::Named(focus.dropped_lists.clone()), ..case.view().cloned().unwrap_or_default() };
+    let level = case.level()?;
+    let triangles = triangles_of(&Inventory::of(level.contents(&view, &level.scene(&view).ok()?).ok()?));
+    let is_marked = |corner: &Vec3| focus.marks.iter().any(|it| it.corners[0].distance(*corner) <= it.radius + SLACK);
+    let triangles = &triangles[..triangles.len().min(MAX_MARKS)];
+    let are_the_same = !triangles.is_empty() && triangles.as_flattened().iter().all(is_marked);
+    are_the_same.then(|| triangles.iter().map(|&corners| Mark::triangle(Side::Expected, corners)).collect())
+}
+
+fn triangles_of(Inventory { recording, .. }: &Inventory) -> Vec<[Vec3; 3]> {
+    let triangles = recording.log.triangles.iter().filter_map(|triangle| recording.corners_of(triangle));
+    triangles.map(|corners| corners.map(|corner| corner.as_vec3())).collect()
 }
 
 /// `None` if the level has no free camera, or none that can stand there.
@@ -116,9 +140,9 @@ fn wireframe(case: &Case, aim: &Aim) -> RgbaImage {
     let ((width, height), [red, green, blue]) = (size().dimensions(), BACKDROP);
     let mut image = RgbaImage::from_pixel(width, height, Rgba([red, green, blue, u8::MAX]));
     let Ok(inventory) = case.scene().and_then(|scene| case.inventory(scene.as_ref())) else { return image };
-    let (mut pen, recording) = (Pen::new(&mut image, (width, height)), &inventory.recording);
-    for corners in recording.log.triangles.iter().filter_map(|triangle| recording.corners_of(triangle)) {
-        if let Some(outline) = aim.outline(corners.map(|corner| corner.as_vec3()), 0.0) {
+    let mut pen = Pen::new(&mut image, (width, height));
+    for corners in triangles_of(&inventory) {
+        if let Some(outline) = aim.outline(corners, 0.0) {
             stroke_around(&mut pen, &outline, 0.25, SURROUNDINGS);
         }
     }

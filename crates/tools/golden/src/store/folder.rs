@@ -122,14 +122,8 @@ impl<'a> Goldens<'a> {
         self.manifest.get()?.1.as_ref()
     }
 
-    /// Whether some golden was stored without its contents.
-    pub(crate) fn has_version_1(&self) -> bool {
-        self.hashes.records.values().any(Record::is_of_version_1)
-    }
-
-    /// Whether no golden has its contents. In version 1, a PNG needed no line.
-    pub(crate) fn has_no_contents(&self) -> bool {
-        self.hashes.records.values().all(|record| record.contents.is_none())
+    pub(crate) fn has_no_fingerprints(&self) -> bool {
+        self.hashes.records.values().all(|record| record.fingerprint.is_none())
     }
 
     /// Whether a view has a picture or a hash of one.
@@ -207,7 +201,7 @@ impl<'a> Goldens<'a> {
             self.files.write(&path, &bytes)?;
             png = Png::Written(xxh3_64(&bytes));
         }
-        Ok(Record { pixels: Some(PixelHash::of(image)), contents: None, png })
+        Ok(Record { pixels: Some(PixelHash::of(image)), fingerprint: None, png })
     }
 
     /// Takes in the lines of an update, and gives up the reservations that came to nothing.
@@ -246,7 +240,7 @@ impl<'a> Goldens<'a> {
             if lost.contains(&key) || is_used && (!has_png || stores[&key] == Store::Png) {
                 continue;
             }
-            // It went with the views of its level, and those are told.
+            // The views of its level are orphans too, and listing those is enough.
             if record.is_of_a_rest() {
                 if prune {
                     self.hashes.records.remove(&key);
@@ -295,8 +289,9 @@ impl<'a> Goldens<'a> {
     }
 
     /// Writes the hash file, and the part of `manifest` that is about its views.
-    pub(crate) fn save(&self, mut manifest: Manifest) -> Result<(), Error> {
+    pub(crate) fn save(&self, manifest: Option<Manifest>) -> Result<(), Error> {
         self.save_hashes()?;
+        let Some(mut manifest) = manifest else { return Ok(()) };
         manifest.retain(|key| self.hashes.records.get(key).copied());
         write_text(self.files, &file_of(self.suite, manifest::EXTENSION), &manifest.to_string())
     }

@@ -15,7 +15,7 @@ pub(super) const EXTENSION: &str = "hashes";
 const MAGIC: &str = "gfxlens-hashes";
 /// No key has a colon.
 const OWNER: &str = "suite:";
-const CONTENTS: &str = "all:";
+const FINGERPRINT: &str = "all:";
 const NOT_YET: &str = "-";
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,17 +31,17 @@ pub(crate) struct Record {
     /// The rest of a level never has any.
     pub(crate) pixels: Option<PixelHash>,
     /// Version 1 has none.
-    pub(crate) contents: Option<Fingerprint>,
+    pub(crate) fingerprint: Option<Fingerprint>,
     pub(super) png: Png,
 }
 
 impl Record {
-    pub(super) fn is_of_version_1(&self) -> bool {
-        self.pixels.is_some() && self.contents.is_none()
+    pub(crate) fn is_of_version_1(&self) -> bool {
+        self.pixels.is_some() && self.fingerprint.is_none()
     }
 
     pub(super) fn is_of_a_rest(&self) -> bool {
-        self.pixels.is_none() && self.contents.is_some()
+        self.pixels.is_none() && self.fingerprint.is_some()
     }
 }
 
@@ -95,8 +95,8 @@ fn parse_line(line: &str) -> Option<(StoredName, Record)> {
         NOT_YET => None,
         digits => Some(PixelHash(hex(digits, 32)?)),
     };
-    let contents = match words.next_if(|word| word.starts_with(CONTENTS)) {
-        Some(word) => Some(Fingerprint(hex(&word[CONTENTS.len()..], 16)?)),
+    let fingerprint = match words.next_if(|word| word.starts_with(FINGERPRINT)) {
+        Some(word) => Some(Fingerprint(hex(&word[FINGERPRINT.len()..], 16)?)),
         None => None,
     };
     let png = match words.next().map(|word| word.strip_prefix("png:")) {
@@ -104,7 +104,7 @@ fn parse_line(line: &str) -> Option<(StoredName, Record)> {
         Some(Some(NOT_YET)) => Png::Reserved,
         Some(digits) => Png::Written(hex(digits?, 16)?),
     };
-    words.next().is_none().then_some((key, Record { pixels, contents, png }))
+    words.next().is_none().then_some((key, Record { pixels, fingerprint, png }))
 }
 
 impl fmt::Display for Hashes {
@@ -122,8 +122,8 @@ impl fmt::Display for Hashes {
                 Some(PixelHash(hash)) => write!(f, "{key} {hash:032x}")?,
                 None => write!(f, "{key} {NOT_YET}")?,
             }
-            if let Some(contents) = record.contents {
-                write!(f, " {CONTENTS}{contents}")?;
+            if let Some(fingerprint) = record.fingerprint {
+                write!(f, " {FINGERPRINT}{fingerprint}")?;
             }
             match record.png {
                 Png::Absent => writeln!(f)?,

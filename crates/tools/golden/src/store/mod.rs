@@ -3,6 +3,7 @@
 mod folder;
 mod hashes;
 mod manifest;
+mod pool;
 
 use std::path::Path;
 
@@ -10,13 +11,13 @@ use gfxlens::Files;
 
 pub(crate) use folder::{Expected, Goldens};
 pub(crate) use hashes::Record;
-pub(crate) use manifest::Pool;
+pub(crate) use pool::Pool;
 
 use crate::Error;
 use crate::format::{GOLDENS_VERSION, check_version, read_text};
 
 /// Of a hash file or a manifest. A view takes about 75 bytes of the one, and 1,000 of the other.
-const MAX_MIB: u64 = 32;
+const MAX_MIB: u64 = 64;
 const MAX_LINES: usize = 500_000;
 
 /// Leaves a file alone that says the same already, whatever line ends git gave it.

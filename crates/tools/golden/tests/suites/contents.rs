@@ -104,6 +104,65 @@ fn edits_of_a_track() -> Vec<Case> {
     ]
 }
 
+/// Of steps that ask where the camera or the kart is, and of the actors' models.
+fn edits_of_conditions() -> Vec<Case> {
+    const SEA: &str = r#"{ call = "sea" }"#;
+    const MORE: Edit = (
+        TRACK,
+        "// A billboard",
+        "Gfx cave[] = { gsSPVertex(sea_vertices, 3, 0), gsSP1Triangle(0, 1, 2, 0), gsSPEndDisplayList() };
+        Gfx vault[] = { gsSPVertex(sea_vertices, 3, 0), gsSP1Triangle(0, 2, 1, 0), gsSPEndDisplayList() };
+        Gfx *low[] = { cave, cave, cave, cave, cave, cave, cave, cave };
+        Mtx lift = { { { 0x10000, 0, 1, 0 }, { 0, 0x10000, 9, 1 }, { 0, 0, 0, 0 }, { 0, 0, 0, 0 } } };
+        Gfx lifted[] = { gsSPMatrix(&lift, G_MTX_MODELVIEW | G_MTX_MUL | G_MTX_PUSH), gsSPDisplayList(cave),
+            gsSPPopMatrix(G_MTX_MODELVIEW), gsSPEndDisplayList() };
+        s16 far_spawns[][4] = { { 9000, 0, 9000, 1 }, { 9100, 0, 9000, 2 }, { 9200, 0, 9000, 3 }, { -32768 } };\n//",
+    );
+    let with =
+        |name, steps, edit, cause, text| (name, vec![MORE, (DESCRIPTION, SEA, steps)], vec![edit], Some((cause, text)));
+    let by_id = r#"[[spawns]]
+        kind = "billboard"
+        at = "far_spawns"
+        lists = { 1 = ["cave"], 2 = ["cave"], 3 = ["vault"] }
+        [[spawns]]"#;
+    vec![
+        with(
+            "a_later_entry_from_below",
+            r#"{ master = "low", camera_below = -500 }"#,
+            (TRACK, "cave, cave };", "vault, cave };"),
+            Cause::CallAdded,
+            "vault",
+        ),
+        with(
+            "fewer_views_from_below",
+            r#"{ call = "cave", camera_below = -500, views = "1-2:NESW" }"#,
+            (DESCRIPTION, "1-2:NESW", "1:N"),
+            Cause::Frame,
+            "a condition in the",
+        ),
+        with(
+            "condition_moved",
+            r#"{ call = "cave", kart_above = -500 }, { call = "vault" }"#,
+            (DESCRIPTION, r#", kart_above = -500 }, { call = "vault""#, r#" }, { call = "vault", kart_above = -500"#),
+            Cause::CallReplaced,
+            "cave",
+        ),
+        with(
+            "tide_under_another_matrix",
+            r#"{ matrix = { tide = -20 }, call = "lifted" }, { matrix = "identity" }"#,
+            (DESCRIPTION, "tide = -20", "tide = -90"),
+            Cause::Animation,
+            "ebbs to -90",
+        ),
+        (
+            "an_id_gets_its_neighbours_model",
+            vec![MORE, (DESCRIPTION, "[[spawns]]", by_id)],
+            vec![(DESCRIPTION, r#"2 = ["cave"]"#, r#"2 = ["vault"]"#)],
+            Some((Cause::Frame, "share a model")),
+        ),
+    ]
+}
+
 fn edits_of_a_model() -> Vec<Case> {
     let one = |name, old, new, cause, text| (name, vec![], vec![(MODEL, old, new)], Some((cause, text)));
     let lost_color = [&[INLINED, (MODEL, "COLOR(0, 0, 255), QUAD", "QUAD")], &WITHOUT_THE_INLINED[..]].concat();
@@ -117,6 +176,28 @@ fn edits_of_a_model() -> Vec<Case> {
         one("outer_matrix", "lift = RAISED(0)", "lift = RAISED(1 << 16)", Cause::Data, "model.c:21"),
         one("light", "200, 200, 200, 0", "200, 100, 200, 0", Cause::Data, "model.c:20"),
         one("palette_entry", "0x003F", "0x003D", Cause::Texels, "colors"),
+        one("pop_dropped", "gsSPPopMatrix(G_MTX_MODELVIEW),", "", Cause::Commands, "leaves a matrix on the stack"),
+        (
+            "state_that_only_the_far_way_keeps",
+            vec![(MODEL, "near[] = {", "near[] = { COLOR(1, 2, 3),")],
+            vec![(MODEL, "COLOR(9, 9, 9)", "COLOR(9, 9, 8)")],
+            Some((Cause::Commands, "model.c:38")),
+        ),
+        (
+            "a_load_that_a_volume_may_skip",
+            vec![(MODEL, "Gfx base[] = {\n", "Gfx load[] = { gsSPVertex(lid_corners, 4, 0), gsSPVertex(far_corners, 4, 0), gsSPEndDisplayList() };
+                Gfx base[] = { COLOR(7, 7, 7), gsSPVertex(base_corners, 4, 0), gsSPDisplayList(load), gsSP1Triangle(0, 1, 2, 0),\n")],
+            vec![(MODEL, "gsSPVertex(lid_corners, 4, 0),", "gsSPVertex(lid_corners, 4, 0), gsSPCullDisplayList(0, 3),")],
+            Some((Cause::Commands, "G_CULLDL")),
+        ),
+        (
+            "a_material_that_no_mesh_follows",
+            vec![(MODEL, "Gfx near[]", "Gfx wet[] = { COLOR(4, 5, 6), gsSPEndDisplayList() };
+                Gfx dry[] = { COLOR(6, 5, 4), gsSPEndDisplayList() };
+                Gfx bare[] = { QUAD(far_corners), gsSPEndDisplayList() };\nGfx near[]")],
+            vec![(MODEL, "COLOR(4, 5, 6)", "COLOR(4, 5, 7)")],
+            Some((Cause::Commands, "wet")),
+        ),
         ("inlined_without_a_color", vec![], lost_color, Some((Cause::Commands, "primitive colour"))),
     ]
 }
@@ -130,6 +211,12 @@ fn rewrites() -> Vec<Case> {
     vec![
         ("inlined", vec![], [&[INLINED], &WITHOUT_THE_INLINED[..]].concat(), None),
         ("part_moved", vec![], base_first, None),
+        (
+            "unused_lights_before_a_lit_part",
+            vec![(MODEL, " gsSPSetLights1(sun),", "")],
+            vec![(MODEL, "COLOR(0, 255, 0),", "COLOR(0, 255, 0), gsSPSetLights1(sun),")],
+            None,
+        ),
         one("volume_dropped", "gsSPVertex(bounds, 8, 0), gsSPCullDisplayList(0, 7),", ""),
         one("unpicked_palette_entry", "0xFFFF };", "0xFFFD };"),
         one("unread_color", "COLOR(9, 9, 9),", "COLOR(9, 9, 9), gsDPSetEnvColor(1, 2, 3, 4),"),
@@ -155,8 +242,12 @@ pub(crate) fn trials() -> Vec<Trial> {
         a_line_without_sections_has_views_along_it,
         a_change_out_of_sight_has_a_close_up,
         a_png_without_its_line_does_not_pass,
+        an_orphan_of_version_1_does_not_excuse_the_rest,
+        a_second_pass_over_a_triangle_counts_in_a_whole_track,
+        a_filtered_update_leaves_a_damaged_manifest_alone,
+        a_dropped_call_has_its_triangles_marked,
     ];
-    for case in [edits_of_a_track(), edits_of_a_model(), rewrites()].into_iter().flatten() {
+    for case in [edits_of_a_track(), edits_of_conditions(), edits_of_a_model(), rewrites()].into_iter().flatten() {
         trials.push(trial(format!("contents::{}", case.0), || check(case)));
     }
     trials
@@ -290,4 +381,42 @@ fn a_png_without_its_line_does_not_pass() {
     project.write(crate::fixture::HASHES, hashes.replace("model/n ", "# "));
     assert_eq!(project.test().count(Status::Missing), 1);
     assert!(project.update().is_success() && project.text(crate::fixture::HASHES) == hashes);
+}
+
+fn an_orphan_of_version_1_does_not_excuse_the_rest() {
+    let project = Twins::new(DESCRIPTION, &[]).project;
+    let hashes = project.text(crate::fixture::HASHES).replace("causeway/the-rest", "# ");
+    project.write(crate::fixture::HASHES, format!("{hashes}gone {:032x}\n", 1));
+    assert_eq!(project.test().count(Status::Missing), 1);
+}
+
+fn a_second_pass_over_a_triangle_counts_in_a_whole_track() {
+    let twice = "Gfx twice[] = { gsSPVertex(sea_vertices, 3, 0), gsSP1Triangle(0, 2, 1, 0), gsDPPipeSync(),
+        gsDPSetCombineMode(G_CC_PRIMITIVE, G_CC_PRIMITIVE), gsDPSetPrimColor(0, 0, 1, 2, 3, 0), gsSP1Triangle(0, 2, 1, 0),
+        gsSPEndDisplayList() };\n//";
+    let called = (DESCRIPTION, r#"{ call = "sea" }"#, r#"{ call = "sea" }, { call = "twice" }"#);
+    let twins = Twins::new(DESCRIPTION, &[(TRACK, "// A billboard", twice), called]);
+    twins.project.write("gfxlens.toml", "input = 'new/course.toml'\nviews = [{ whole = true }]");
+    assert!(twins.project.update().is_success());
+    twins.edit("new", &[(TRACK, "1, 2, 3, 0)", "1, 2, 4, 0)")]);
+    assert!(twins.project.test().to_string().contains("sets another primitive colour"));
+}
+
+fn a_filtered_update_leaves_a_damaged_manifest_alone() {
+    let project = Twins::new(MODEL, &[]).project;
+    let damaged = project.text(crate::fixture::MANIFEST) + "<<<<<<< ours\n";
+    project.write(crate::fixture::MANIFEST, &damaged);
+    assert!(project.run("", &["model/n"], Options { update: true, ..Options::default() }).unwrap().is_success());
+    assert_eq!(project.text(crate::fixture::MANIFEST), damaged);
+}
+
+/// A manifest knows only a ball around them, so `test` must find them in the list that is no longer called.
+fn a_dropped_call_has_its_triangles_marked() {
+    let twins = Twins::new(DESCRIPTION, &[]);
+    twins.edit("new", &[(DESCRIPTION, r#"{ call = "sea" },"#, "")]);
+    let outcomes = twins.outcomes(Compare::All);
+    let close_up = |side: usize, folder| {
+        image::open(twins.project.path(folder).join(outcomes[side].findings[0].close_up.as_ref().unwrap())).unwrap()
+    };
+    assert!(close_up(0, "test") == close_up(1, "diff"));
 }

@@ -5,7 +5,7 @@ use gfxlens_scene::text::some_of;
 
 use super::Sides;
 use crate::explain::calls::{CallChange, CallEdit};
-use crate::explain::clue::{Clue, MAX_EXCERPTS, Standing};
+use crate::explain::clue::{Clue, MAX_EXCERPTS, Rank};
 use crate::explain::flat::{Flat, ROOT};
 use crate::explain::live::Live;
 use crate::explain::states::StateChange;
@@ -80,7 +80,7 @@ impl Sides<'_> {
         let has_loose_parts = self.present.inventory.contents.arrangement == Arrangement::LooseParts;
         if call.edit == CallEdit::Reordered && caller == ROOT && has_loose_parts {
             let summary = "the lists that nothing calls are in another order, in which they are drawn";
-            return Some(Clue { standing: Standing::SideEffect, ..Clue::new(Cause::CallsReordered, summary) });
+            return Some(Clue { rank: Rank::SideEffect, ..Clue::new(Cause::CallsReordered, summary) });
         }
 
         let mut clue = self.table_change(call).unwrap_or_else(|| self.change_in_list(call));
@@ -92,11 +92,15 @@ impl Sides<'_> {
         let added = call.new.iter().take(MAX_EXCERPTS);
         clue.excerpts.extend(added.filter_map(|&visit| quote_call(self.present, &self.new, visit)));
         if only_sets_state {
-            clue.excerpts.extend(effects.iter().take(1).map(|change| self.consequence(change)));
+            clue.excerpts.push(self.consequence(&effects[0]));
         }
         let near = call.new.first().copied().unwrap_or(caller);
         // What a call draws, or hides, has no one author.
-        Some(Clue { traced: None, ..self.showing(clue, near, &old, &new) })
+        let mut clue = Clue { traced: None, ..self.showing(clue, near, &old, &new) };
+        if self.past.is_none() && new.is_empty() {
+            clue.focus.dropped_lists = call.old.iter().map(|&visit| self.old.name(visit).to_owned()).collect();
+        }
+        Some(clue)
     }
 
     fn table_change(&self, call: &CallChange) -> Option<Clue> {
@@ -107,7 +111,7 @@ impl Sides<'_> {
         let selection = &self.present.outline.selection;
         let summary = format!("the entry for {selection} in {table} names {new} in place of {old}");
         let span = entry.0..entry.0.saturating_add(ENTRY_SIZE);
-        Some(Clue { span, list: Some(table), standing: Standing::Edit, ..Clue::new(Cause::TableEntry, summary) })
+        Some(Clue { span, list: Some(table), rank: Rank::Edit, ..Clue::new(Cause::TableEntry, summary) })
     }
 
     fn change_in_list(&self, call: &CallChange) -> Clue {

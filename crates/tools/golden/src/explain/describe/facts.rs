@@ -6,8 +6,8 @@ use gfxlens_scene::contents::{Fact, Spot, Topic};
 use gfxlens_scene::text::counted;
 use glam::Vec3;
 
-use crate::explain::clue::{Clue, MAX_EXCERPTS, MAX_MARKS, Mark, Standing};
-use crate::explain::hunks::Hunks;
+use crate::explain::clue::{Clue, MAX_EXCERPTS, MAX_MARKS, Mark, Rank};
+use crate::explain::hunks::{Deadline, Hunks};
 use crate::explain::live::Live;
 use crate::explain::outline::{Outline, SpotHashes};
 use crate::{Cause, Excerpt, Place, Side};
@@ -67,23 +67,25 @@ struct Versions<'a> {
     present: Spots<'a>,
 }
 
-pub(super) fn differences(old: &Outline, past: Option<&Live>, present: &Live) -> Vec<Clue> {
+pub(super) fn differences(old: &Outline, past: Option<&Live>, present: &Live, deadline: Deadline) -> Vec<Clue> {
     let mut clues = Vec::new();
     for topic in Topic::ALL {
         let [old, new] = [old, &present.outline]
             .map(|outline| outline.spots.iter().copied().filter(|spot| spot.topic == topic).collect::<Vec<_>>());
         if old != new {
             let past = past.map(|past| Spots::of(past, Side::Expected, topic));
-            clues.extend(Versions { topic, past, present: Spots::of(present, Side::Actual, topic) }.clues(&old, &new));
+            clues.extend(
+                Versions { topic, past, present: Spots::of(present, Side::Actual, topic) }.clues(&old, &new, deadline),
+            );
         }
     }
     clues
 }
 
 impl Versions<'_> {
-    fn clues(&self, old: &[SpotHashes], new: &[SpotHashes]) -> Vec<Clue> {
+    fn clues(&self, old: &[SpotHashes], new: &[SpotHashes], deadline: Deadline) -> Vec<Clue> {
         let [old_spots, new_spots] = [old, new].map(|spots| spots.iter().map(|it| it.spot).collect::<Vec<_>>());
-        let mut hunks = Hunks::between(&old_spots, &new_spots);
+        let mut hunks = Hunks::between(&old_spots, &new_spots, deadline);
         hunks.common.retain(|&(then, now)| old[then].settings != new[now].settings);
         let fact = |&(_, now): &(usize, usize)| std::ptr::from_ref(self.present.all[now].0);
         let mut clues: Vec<_> = hunks.common.chunk_by(|a, b| fact(a) == fact(b)).map(|it| self.settings(it)).collect();
@@ -118,7 +120,9 @@ impl Versions<'_> {
             _ => format!("the settings of {text} changed"),
         };
         let mut clue = self.clue(summary, now, Some(present.place_of_fact(now)));
-        clue.excerpts.extend(self.past.iter().map(|past| past.quote_fact(then)));
+        if let Some(past) = &self.past {
+            clue.excerpts.push(past.quote_fact(then));
+        }
         clue.excerpts.push(present.quote_fact(now));
         clue.focus.marks.extend(present.marks(pairs.iter().map(|&(_, now)| now)));
         clue
@@ -151,9 +155,15 @@ impl Versions<'_> {
             self.clue(format!("{subject} changed: {extent}"), now.start, nearest.map(|it| present.place(it)));
 
         if self.topic == Topic::Surface {
-            clue.standing = Standing::Mesh;
-            clue.excerpts.extend(self.past.iter().filter(|_| !then.is_empty()).map(|past| past.quote_fact(then.start)));
-            clue.excerpts.extend((!now.is_empty()).then(|| present.quote_fact(now.start)));
+            clue.rank = Rank::Mesh;
+            if let Some(past) = &self.past
+                && !then.is_empty()
+            {
+                clue.excerpts.push(past.quote_fact(then.start));
+            }
+            if !now.is_empty() {
+                clue.excerpts.push(present.quote_fact(now.start));
+            }
         }
         clue.excerpts.extend(self.past.iter().flat_map(|past| past.quote(then.clone())));
         clue.excerpts.extend(present.quote(now.clone()));

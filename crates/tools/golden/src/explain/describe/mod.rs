@@ -10,12 +10,20 @@ use glam::{IVec3, Vec3};
 
 use super::alignment::Alignment;
 use super::calls::{CallEdit, Calls};
-use super::clue::{Clue, Focus, MAX_MARKS, Mark, Standing};
+use super::clue::{Clue, Focus, MAX_MARKS, Mark, Rank};
 use super::flat::{Flat, ROOT};
+use super::hunks::Deadline;
 use super::live::Live;
 use super::outline::Outline;
 use super::states;
 use crate::{Cause, Place, Side};
+
+/// A few lines of a manifest can stand for millions of primitives. An old outline is laid out only if it is this
+/// small, or at most this many times as large as the new one.
+const ALWAYS_LAID_OUT: usize = 1 << 18;
+const MAX_SHRINKING: usize = 4;
+/// Of the changes of calls in one view, and of those of state. Nobody reads more, and each is set against the others.
+const MAX_CHANGES: usize = 1000;
 
 /// The two sides of one view.
 struct Sides<'a> {
@@ -32,16 +40,20 @@ pub(super) fn differences(old: &Outline, past: Option<&Live>, present: &Live) ->
     let new = &present.outline;
     if old.selection != new.selection {
         let summary = format!("the camera now picks the lists of {}, and not of {}", new.selection, old.selection);
-        return vec![Clue { standing: Standing::SideEffect, ..Clue::new(Cause::Frame, summary) }];
+        return vec![Clue { rank: Rank::SideEffect, ..Clue::new(Cause::Frame, summary) }];
     }
     if old.has_mirrored_copy != new.has_mirrored_copy {
         return vec![other_steps_in_mirror_mode(present)];
     }
-    let mut clues = facts::differences(old, past, present);
+    if old.root.size > ALWAYS_LAID_OUT.max(MAX_SHRINKING * new.root.size) {
+        return vec![Clue::unknown("most of what the view submitted is gone")];
+    }
+    let deadline = Deadline::from_now();
+    let mut clues = facts::differences(old, past, present, deadline);
     if old.root.id != new.root.id {
         let (old, new) = (Flat::of(&old.root), Flat::of(&new.root));
-        let calls = Calls::between(&old, &new, present);
-        clues.extend(Sides { old, new, past, present, calls }.clues());
+        let calls = Calls::between(&old, &new, present, deadline);
+        clues.extend(Sides { old, new, past, present, calls }.clues(deadline));
     }
     clues
 }
@@ -58,11 +70,12 @@ fn other_steps_in_mirror_mode(present: &Live) -> Clue {
 }
 
 impl Sides<'_> {
-    fn clues(&self) -> Vec<Clue> {
-        let mut alignment = Alignment::between(&self.old, &self.new, &self.calls);
+    fn clues(&self, deadline: Deadline) -> Vec<Clue> {
+        let mut alignment = Alignment::between(&self.old, &self.new, &self.calls, deadline);
         let mut changes = states::between(&self.old, &self.new, &self.calls, &alignment.pairs);
+        changes.truncate(MAX_CHANGES);
         let mut clues = Vec::new();
-        for call in &self.calls.changes {
+        for call in self.calls.changes.iter().take(MAX_CHANGES) {
             let effects: Vec<_> = changes.extract_if(.., |change| self.accounts_for(call, change)).collect();
             let is_below = |&mut (_, now): &mut (usize, usize)| {
                 call.edit == CallEdit::Reordered && self.new.visits[call.callers.1].primitives.contains(&now)
@@ -79,8 +92,7 @@ impl Sides<'_> {
     /// What a sentence calls a new visit.
     fn subject(&self, visit: usize) -> String {
         match self.list(visit) {
-            Some(Place { source: Some(source), .. }) => source.to_string(),
-            Some(Place { address, .. }) => format!("the list at {address}"),
+            Some(list) => list.as_a_list(),
             None if self.present.recording().scene.entry().is_none() => "the RDP stream".to_owned(),
             None => "the frame".to_owned(),
         }
@@ -93,15 +105,14 @@ impl Sides<'_> {
     /// A clue that blames a new visit, and is known by that list.
     fn blaming(&self, visit: usize, cause: Cause, summary: String) -> Clue {
         let is_ours = visit == ROOT && self.present.recording().scene.is_built();
-        let standing = if is_ours { Standing::Frame } else { Standing::Edit };
-        Clue { list: self.list(visit), standing, ..Clue::new(cause, summary) }
-            .at(self.present.sources.visits[visit].start)
+        let rank = if is_ours { Rank::Frame } else { Rank::Edit };
+        Clue { list: self.list(visit), rank, ..Clue::new(cause, summary) }.at(self.present.sources.visits[visit].start)
     }
 
     /// The same for an edit to what is drawn, and not to how.
     fn blaming_geometry(&self, visit: usize, cause: Cause, summary: String) -> Clue {
         let clue = self.blaming(visit, cause, summary);
-        Clue { standing: if clue.standing == Standing::Edit { Standing::Geometry } else { clue.standing }, ..clue }
+        Clue { rank: if clue.rank == Rank::Edit { Rank::Geometry } else { clue.rank }, ..clue }
     }
 
     /// Gives a clue the old and the new primitives that it is about. `near` is a new visit in that part of the frame.
@@ -117,7 +128,7 @@ impl Sides<'_> {
             marks = self.stored_marks(old);
         }
         let traced = (self.past.is_some() || !new.is_empty()).then_some(traced);
-        Clue { traced, focus: Focus { marks, list: self.list_to_show(near) }, ..clue }
+        Clue { traced, focus: Focus { marks, list: self.list_to_show(near), dropped_lists: Vec::new() }, ..clue }
     }
 
     /// A manifest knows only roughly where each list was.
@@ -137,8 +148,8 @@ impl Sides<'_> {
         while self.new.visits[visit].caller != ROOT {
             visit = self.new.visits[visit].caller;
         }
-        let is_apart =
-            self.present.inventory.contents.is_apart || self.present.own_call(visit).is_some_and(|it| it.is_sample);
-        (is_apart && visit != ROOT).then(|| self.present.sources.visits[visit].start)
+        let is_outside_frame = self.present.inventory.contents.is_outside_frame
+            || self.present.own_call(visit).is_some_and(|it| it.is_sample);
+        (is_outside_frame && visit != ROOT).then(|| self.present.sources.visits[visit].start)
     }
 }

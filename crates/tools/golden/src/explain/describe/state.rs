@@ -5,10 +5,11 @@ use gfxlens_scene::contents::Motion;
 use gfxlens_scene::text::{counted, joined};
 
 use super::Sides;
-use crate::explain::builder::{Payload, Setter};
-use crate::explain::clue::{Clue, MAX_EXCERPTS, Standing};
+use crate::explain::builder::Setter;
+use crate::explain::clue::{Clue, MAX_EXCERPTS, Rank};
 use crate::explain::flat::ROOT;
 use crate::explain::live::Live;
+use crate::explain::payload::{Payload, is_stand_in};
 use crate::explain::states::StateChange;
 use crate::inventory::Aspect;
 use crate::{Cause, Excerpt};
@@ -55,13 +56,16 @@ impl Sides<'_> {
     fn state_change(&self, change: &StateChange) -> Clue {
         let drawing = self.new.visit_of(change.pairs[0].1);
         let setter = change.setters.1.zip(self.new_setter(change, change.aspect));
-        let clue = match (change.aspect, setter) {
-            _ if change.aspects.contains(Aspect::Motion) => self.animation(change, drawing),
-            (Aspect::Mirroring, _) => self.mirroring(change, drawing),
-            (_, Some((set, setter))) if !change.is_dropped => {
-                self.edited_command(change, self.new.sets[set].visit, setter)
-            }
-            _ => self.dropped_command(change, drawing),
+        let clue = if change.aspects.contains(Aspect::Motion) {
+            self.animation(change, drawing)
+        } else if change.aspect == Aspect::Mirroring {
+            self.mirroring(change, drawing)
+        } else if let Some((set, setter)) = setter
+            && !change.is_dropped
+        {
+            self.edited_command(change, self.new.sets[set].visit, setter)
+        } else {
+            self.dropped_command(change, drawing)
         };
         let (old, new): (Vec<_>, Vec<_>) = change.pairs.iter().copied().unzip();
         self.showing(clue, drawing, &old, &new)
@@ -181,8 +185,7 @@ impl Sides<'_> {
         }
 
         let scene = &self.present.recording().scene;
-        let asset = scene.symbols().and_then(|symbols| symbols.texture_at(payload.address));
-        let is_stand_in = asset.is_some_and(|asset| asset.is_stand_in);
+        let is_stand_in = is_stand_in(scene, payload.address);
         let name = scene.texture_symbol(payload.address);
         let kind = if is_stand_in { "stand-in texture" } else { "texture" };
         let values = || format!("{:?} {:?}", then.value(change.aspect), now.value(change.aspect));
@@ -190,8 +193,8 @@ impl Sides<'_> {
         clue.summary = format!("{subject} loads other texels, from the {kind} {called}");
         clue.excerpts.push(self.present.quote(setter.cause));
         let was_stand_in = then.texture().is_some_and(|old| old.is_stand_in);
-        let standing = if is_stand_in && was_stand_in { Standing::SideEffect } else { Standing::Shared };
-        Clue { standing, tag: name.unwrap_or_else(values), span: 0..0, ..clue }
+        let rank = if is_stand_in && was_stand_in { Rank::SideEffect } else { Rank::Shared };
+        Clue { rank, tag: name.unwrap_or_else(values), span: 0..0, ..clue }
     }
 
     fn animation(&self, change: &StateChange, drawing: usize) -> Clue {

@@ -19,7 +19,7 @@ impl Sides<'_> {
         for &(then, next) in &alignment.removed {
             let next = Some(next).filter(|&next| next < self.new.primitives.len());
             let partner = self.calls.partners[self.old.visit_of(then)];
-            let visit = partner.or_else(|| self.heir_of(then, next)).unwrap_or(ROOT);
+            let visit = partner.or_else(|| self.visit_after_removal(then, next)).unwrap_or(ROOT);
             let ((old, _), first_next) = by_visit.entry(visit).or_default();
             if old.is_empty() {
                 *first_next = next;
@@ -53,7 +53,7 @@ impl Sides<'_> {
     }
 
     /// For a lost primitive whose list is gone too: the new visit that has taken over its neighbours.
-    fn heir_of(&self, then: usize, next: Option<usize>) -> Option<usize> {
+    fn visit_after_removal(&self, then: usize, next: Option<usize>) -> Option<usize> {
         let was_last = then + 1 == self.old.visits[self.old.visit_of(then)].primitives.end;
         let next = next.unwrap_or(self.new.primitives.len());
         let neighbour = if was_last { next.checked_sub(1)? } else { next };

@@ -47,7 +47,7 @@ fn by_address<'a>(corners: &[Changed<'a>]) -> BTreeMap<SegmentedAddr, Changed<'a
 
 impl Sides<'_> {
     pub(super) fn corner_changes(&self, pairs: &[(usize, usize)]) -> Vec<Clue> {
-        let (mut changed, mut untouched, mut recommanded) = (Vec::new(), HashSet::new(), Vec::new());
+        let (mut changed, mut untouched, mut reindexed) = (Vec::new(), HashSet::new(), Vec::new());
         for &pair @ (then, now) in pairs {
             for corner in 0..3 {
                 let differs = self.old.primitives[then][corner] != self.new.primitives[now][corner];
@@ -55,13 +55,13 @@ impl Sides<'_> {
                     Some(vertex) if differs && self.is_as_in_memory(now, corner, vertex) => {
                         changed.push(Changed { pair, corner, vertex });
                     }
-                    _ if differs => recommanded.push(pair),
+                    _ if differs => reindexed.push(pair),
                     vertex => untouched.extend(vertex.map(|vertex| vertex.at.physical)),
                 }
             }
         }
         let is_untouched = |changed: &mut Changed| untouched.contains(&changed.vertex.at.physical);
-        recommanded.extend(changed.extract_if(.., is_untouched).map(|changed| changed.pair));
+        reindexed.extend(changed.extract_if(.., is_untouched).map(|changed| changed.pair));
 
         let mut clues = Vec::new();
         while let Some(shift) = self.shift_of(&changed) {
@@ -74,15 +74,15 @@ impl Sides<'_> {
         let mut by_load: IndexMap<u32, Vec<Changed>> = IndexMap::new();
         for corner in changed {
             if self.was_drawn_nearby(&corner) {
-                recommanded.push(corner.pair);
+                reindexed.push(corner.pair);
             } else {
                 by_load.entry(corner.vertex.step).or_default().push(corner);
             }
         }
         clues.extend(by_load.values().map(|corners| self.edited(corners)));
-        recommanded.sort_unstable();
-        recommanded.dedup();
-        clues.extend(self.by_list(&recommanded, "draws with other corners"));
+        reindexed.sort_unstable();
+        reindexed.dedup();
+        clues.extend(self.by_list(&reindexed, "draws with other corners"));
         clues
     }
 

@@ -7,16 +7,15 @@ mod reader;
 mod version_1;
 mod writer;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
 
 use gfxlens_scene::contents::Topic;
 
 use self::version_1::OldManifest;
 use super::{MAX_MIB, Record, body};
 use crate::Error;
-use crate::explain::{Item, List, ListsByName, Outline};
+use crate::explain::{ListsByName, Outline};
 use crate::format::read_text;
 use crate::inventory::{Fingerprint, Group};
 use crate::pixels::PixelHash;
@@ -62,35 +61,14 @@ pub(crate) struct Manifest {
     old: OldManifest,
 }
 
-fn top(Fingerprint(contents): Fingerprint) -> u32 {
-    (contents >> u32::BITS) as u32
-}
-
-/// Keeps one copy of each list.
-#[derive(Default)]
-pub(crate) struct Pool(Mutex<HashMap<u64, Arc<List>>>);
-
-impl Pool {
-    pub(crate) fn share(&self, outline: &Outline) -> Outline {
-        fn share(lists: &mut HashMap<u64, Arc<List>>, list: &List) -> Arc<List> {
-            if let Some(known) = lists.get(&list.id) {
-                return known.clone();
-            }
-            let shared = |item: &Item| {
-                if let Item::Call(callee) = item { Item::Call(share(lists, callee)) } else { item.clone() }
-            };
-            let copy = List { name: list.name.clone(), items: list.items.iter().map(shared).collect(), ..*list };
-            lists.entry(list.id).or_insert(Arc::new(copy)).clone()
-        }
-        let root = share(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner), &outline.root);
-        Outline { root, ..outline.clone() }
-    }
+fn top(Fingerprint(fingerprint): Fingerprint) -> u32 {
+    (fingerprint >> u32::BITS) as u32
 }
 
 impl Manifest {
-    /// The outline of a view, if it is that of these contents.
-    pub(crate) fn outline(&self, key: &StoredName, contents: Fingerprint) -> Option<&Outline> {
-        self.views.get(key).filter(|(known, _)| *known == top(contents)).map(|(_, outline)| outline)
+    /// The outline of a view, if it is that of this fingerprint.
+    pub(crate) fn outline(&self, key: &StoredName, fingerprint: Fingerprint) -> Option<&Outline> {
+        self.views.get(key).filter(|(known, _)| *known == top(fingerprint)).map(|(_, outline)| outline)
     }
 
     /// What version 1 said of a view, if that drew these pixels.
@@ -98,8 +76,8 @@ impl Manifest {
         self.old.lists_of(key, pixels)
     }
 
-    pub(crate) fn set(&mut self, key: StoredName, contents: Fingerprint, outline: Outline) {
-        self.views.insert(key, (top(contents), outline));
+    pub(crate) fn set(&mut self, key: StoredName, fingerprint: Fingerprint, outline: Outline) {
+        self.views.insert(key, (top(fingerprint), outline));
     }
 
     /// Keeps what is about the goldens that there are.
@@ -115,8 +93,8 @@ impl Manifest {
         let (version, lines) = body(path, &text, MAGIC)?;
         let (mut old, mut reader) = (OldManifest::default(), reader::Reader::default());
         for (number, line) in lines {
-            let taken = match line.strip_prefix(version_1::PREFIX) {
-                _ if version == 1 => old.add(line),
+            let old_line = if version == 1 { Some(line) } else { line.strip_prefix(version_1::PREFIX) };
+            let taken = match old_line {
                 Some(line) => old.add(line),
                 None => reader.add(number, line),
             };

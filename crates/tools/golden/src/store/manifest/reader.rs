@@ -65,8 +65,12 @@ impl<'a> Reader<'a> {
         let mut words = line.split_whitespace();
         match (words.next()?, words.next()?) {
             ("view", key) => self.views.push((number, StoredName::parse(key)?, words)),
-            ("list", label) => drop(self.lines_of_lists.insert(label, words)),
-            ("state", label) => drop(self.states.insert(label, Arc::new(values(words)?))),
+            ("list", label) => {
+                self.lines_of_lists.insert(label, words);
+            }
+            ("state", label) => {
+                self.states.insert(label, Arc::new(values(words)?));
+            }
             ("spots", key) => {
                 let name = words.next()?;
                 let topic = Topic::ALL.into_iter().find(|&topic| name_of_topic(topic) == name)?;

@@ -26,7 +26,9 @@ fn parse(fields: &str) -> Option<(&str, ListHashes, Vec<&str>)> {
         (ListHashes { commands: hex(words.next()?, DIGITS)?, ..ListHashes::default() }, Vec::new());
     for word in words {
         match word.split_once(':') {
-            Some((_, digits)) => hashes.loads.extend([hex::<u32>(digits, DIGITS)?]),
+            Some((_, digits)) => {
+                hashes.loads.insert(hex(digits, DIGITS)?);
+            }
             None => labels.push(word),
         }
     }
@@ -49,7 +51,7 @@ impl OldManifest {
 
     pub(super) fn lists_of(&self, key: &StoredName, PixelHash(pixels): PixelHash) -> Option<ListsByName<'_>> {
         let (top_of_pixels, _, mut pending) = parse(self.views.get(key)?)?;
-        if hex::<u128>(top_of_pixels, 8)? != pixels >> 96 {
+        if u128::from(hex::<u32>(top_of_pixels, 8)?) != pixels >> (u128::BITS - u32::BITS) {
             return None;
         }
         let (mut lists, mut seen) = (ListsByName::new(), HashSet::new());
