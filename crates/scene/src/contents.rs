@@ -53,7 +53,8 @@ pub enum Arrangement {
     /// All of it.
     #[default]
     AsTheGame,
-    /// Each projection that the frame's own list loads starts a part, and gfxlens chose the order of the parts.
+    /// Each projection that the frame's own list loads starts a part, and gfxlens chose the order of the parts
+    /// and the state in which each starts.
     LooseParts,
     /// It is meant to draw each triangle once, so a repeat does not count.
     EachOnce,

@@ -140,7 +140,11 @@ impl Builder<'_> {
         for group in self.course.scenery.groups.iter().filter(|group| is_wanted(group.kind)) {
             self.open_group(group);
             if self.shows_samples {
-                for actor in &group.samples {
+                let mut samples: Vec<_> = group.samples.iter().collect();
+                if self.repeats_samples {
+                    samples = samples.iter().flat_map(|&sample| [sample; 2]).chain(group.samples.first()).collect();
+                }
+                for actor in samples {
                     draw(self, &Sighting { group, actor, index: 0, position: Vec3::ZERO, distance: 0.0 });
                 }
                 continue;

@@ -44,7 +44,7 @@ impl Course {
         Ok(contents)
     }
 
-    /// The facts, what is drawn only from an unusual position, and the actors' other textures.
+    /// The facts, what is drawn only from an unusual position, actors in a row, and their other textures.
     pub(crate) fn other_contents(&self) -> Result<Contents, ViewError> {
         let mut builder = Builder::without_camera(self, None)?;
         let mut seen = HashSet::new();
@@ -60,6 +60,10 @@ impl Course {
                 }
             }
         }
+        builder.open_pass(Pass::Opaque);
+        builder.repeats_samples = true;
+        builder.actors();
+        builder.item_boxes();
         builder.open_pass(Pass::Opaque);
         builder.piranha_frames();
         let mut contents = builder.into_contents()?;

@@ -170,6 +170,8 @@ struct Builder<'a> {
     is_mirrored: bool,
     /// Whether each model of the actors is drawn once, at the origin, in place of those that the camera sees.
     shows_samples: bool,
+    /// Whether each of those is drawn after itself too, as it meets the state that the actor before it has left.
+    repeats_samples: bool,
     /// Each command that loads the matrix of a step.
     matrices: Vec<(PhysicalAddr, ModelView)>,
     /// Where the commands for each key of the description begin.
@@ -202,6 +204,7 @@ impl<'a> Builder<'a> {
             whereabouts: if viewpoint.map.is_some() { Whereabouts::Usual } else { Whereabouts::OfTheCamera },
             is_mirrored: course.mirror,
             shows_samples: false,
+            repeats_samples: false,
             matrices: Vec::new(),
             keys: Vec::new(),
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::calls::Calls;
 use super::flat::Flat;
-use super::hunks::{Deadline, Hunks, PARTNERS_TRIED};
+use super::hunks::{Deadline, Hunks, PARTNERS_TRIED, is_reordering};
 
 /// The numbers are primitives, old and new.
 #[derive(Default)]
@@ -24,7 +24,10 @@ impl Alignment {
         let has_kept_its_shape = |(then, partner): (usize, &Option<usize>)| {
             partner.is_some_and(|now| now == then && old.visits[then].primitives == new.visits[now].primitives)
         };
-        if old.visits.len() == new.visits.len() && calls.partners.iter().enumerate().all(has_kept_its_shape) {
+        if old.visits.len() == new.visits.len()
+            && calls.partners.iter().enumerate().all(has_kept_its_shape)
+            && !is_reordering(&old.primitives, &new.primitives)
+        {
             return Self { pairs: (0..new.primitives.len()).map(|index| (index, index)).collect(), ..Self::default() };
         }
 

@@ -19,6 +19,8 @@ pub(super) enum CallEdit {
     Added,
     Replaced,
     Reordered,
+    /// The frame of a model draws a list on its own, because nothing calls that any more.
+    Orphaned,
 }
 
 /// The numbers are visits.
@@ -46,6 +48,8 @@ pub(super) trait SourceLookup {
     fn defines(&self, symbol: &str) -> bool;
     /// Whether a table picks the list of a visit.
     fn is_from_table(&self, visit: usize) -> bool;
+    /// Whether the frame draws each list that nothing calls.
+    fn has_loose_parts(&self) -> bool;
 }
 
 struct Matcher<'a> {
@@ -72,7 +76,8 @@ impl Calls {
 
         matcher.count(&old.primitives, 1);
         matcher.count(&new.primitives, -1);
-        let (mut changes, mut candidates) = (Vec::new(), std::mem::take(&mut matcher.candidates));
+        let mut changes = if input.has_loose_parts() { matcher.take_orphans() } else { Vec::new() };
+        let mut candidates = std::mem::take(&mut matcher.candidates);
         candidates.sort_by_key(|change| (change.edit != CallEdit::Replaced, change.callers));
         for candidate in candidates {
             matcher.confirm(candidate, &mut changes);
@@ -176,6 +181,33 @@ impl Matcher<'_> {
         self.input.is_from_table(now) && edits > 1
     }
 
+    /// Takes the lists that have lost their last call out of the frame's new calls, and out of the surplus, so that what
+    /// they draw counts as gone.
+    fn take_orphans(&mut self) -> Vec<CallChange> {
+        let (old, new) = (self.old, self.new);
+        let in_lists = self.candidates.iter().filter(|it| it.callers.0 != ROOT && it.edit != CallEdit::Reordered);
+        let uncalled: HashSet<_> = in_lists.flat_map(|it| &it.old).map(|&visit| old.name(visit)).collect();
+        let mut orphans = Vec::new();
+        for candidate in self.candidates.iter_mut().filter(|it| it.callers.0 == ROOT && it.edit != CallEdit::Reordered)
+        {
+            let found: Vec<_> = candidate.new.extract_if(.., |visit| uncalled.contains(new.name(*visit))).collect();
+            if found.is_empty() {
+                continue;
+            }
+            // An orphan that is a material displaces another.
+            let displaced = candidate.old.extract_if(.., |visit| old.drawn_by(*visit).is_empty()).collect();
+            if candidate.edit == CallEdit::Replaced {
+                candidate.edit = CallEdit::Dropped;
+            }
+            let (edit, callers) = (CallEdit::Orphaned, candidate.callers);
+            orphans.push(CallChange { edit, callers, old: displaced, new: found, next: None, takes_primitives: true });
+        }
+        for &visit in orphans.iter().flat_map(|orphan| &orphan.new) {
+            self.count(new.drawn_by(visit), 1);
+        }
+        orphans
+    }
+
     fn count(&mut self, primitives: &[Corners], by: i32) {
         for &corners in primitives {
             *self.surplus.entry(corners).or_default() += by;
@@ -197,7 +229,7 @@ impl Matcher<'_> {
     fn confirm(&mut self, mut change: CallChange, changes: &mut Vec<CallChange>) {
         let (old, new) = (self.old, self.new);
         match change.edit {
-            CallEdit::Reordered => {}
+            CallEdit::Reordered | CallEdit::Orphaned => {}
             CallEdit::Replaced => {
                 let (then, now) = (old.drawn_by(change.old[0]), new.drawn_by(change.new[0]));
                 change.takes_primitives = then != now;

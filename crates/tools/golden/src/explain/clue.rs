@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use gfxlens::SegmentedAddr;
+use gfxlens_scene::view::bounds;
 use glam::Vec3;
 
 use super::trace::Drawn;
@@ -48,7 +49,7 @@ pub(super) enum Rank {
 #[derive(Clone, Default)]
 pub(crate) struct Focus {
     pub(crate) marks: Vec<Mark>,
-    /// The list to draw alone, if the level's own frame does not have it where the marks are.
+    /// The list to draw alone, if the level's own frame would not show it where the marks are.
     pub(crate) list: Option<SegmentedAddr>,
     /// The lists that are no longer called, if the marks only say roughly where they were.
     pub(crate) dropped_lists: Vec<String>,
@@ -69,6 +70,14 @@ impl Mark {
         let is_point = corners[0] == corners[1] && corners[1] == corners[2];
         Self { side, corners, radius: if is_point { POINT_RADIUS } else { 0.0 } }
     }
+}
+
+/// A ball for something that is gone, around what was next to it.
+pub(super) fn among(neighbours: impl IntoIterator<Item = Mark>) -> Option<Mark> {
+    let neighbours = Vec::from_iter(neighbours);
+    let [low, high] = bounds(neighbours.iter().flat_map(|mark| mark.corners).map(|corner| corner.as_dvec3()));
+    let radius = low.distance(high) as f32 / 2.0 + neighbours.first()?.radius;
+    Some(Mark { side: Side::Expected, corners: [low.midpoint(high).as_vec3(); 3], radius })
 }
 
 impl Clue {

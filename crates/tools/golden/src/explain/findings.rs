@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use indexmap::IndexSet;
 
 use super::clue::{Clue, Focus, MAX_EXCERPTS, Rank};
-use crate::{Finding, Status, ViewOutcome};
+use crate::{Cause, Excerpt, Finding, Side, Status, ViewOutcome};
 
 /// A view whose pixels changed counts for an edit that drew none of them, since it may act through what it covers.
 const MIN_SHARE: f64 = 0.1;
@@ -164,15 +164,18 @@ fn conclude(edit: &Edit, index: usize, evidence: &[Evidence], views: &mut [ViewO
     let (view, Clue { cause, summary, focus, .. }) = members[0];
     let lists: IndexSet<_> = members.iter().filter_map(|(_, clue)| clue.list.clone()).collect();
 
-    let mut excerpts = Vec::new();
+    let mut excerpts: Vec<Excerpt> = Vec::new();
     let of_that_view = members.iter().filter(|(other, clue)| *other == view && clue.list == members[0].1.list);
     for excerpt in of_that_view.take(MAX_EXCERPTS).flat_map(|(_, clue)| &clue.excerpts) {
         if !excerpts.contains(excerpt) {
             excerpts.push(excerpt.clone());
         }
     }
+    // A command that reads the same on both sides is worth quoting once.
+    let actual: Vec<_> = excerpts.iter().filter(|it| it.side == Side::Actual).map(|it| it.text.clone()).collect();
+    excerpts.retain(|it| it.side == Side::Actual || *cause != Cause::Data || !actual.contains(&it.text));
     if let Some((_, mesh)) = edit.effects.iter().find(|(_, clue)| clue.rank == Rank::Mesh) {
-        let with_summary = |excerpt: &crate::Excerpt| crate::Excerpt { text: mesh.summary.clone(), ..excerpt.clone() };
+        let with_summary = |excerpt: &Excerpt| Excerpt { text: mesh.summary.clone(), ..excerpt.clone() };
         excerpts.extend(mesh.excerpts.first().map(with_summary));
     }
 

@@ -56,3 +56,13 @@ impl Hunks {
         departures.filter_map(|then| Some((then, arrivals.get_mut(&old[then])?.pop()?))).collect()
     }
 }
+
+/// Whether two sequences have the same items in another order.
+pub(super) fn is_reordering<T: Ord + Clone>(old: &[T], new: &[T]) -> bool {
+    let sorted = |items: &[T]| {
+        let mut items = items.to_vec();
+        items.sort_unstable();
+        items
+    };
+    old != new && sorted(old) == sorted(new)
+}

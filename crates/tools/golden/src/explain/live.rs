@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use gfxlens::{Recording, SegmentedAddr};
 use gfxlens_gbi::rdp::encode_stream;
 use gfxlens_rsp::{LoadedVertex, Origin};
-use gfxlens_scene::contents::OwnCall;
+use gfxlens_scene::contents::{Arrangement, OwnCall};
 use gfxlens_scene::recording::{Cause, Position};
 
 use super::builder::{Setter, Sources, outline_of};
@@ -106,6 +106,10 @@ impl Live {
 impl SourceLookup for Live {
     fn defines(&self, symbol: &str) -> bool {
         self.recording().scene.symbols().is_some_and(|symbols| symbols.find(symbol).is_some())
+    }
+
+    fn has_loose_parts(&self) -> bool {
+        self.inventory.contents.arrangement == Arrangement::LooseParts
     }
 
     fn is_from_table(&self, visit: usize) -> bool {

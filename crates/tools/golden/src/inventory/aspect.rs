@@ -120,6 +120,13 @@ aspects! {
 
 impl Aspect {
     pub(crate) const COUNT: usize = Self::ALL.len();
+    /// The value of a mode that a model leaves to its caller.
+    pub(crate) const INHERITED: u64 = u64::MAX;
+
+    /// Whether a command gives it outright, with nothing read from memory.
+    pub(super) fn is_mode(self) -> bool {
+        self.group() == Group::Modes || self == Self::Scissor
+    }
 
     /// Whether its absence means that there is none. That of another means that it cannot affect the primitive.
     pub(crate) fn is_optional(self) -> bool {
@@ -138,6 +145,9 @@ impl Aspect {
 
     /// A command that would give it a value, unless that is a hash.
     pub(crate) fn command_text(self, value: u64, microcode: Microcode) -> Option<String> {
+        if value == Self::INHERITED {
+            return None;
+        }
         let word = match self.source() {
             Source::Register(_) => value,
             Source::Mode(field) => microcode.encode(&Command::other_mode(field, value as u32)).ok()?,

@@ -1,5 +1,6 @@
 //! The state that can affect a primitive.
 
+use gfxlens::Scene;
 use gfxlens_gbi::other_mode::{self as mode, CycleType};
 use gfxlens_gbi::rdp::{self, Tile, TileRegion};
 use gfxlens_gbi::{Combiner, Command, GeometryMode};
@@ -152,6 +153,17 @@ impl Material {
             }
         }
         self.corner_mask = loadings.iter().fold(0, |mask, loading| mask | uses.corner_mask(loading));
+    }
+
+    /// Makes each mode that the input has not set count as unknown. The frame's value for it is a guess that follows the
+    /// lists, and would put back a mode that an edit has taken out.
+    pub(super) fn forget_guesses(&mut self, scene: &Scene) {
+        for aspect in self.used.iter().filter(|aspect| aspect.is_mode()) {
+            let setter = self.setters[aspect as usize];
+            if !matches!(setter, Some(Position::List(origin)) if !scene.is_own(origin)) {
+                self.set(aspect, Aspect::INHERITED, setter);
+            }
+        }
     }
 
     /// Images go by the order in which the frame first draws to them, as `number_of` gives it.

@@ -25,6 +25,8 @@ const PITCH: f32 = 35_f32.to_radians();
 const STANDING_BACK: f32 = 1.8;
 /// A ball is framed as if it were this many times as large.
 const ROOM_FOR_A_POINT: f32 = 4.0;
+/// Half the side of the cube that stands for a large ball, as a share of its radius.
+const REACH_OF_A_BALL: f32 = 0.6;
 const SMALL_BALL: f32 = 10.0;
 const SIDES_OF_A_RING: u8 = 32;
 
@@ -42,7 +44,8 @@ impl Aim {
     /// At the front of the marks.
     fn at(marks: &[Mark]) -> Option<Self> {
         let extent = |mark: &Mark| {
-            let room = if mark.radius < SMALL_BALL { mark.radius * ROOM_FOR_A_POINT } else { mark.radius / 2.0 };
+            let room =
+                if mark.radius < SMALL_BALL { mark.radius * ROOM_FOR_A_POINT } else { mark.radius * REACH_OF_A_BALL };
             [mark.corners[0] - room, mark.corners[1] + room, mark.corners[2]]
         };
         let triangles: Vec<_> = marks.iter().map(extent).collect();

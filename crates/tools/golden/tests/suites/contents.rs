@@ -155,6 +155,12 @@ fn edits_of_conditions() -> Vec<Case> {
             "ebbs to -90",
         ),
         (
+            "a_mode_that_the_next_actor_meets",
+            vec![MORE, (DESCRIPTION, "[[spawns]]", by_id)],
+            vec![(TRACK, "(0, 2, 1, 0), gsSPE", "(0, 2, 1, 0), gsDPSetColorDither(G_CD_NOISE), gsSPE")],
+            Some((Cause::Commands, "colour dither")),
+        ),
+        (
             "an_id_gets_its_neighbours_model",
             vec![MORE, (DESCRIPTION, "[[spawns]]", by_id)],
             vec![(DESCRIPTION, r#"2 = ["cave"]"#, r#"2 = ["vault"]"#)],
@@ -176,6 +182,16 @@ fn edits_of_a_model() -> Vec<Case> {
         one("outer_matrix", "lift = RAISED(0)", "lift = RAISED(1 << 16)", Cause::Data, "model.c:21"),
         one("light", "200, 200, 200, 0", "200, 100, 200, 0", Cause::Data, "model.c:20"),
         one("palette_entry", "0x003F", "0x003D", Cause::Texels, "colors"),
+        one("a_mode_that_would_be_guessed", " gsSPTexture(0xFFFF, 0xFFFF, 0, 0, G_ON),", "", Cause::Commands, "whatever G_TEXTURE"),
+        one("only_call_dropped", " gsSPDisplayList(back),", "", Cause::CallDropped, "no longer calls back"),
+        one("only_call_of_a_material_dropped", "gsSPDisplayList(blue), ", "", Cause::CallDropped, "no longer calls blue"),
+        one(
+            "triangles_swapped",
+            "{ QUAD(back_corners),",
+            "{ gsSPVertex(back_corners, 4, 0), gsSP2Triangles(0, 2, 3, 0, 0, 1, 2, 0),",
+            Cause::Commands,
+            "in another order",
+        ),
         one("pop_dropped", "gsSPPopMatrix(G_MTX_MODELVIEW),", "", Cause::Commands, "leaves a matrix on the stack"),
         (
             "state_that_only_the_far_way_keeps",
@@ -211,6 +227,7 @@ fn rewrites() -> Vec<Case> {
     vec![
         ("inlined", vec![], [&[INLINED], &WITHOUT_THE_INLINED[..]].concat(), None),
         ("part_moved", vec![], base_first, None),
+        one("part_wrapped", "Gfx lid[]", "Gfx wrap[] = { gsSPDisplayList(walls), gsSPEndDisplayList() };\nGfx lid[]"),
         (
             "unused_lights_before_a_lit_part",
             vec![(MODEL, " gsSPSetLights1(sun),", "")],

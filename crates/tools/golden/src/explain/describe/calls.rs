@@ -1,10 +1,9 @@
 //! Calls that were dropped, added, replaced or reordered, and the entries of tables.
 
-use gfxlens_scene::contents::Arrangement;
 use gfxlens_scene::text::some_of;
 
 use super::Sides;
-use crate::explain::calls::{CallChange, CallEdit};
+use crate::explain::calls::{CallChange, CallEdit, SourceLookup};
 use crate::explain::clue::{Clue, MAX_EXCERPTS, Rank};
 use crate::explain::flat::{Flat, ROOT};
 use crate::explain::live::Live;
@@ -50,7 +49,9 @@ impl Sides<'_> {
                 was_set_there || was_among_them && change.is_dropped
             }
             CallEdit::Added => is_set_there,
-            CallEdit::Replaced => was_set_there || is_set_there,
+            CallEdit::Replaced | CallEdit::Orphaned => was_set_there || is_set_there,
+            // Each part starts afresh.
+            CallEdit::Reordered if self.reorders_loose_parts(call) => false,
             CallEdit::Reordered => {
                 let has_moved = self.new.is_within(self.new.visit_of(change.pairs[0].1), &call.new);
                 let has_same_setter = old_set.zip(change.setters.1).is_some_and(|(old_set, new_set)| {
@@ -59,6 +60,10 @@ impl Sides<'_> {
                 (was_set_there || is_set_there || has_moved) && !has_same_setter
             }
         }
+    }
+
+    fn reorders_loose_parts(&self, call: &CallChange) -> bool {
+        call.edit == CallEdit::Reordered && call.callers.1 == ROOT && self.present.has_loose_parts()
     }
 
     /// `None` if nothing differs by it. `moved` are the primitives that it has put in another order.
@@ -77,8 +82,7 @@ impl Sides<'_> {
             (old, new) = effects.first()?.pairs.iter().copied().unzip();
         }
         let caller = call.callers.1;
-        let has_loose_parts = self.present.inventory.contents.arrangement == Arrangement::LooseParts;
-        if call.edit == CallEdit::Reordered && caller == ROOT && has_loose_parts {
+        if self.reorders_loose_parts(call) {
             let summary = "the lists that nothing calls are in another order, in which they are drawn";
             return Some(Clue { rank: Rank::SideEffect, ..Clue::new(Cause::CallsReordered, summary) });
         }
@@ -121,9 +125,19 @@ impl Sides<'_> {
             CallEdit::Added => (Cause::CallAdded, format!("now calls {new}")),
             CallEdit::Replaced => (Cause::CallReplaced, format!("calls {new} in place of {old}")),
             CallEdit::Reordered => (Cause::CallsReordered, "makes its calls in another order".to_owned()),
+            CallEdit::Orphaned => {
+                let summary = format!("nothing calls {new} any more, so it is drawn on its own");
+                return Clue { rank: Rank::SideEffect, ..self.blaming(call.new[0], Cause::CallAdded, summary) };
+            }
         };
         let summary = format!("{} {deed}", self.subject(call.callers.1));
-        Clue { tag: deed, ..self.blaming_geometry(call.callers.1, cause, summary) }
+        let mut clue = Clue { tag: deed, ..self.blaming_geometry(call.callers.1, cause, summary) };
+        // Which lists make the rest of a model follows from the others.
+        if call.callers.1 == ROOT && self.present.has_loose_parts() && self.present.inventory.contents.is_outside_frame
+        {
+            clue.rank = Rank::SideEffect;
+        }
+        clue
     }
 
     fn place_of_dropped(&self, call: &CallChange) -> Option<Excerpt> {

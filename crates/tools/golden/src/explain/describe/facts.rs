@@ -6,8 +6,8 @@ use gfxlens_scene::contents::{Fact, Spot, Topic};
 use gfxlens_scene::text::counted;
 use glam::Vec3;
 
-use crate::explain::clue::{Clue, MAX_EXCERPTS, MAX_MARKS, Mark, Rank};
-use crate::explain::hunks::{Deadline, Hunks};
+use crate::explain::clue::{Clue, MAX_EXCERPTS, MAX_MARKS, Mark, Rank, among};
+use crate::explain::hunks::{Deadline, Hunks, is_reordering};
 use crate::explain::live::Live;
 use crate::explain::outline::{Outline, SpotHashes};
 use crate::{Cause, Excerpt, Place, Side};
@@ -86,6 +86,14 @@ impl Versions<'_> {
     fn clues(&self, old: &[SpotHashes], new: &[SpotHashes], deadline: Deadline) -> Vec<Clue> {
         let [old_spots, new_spots] = [old, new].map(|spots| spots.iter().map(|it| it.spot).collect::<Vec<_>>());
         let mut hunks = Hunks::between(&old_spots, &new_spots, deadline);
+        if is_reordering(&old_spots, &new_spots) {
+            let first = old_spots.iter().zip(&new_spots).take_while(|(then, now)| then == now).count();
+            let summary = format!("{}: the same in another order", self.present.all[first].0.text);
+            let mut clue = self.clue(summary, first, Some(self.present.place(first)));
+            clue.excerpts.push(self.present.quote_fact(first));
+            clue.focus.marks.extend(self.present.marks(first..first + 1));
+            return vec![clue];
+        }
         hunks.common.retain(|&(then, now)| old[then].settings != new[now].settings);
         let fact = |&(_, now): &(usize, usize)| std::ptr::from_ref(self.present.all[now].0);
         let mut clues: Vec<_> = hunks.common.chunk_by(|a, b| fact(a) == fact(b)).map(|it| self.settings(it)).collect();
@@ -173,7 +181,7 @@ impl Versions<'_> {
         } else if let Some(index) = nearest.filter(|_| now.is_empty()) {
             let place = if self.topic == Topic::Surface { present.place_of_fact(index) } else { present.place(index) };
             clue.excerpts.push(present.live.excerpt(place, "what is lost was next to this"));
-            clue.focus.marks.extend(present.marks(index.saturating_sub(1)..index + 1));
+            clue.focus.marks.extend(among(present.marks(index.saturating_sub(1)..index + 1)));
         }
         clue
     }

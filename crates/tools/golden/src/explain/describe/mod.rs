@@ -9,7 +9,7 @@ mod vertices;
 use glam::{IVec3, Vec3};
 
 use super::alignment::Alignment;
-use super::calls::{CallEdit, Calls};
+use super::calls::{CallEdit, Calls, SourceLookup};
 use super::clue::{Clue, Focus, MAX_MARKS, Mark, Rank};
 use super::flat::{Flat, ROOT};
 use super::hunks::Deadline;
@@ -148,8 +148,10 @@ impl Sides<'_> {
         while self.new.visits[visit].caller != ROOT {
             visit = self.new.visits[visit].caller;
         }
-        let is_outside_frame = self.present.inventory.contents.is_outside_frame
+        // The parts of an actor lie in a heap, and hide each other.
+        let is_shown_alone = self.present.inventory.contents.is_outside_frame
+            || self.present.has_loose_parts()
             || self.present.own_call(visit).is_some_and(|it| it.is_sample);
-        (is_outside_frame && visit != ROOT).then(|| self.present.sources.visits[visit].start)
+        (is_shown_alone && visit != ROOT).then(|| self.present.sources.visits[visit].start)
     }
 }

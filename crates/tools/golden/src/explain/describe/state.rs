@@ -76,6 +76,9 @@ impl Sides<'_> {
         let (present, primitive) = (self.present, change.pairs[0].1);
         let (name, cause) = (change.aspect.name(), present.sources.primitives[primitive].cause);
         let text = match self.new_setter(change, change.aspect) {
+            _ if self.new.run_of(primitive).value(change.aspect) == Some(Aspect::INHERITED) => {
+                format!("this now has whatever {name} the game has left")
+            }
             Some(setter) => match present.place_of(setter.cause).source {
                 Some(source) => format!("this now has its {name} from {}: {}", source.brief(), setter.cause.text()),
                 None => format!("this now has its {name} from {}", setter.cause.text()),
@@ -158,13 +161,16 @@ impl Sides<'_> {
         let bytes = new.bytes(present.recording());
         let old =
             self.old_setter(change, change.aspect).and_then(|(past, setter)| Some((past, setter.payload.as_ref()?)));
-        let Some((past, old)) = old else {
-            let text = format!("among the {} from here", counted(bytes.len(), "byte"));
-            return vec![present.excerpt(present.place(new.address_of(0)), text)];
+        // Lights are loaded one by one, and the last command stands for them all.
+        let text = match change.aspect {
+            Aspect::Lights => "this light, or one that is set with it".to_owned(),
+            _ => format!("among the {} from here", counted(bytes.len(), "byte")),
         };
+        let roughly = vec![present.excerpt(present.place(new.address_of(0)), text)];
+        let Some((past, old)) = old else { return roughly };
         let old_bytes = old.bytes(past.recording());
         let mut differing = old_bytes.iter().zip(&bytes).enumerate().filter(|(_, (then, now))| then != now);
-        let Some((index, (then, now))) = differing.next() else { return Vec::new() };
+        let Some((index, (then, now))) = differing.next() else { return roughly };
         let text = format!("byte {now:#04X}; {} of the {} loaded differ", 1 + differing.count(), bytes.len());
         vec![
             past.excerpt(past.place(old.address_of(index)), format!("byte {then:#04X}")),

@@ -6,9 +6,12 @@ use indexmap::IndexMap;
 use super::Sides;
 use crate::Cause;
 use crate::explain::alignment::Alignment;
-use crate::explain::clue::{Clue, MAX_EXCERPTS};
+use crate::explain::clue::{Clue, MAX_EXCERPTS, among};
 use crate::explain::flat::ROOT;
 use crate::inventory::Aspect;
+
+/// So many lost triangles most likely lay between their neighbours.
+const FEW: usize = 4;
 
 /// Old primitives and new ones.
 type Stretch = (Vec<usize>, Vec<usize>);
@@ -41,6 +44,14 @@ impl Sides<'_> {
             };
             let mut clue = self.change_of_commands(visit, &deed, &old, &new);
             if self.past.is_none() && new.is_empty() {
+                let position = next.unwrap_or(self.new.primitives.len());
+                let neighbours = position.saturating_sub(1)..self.new.primitives.len().min(position + 1);
+                if old.len() <= FEW
+                    && let Some(ball) =
+                        among(self.present.marks(neighbours.filter(|&it| self.new.visit_of(it) == visit)))
+                {
+                    clue.focus.marks = vec![ball];
+                }
                 let next = next.filter(|&next| self.new.visit_of(next) == visit);
                 let next = next.and_then(|next| self.present.sources.primitives[next].cause.origin());
                 let place = next.or(self.present.sources.visits[visit].end).map(|it| self.present.place_of_command(it));

@@ -11,6 +11,7 @@ use indexmap::IndexMap;
 
 use super::Sides;
 use crate::explain::clue::{Clue, MAX_EXCERPTS};
+use crate::explain::hunks::is_reordering;
 use crate::explain::outline::short_hash;
 use crate::inventory::Corner;
 use crate::{Cause, Excerpt};
@@ -49,10 +50,11 @@ impl Sides<'_> {
     pub(super) fn corner_changes(&self, pairs: &[(usize, usize)]) -> Vec<Clue> {
         let (mut changed, mut untouched, mut reindexed) = (Vec::new(), HashSet::new(), Vec::new());
         for &pair @ (then, now) in pairs {
+            let is_turned = is_reordering(&self.old.primitives[then], &self.new.primitives[now]);
             for corner in 0..3 {
                 let differs = self.old.primitives[then][corner] != self.new.primitives[now][corner];
                 match self.present.vertex(now, corner) {
-                    Some(vertex) if differs && self.is_as_in_memory(now, corner, vertex) => {
+                    Some(vertex) if differs && !is_turned && self.is_as_in_memory(now, corner, vertex) => {
                         changed.push(Changed { pair, corner, vertex });
                     }
                     _ if differs => reindexed.push(pair),
