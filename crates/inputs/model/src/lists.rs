@@ -33,6 +33,11 @@ impl List {
     pub(crate) fn is_override(&self) -> bool {
         self.name.contains("_mat_override_")
     }
+
+    /// Whether it is the empty list with which Fast64 aligns a texture.
+    pub(crate) fn is_aligner(&self) -> bool {
+        self.name.ends_with("_aligner")
+    }
 }
 
 impl Source {

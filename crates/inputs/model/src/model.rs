@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use gfxlens_gbi::memory::SegmentedAddr;
 use gfxlens_gbi::{Command, Matrix};
-use gfxlens_scene::contents::Arrangement;
+use gfxlens_scene::contents::{Arrangement, Fact, Spot, Topic};
 use gfxlens_scene::stage::{DEPTH_IMAGE, MAX_PARTS, Part, StageError};
+use gfxlens_scene::text::counted;
 use gfxlens_scene::text::some_of;
 use gfxlens_scene::{Camera, Contents, Error, Level, Lists, Notes, Scene, Stage, Symbols, ViewSpec};
 
@@ -207,6 +208,11 @@ impl Level for Model {
         parts.extend(self.parts_with_spare_materials(&mut stage)?);
         let mut contents = in_loose_parts(self.frame(stage, &parts, &parts, &ViewSpec::default())?);
         contents.is_outside_frame = true;
+        // A list that loses its last call is drawn on its own, and may look just as it did.
+        let count = self.source.lists.iter().filter(|list| !list.is_called && !list.is_aligner()).count();
+        let text = format!("there are now {} that nothing calls", counted(count, "list"));
+        let (settings, spots) = (vec![count as i32], vec![Spot::default()]);
+        contents.facts.push(Fact { topic: Topic::Setting, text, settings, at: None, line: None, spots });
         Ok(contents)
     }
 

@@ -1,6 +1,5 @@
 //! The state that can affect a primitive.
 
-use gfxlens::Scene;
 use gfxlens_gbi::other_mode::{self as mode, CycleType};
 use gfxlens_gbi::rdp::{self, Tile, TileRegion};
 use gfxlens_gbi::{Combiner, Command, GeometryMode};
@@ -46,7 +45,8 @@ impl Material {
         loadings: Option<[&Loading; 3]>,
         texels: &mut Texels,
     ) -> Self {
-        let (mut material, uses) = (Self::default(), Uses::of(primitive, state));
+        let has_guessed_render_mode = inventory.is_guessed(position(state.mode_setter(mode::RENDER_MODE)));
+        let (mut material, uses) = (Self::default(), Uses::of(primitive, state, has_guessed_render_mode));
         for &aspect in Aspect::ALL.iter().filter(|&&aspect| uses.plain(aspect, state)) {
             material.read_plain(aspect, state);
         }
@@ -60,6 +60,7 @@ impl Material {
             Some(loadings) => material.read_loadings(loadings, &uses),
             None => material.corner_mask = u128::MAX,
         }
+        material.forget_guesses(inventory);
         material
     }
 
@@ -157,10 +158,13 @@ impl Material {
 
     /// Makes each mode that the input has not set count as unknown. The frame's value for it is a guess that follows the
     /// lists, and would put back a mode that an edit has taken out.
-    pub(super) fn forget_guesses(&mut self, scene: &Scene) {
+    fn forget_guesses(&mut self, inventory: &Inventory) {
+        if !inventory.is_guessed(None) {
+            return;
+        }
         for aspect in self.used.iter().filter(|aspect| aspect.is_mode()) {
             let setter = self.setters[aspect as usize];
-            if !matches!(setter, Some(Position::List(origin)) if !scene.is_own(origin)) {
+            if inventory.is_guessed(setter) {
                 self.set(aspect, Aspect::INHERITED, setter);
             }
         }

@@ -16,8 +16,8 @@ use gfxlens::Recording;
 use gfxlens_gbi::memory::PhysicalAddr;
 use gfxlens_rsp::{DepthBranches, Origin, Task};
 use gfxlens_scene::Contents;
-use gfxlens_scene::contents::OwnCall;
-use gfxlens_scene::recording::unculled;
+use gfxlens_scene::contents::{Arrangement, OwnCall};
+use gfxlens_scene::recording::{Position, unculled};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub(crate) use self::aspect::{Aspect, AspectSet, Group};
@@ -41,6 +41,12 @@ impl Inventory {
     fn taking(contents: Contents, depth_branches: DepthBranches) -> Self {
         let recording = contents.scene.record_as(|task| Task { depth_branches, ..unculled(task) });
         Self { contents, recording, depth_branches }
+    }
+
+    /// Whether what a command has set, or what none has, is our guess at the state that a model's caller leaves.
+    fn is_guessed(&self, setter: Option<Position>) -> bool {
+        let is_of_the_input = matches!(setter, Some(Position::List(origin)) if !self.recording.scene.is_own(origin));
+        self.contents.arrangement == Arrangement::LooseParts && !is_of_the_input
     }
 
     /// What the input says of a call, if the frame's own list makes it.

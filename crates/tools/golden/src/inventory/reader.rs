@@ -246,9 +246,6 @@ impl<F: FnMut(Submission)> Reader<'_, F> {
         let MaterialKey { primitive, loadings, form, clip_ratios, hiding, guard_over_loads, mirroring, .. } = key;
         let loadings = loadings.map(|indices| indices.map(|index| &self.buffer.loadings[index]));
         let mut material = Material::read(self.inventory, (primitive, state), loadings, &mut self.texels);
-        if self.inventory.contents.arrangement == Arrangement::LooseParts {
-            material.forget_guesses(&self.inventory.recording.scene);
-        }
         material.read_images(state, |address| self.images.insert_full(address).0 as u64);
 
         let microcode = if loadings.is_some() { xxh3_64(cause.microcode.name().as_bytes()) as u16 } else { 0 };

@@ -1,8 +1,8 @@
 //! Which state, and which bytes of a vertex, can affect a primitive. Whatever is left out here, no test notices.
 
-use gfxlens_gbi::GeometryMode;
 use gfxlens_gbi::combiner::Source as Input;
 use gfxlens_gbi::other_mode::{self as mode, AlphaCompare, BlendColor, BlendFactor, CycleType};
+use gfxlens_gbi::{GeometryMode, OtherMode};
 use gfxlens_scene::recording::{Primitive, Shape, State};
 
 use super::Aspect;
@@ -10,6 +10,8 @@ use super::loading::{Corner, Loading};
 
 /// Which parts of the pipeline have a hand in a primitive's pixels.
 pub(super) struct Uses {
+    /// Those under which the combiner's inputs are asked about.
+    combining_modes: OtherMode,
     /// The RSP sets it up from vertices.
     vertices: bool,
     combiner: bool,
@@ -22,11 +24,14 @@ pub(super) struct Uses {
 }
 
 impl Uses {
-    pub(super) fn of(primitive: Primitive, state: &State) -> Self {
-        let modes = state.other_mode;
-        let texels = state.combiner.unwrap_or_default().texels_read(modes).contains(&true);
-        let shade_color = state.reads(Input::Shade);
+    /// If the render mode is a guess, the game may draw with one in which alpha counts.
+    pub(super) fn of(primitive: Primitive, state: &State, has_guessed_render_mode: bool) -> Self {
+        let (modes, combiner) = (state.other_mode, state.combiner.unwrap_or_default());
+        let combining_modes = if has_guessed_render_mode { modes.with(mode::ALPHA_COMPARE, 1) } else { modes };
+        let texels = combiner.texels_read(modes).contains(&true);
+        let shade_color = combiner.reads(combining_modes, Input::Shade);
         Self {
+            combining_modes,
             vertices: primitive.shape == Shape::Triangles,
             combiner: modes.combines(),
             texels,
@@ -40,6 +45,7 @@ impl Uses {
     /// For the aspects that are a field, some flags or a register, and act when a primitive is drawn.
     pub(super) fn plain(&self, aspect: Aspect, state: &State) -> bool {
         let modes = state.other_mode;
+        let reads = |input| state.combiner.unwrap_or_default().reads(self.combining_modes, input);
         let mixes = |color| modes.blender_cycles().any(|cycle| cycle.mixes(color));
         match aspect {
             Aspect::CycleType | Aspect::RenderMode | Aspect::AlphaCompare | Aspect::Scissor => true,
@@ -50,19 +56,19 @@ impl Uses {
             Aspect::DepthSource => self.depth,
             Aspect::PrimitiveDepth => self.depth && modes.has(mode::DEPTH_SOURCE),
             Aspect::TextureLut | Aspect::TextureFilter | Aspect::TextureConvert | Aspect::TextureLod => self.texels,
-            Aspect::TexturePerspective | Aspect::TextureDetail => self.texels || state.reads(Input::LodFraction),
+            Aspect::TexturePerspective | Aspect::TextureDetail => self.texels || reads(Input::LodFraction),
             // It holds the least level of detail too.
-            Aspect::PrimitiveColor => state.reads(Input::Primitive) || self.texels && modes.has(mode::TEXTURE_DETAIL),
-            Aspect::EnvironmentColor => state.reads(Input::Environment),
+            Aspect::PrimitiveColor => reads(Input::Primitive) || self.texels && modes.has(mode::TEXTURE_DETAIL),
+            Aspect::EnvironmentColor => reads(Input::Environment),
             Aspect::FogColor => {
                 mixes(BlendColor::Fog) || modes.blender_cycles().any(|cycle| cycle.a == BlendFactor::FogAlpha)
             }
             Aspect::BlendColor => mixes(BlendColor::Blend) || modes.alpha_compare() == AlphaCompare::Threshold,
             Aspect::FillColor => modes.cycle_type() == CycleType::Fill,
             Aspect::Convert => {
-                state.reads(Input::Convert) || self.texels && modes.get(mode::TEXTURE_CONVERT) != mode::FILTER_ONLY
+                reads(Input::Convert) || self.texels && modes.get(mode::TEXTURE_CONVERT) != mode::FILTER_ONLY
             }
-            Aspect::KeyRed | Aspect::KeyGreenBlue => state.reads(Input::Key) || modes.has(mode::CHROMA_KEY),
+            Aspect::KeyRed | Aspect::KeyGreenBlue => reads(Input::Key) || modes.has(mode::CHROMA_KEY),
             _ => false,
         }
     }

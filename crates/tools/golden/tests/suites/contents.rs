@@ -192,6 +192,24 @@ fn edits_of_a_model() -> Vec<Case> {
             Cause::Commands,
             "in another order",
         ),
+        (
+            "alpha_that_the_games_render_mode_may_read",
+            vec![(MODEL, "COLOR(0, 255, 0),", "gsDPSetCombineLERP(0, 0, 0, SHADE, 0, 0, 0, ENVIRONMENT, 0, 0, 0, SHADE, 0, 0, 0, ENVIRONMENT), gsDPSetEnvColor(1, 1, 1, 255),")],
+            vec![(MODEL, " gsDPSetEnvColor(1, 1, 1, 255),", "")],
+            Some((Cause::Commands, "no longer sets the environment colour")),
+        ),
+        (
+            "a_part_loses_its_only_call",
+            vec![(MODEL, "Gfx lid[]", "Gfx wrap[] = { gsSPClearGeometryMode(G_CULL_BOTH), gsSPDisplayList(base), gsSPEndDisplayList() };\nGfx lid[]")],
+            vec![(MODEL, " gsSPDisplayList(base),", "")],
+            Some((Cause::CallDropped, "no longer calls base")),
+        ),
+        (
+            "a_part_that_sets_no_state_loses_its_only_call",
+            vec![(MODEL, "Gfx lid[]", "Gfx wrap[] = { gsSPDisplayList(base), gsSPEndDisplayList() };\nGfx lid[]")],
+            vec![(MODEL, " gsSPDisplayList(base),", "")],
+            Some((Cause::Frame, "lists that nothing calls")),
+        ),
         one("pop_dropped", "gsSPPopMatrix(G_MTX_MODELVIEW),", "", Cause::Commands, "leaves a matrix on the stack"),
         (
             "state_that_only_the_far_way_keeps",

@@ -87,6 +87,9 @@ impl Sides<'_> {
             return Some(Clue { rank: Rank::SideEffect, ..Clue::new(Cause::CallsReordered, summary) });
         }
 
+        if let Some(clue) = self.emptied_part(call) {
+            return Some(self.showing(clue, call.new[0], &old, &new));
+        }
         let mut clue = self.table_change(call).unwrap_or_else(|| self.change_in_list(call));
         if let Some(past) = self.past {
             clue.excerpts.extend(call.old.iter().take(MAX_EXCERPTS).filter_map(|&it| quote_call(past, &self.old, it)));
@@ -105,6 +108,19 @@ impl Sides<'_> {
             clue.focus.dropped_lists = call.old.iter().map(|&visit| self.old.name(visit).to_owned()).collect();
         }
         Some(clue)
+    }
+
+    /// A model's list that has lost its only drawing call is no part any more, and the list that it called is one.
+    fn emptied_part(&self, call: &CallChange) -> Option<Clue> {
+        if call.edit != CallEdit::Replaced || call.callers.1 != ROOT || !self.present.has_loose_parts() {
+            return None;
+        }
+        let (caller, callee) = (call.old[0], self.new.name(call.new[0]));
+        self.old.visits[caller].callees.iter().find(|&&visit| self.old.name(visit) == callee)?;
+        let list = self.present.place(self.present.recording().scene.symbols()?.find(self.old.name(caller))?.address);
+        let summary = format!("{list} no longer calls {callee}");
+        let excerpts = vec![self.present.excerpt(list.clone(), "this list now draws nothing")];
+        Some(Clue { tag: summary.clone(), list: Some(list), excerpts, ..Clue::new(Cause::CallDropped, summary) })
     }
 
     fn table_change(&self, call: &CallChange) -> Option<Clue> {

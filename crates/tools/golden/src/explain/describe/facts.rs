@@ -6,6 +6,7 @@ use gfxlens_scene::contents::{Fact, Spot, Topic};
 use gfxlens_scene::text::counted;
 use glam::Vec3;
 
+use crate::explain::calls::SourceLookup;
 use crate::explain::clue::{Clue, MAX_EXCERPTS, MAX_MARKS, Mark, Rank, among};
 use crate::explain::hunks::{Deadline, Hunks, is_reordering};
 use crate::explain::live::Live;
@@ -132,6 +133,10 @@ impl Versions<'_> {
             clue.excerpts.push(past.quote_fact(then));
         }
         clue.excerpts.push(present.quote_fact(now));
+        // What is known of a model beside its lists follows from them.
+        if present.live.has_loose_parts() {
+            clue.rank = Rank::SideEffect;
+        }
         clue.focus.marks.extend(present.marks(pairs.iter().map(|&(_, now)| now)));
         clue
     }
