@@ -131,7 +131,7 @@ pub const BAD_INPUTS: &[BadInput] = &[
     quick("A suite of 200,000 views", many_views, TEST, "50000 views"),
     quick("A suite that loads 2,000 tracks", many_tracks, TEST, "1024 tracks"),
     quick("A suite with 5 GiB of inputs", many_inputs, TEST, "4096 MiB"),
-    quick("A hash file of 33 MiB", |at| golden_file(at, "gfxlens.hashes", &vec![b'#'; 33 << 20]), TEST, "32 MiB"),
+    quick("A hash file of 65 MiB", |at| golden_file(at, "gfxlens.hashes", &vec![b'#'; 65 << 20]), TEST, "64 MiB"),
     slow(quick("A hash file of 3,000,000 lines", many_hashes, TEST, "500000 lines")),
 ];
 
