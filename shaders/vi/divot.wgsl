@@ -7,7 +7,7 @@ fn fill_divots(@builtin(global_invocation_id) id: vec3u) {
     let before = source[index - 1u];
     let after = source[index + 1u];
     var pixel = source[index];
-    if coverage_of(before & pixel & after) != STORED_COVERAGE_FULL {
+    if is_on(FILTER_DIVOT) && coverage_of(before & pixel & after) != STORED_COVERAGE_FULL {
         // median(before, pixel, after)
         pixel = clamp_bytes(pixel, bytes_min(before, after), bytes_max(before, after));
     }

@@ -12,7 +12,13 @@ struct Scan {
     format: u32,
     // The distance to the pixel below in the picture, whose rows have padding.
     stride: u32,
+    // FILTER_*: those that are on.
+    filters: u32,
 }
+
+const FILTER_ANTIALIAS = 1u;
+const FILTER_DITHER = 2u;
+const FILTER_DIVOT = 4u;
 
 // A workgroup works on this many pixels.
 const SCAN_GROUP = 64u;
@@ -24,6 +30,10 @@ const OPAQUE = 0xff000000u;
 @group(0) @binding(0) var<uniform> scan: Scan;
 @group(0) @binding(1) var<storage> source: array<u32>;
 @group(0) @binding(2) var<storage, read_write> output: array<u32>;
+
+fn is_on(filter_bit: u32) -> bool {
+    return (scan.filters & filter_bit) != 0u;
+}
 
 fn coverage_of(pixel: u32) -> i32 {
     return i32(pixel >> COVERAGE_SHIFT);
@@ -39,7 +49,8 @@ fn fetch(@builtin(global_invocation_id) id: vec3u) {
     if i32(id.x) < i32(scan.width) {
         let pixel = decode_pixel(scan.format, source[id.x + id.y * scan.stride]);
         let index = id.x + (scan.first + id.y * scan.width);
-        output[index] = pack_color(pixel.color) | (u32(pixel.coverage) << COVERAGE_SHIFT);
+        let coverage = select(STORED_COVERAGE_FULL, pixel.coverage, is_on(FILTER_ANTIALIAS));
+        output[index] = pack_color(pixel.color) | (u32(coverage) << COVERAGE_SHIFT);
     }
 }
 

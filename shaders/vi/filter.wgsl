@@ -79,10 +79,12 @@ fn undo_dither(index: u32, pixel: u32) -> u32 {
 fn smooth_out(@builtin(global_invocation_id) id: vec3u) {
     let index = scan.first + id.x;
     let pixel = source[index];
-    var color: u32;
+    var color = pixel;
     if coverage_of(pixel) == STORED_COVERAGE_FULL {
-        color = undo_dither(index, pixel);
-    } else {
+        if is_on(FILTER_DITHER) {
+            color = undo_dither(index, pixel);
+        }
+    } else if is_on(FILTER_ANTIALIAS) {
         color = antialias(index, pixel);
     }
     output[index] = color | (pixel & OPAQUE);

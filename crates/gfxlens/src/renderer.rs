@@ -93,7 +93,11 @@ impl Renderer {
             None => self.draw(scene, &scene.run(scale, keep_going), options)?,
         };
         // The VI is part of a game's picture. A bare memory image shows what memory holds.
-        let video = video.unwrap_or(if scene.is_built() { Video::On } else { Video::Off });
+        let video = video.unwrap_or(match scene.video_filters() {
+            Some(filters) => Video::With(filters),
+            None if scene.is_built() => Video::On,
+            None => Video::Off,
+        });
         let image = self.device().scan_out(&picture, video).map_err(Error::device)?;
         if let Some(recording) = recording {
             return Ok(Rendering { image, diagnostics, authors: Some(Authors { recording, picture }) });

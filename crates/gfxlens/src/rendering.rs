@@ -11,7 +11,8 @@ use crate::{Diagnostic, Error, Files, Recording, RgbaImage, Severity, Site, Vide
 /// How to draw a scene.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RenderOptions {
-    /// Whether to apply the VI's filters. By default they are on for a frame that gfxlens built, and else off.
+    /// Whether to apply the VI's filters. By default they are a save state's own, on for a frame that gfxlens built, and
+    /// else off.
     pub video: Option<Video>,
     /// Skips what is faulty and draws the rest, in place of failing. The errors are among the diagnostics.
     pub keep_going: bool,

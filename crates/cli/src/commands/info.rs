@@ -82,6 +82,10 @@ fn print_dump(dump: &DumpInfo) -> std::io::Result<()> {
         dump.word_order.as_ref().map_or("nothing shows the word order".to_owned(), |it| format!("{it}-endian words"));
     let video = dump.video_origin.as_ref().map(|origin| format!(", the VI shows {origin}")).unwrap_or_default();
     print::line(format_args!("{order}, {}{video}", print::counted(dump.tasks.len(), "graphics task")))?;
+    if let Some(filters) = &dump.video_filters {
+        let filters = if filters.is_empty() { "none".to_owned() } else { filters.join(", ") };
+        print::line(format_args!("the VI's filters: {filters}"))?;
+    }
     if dump.tasks.is_empty() {
         return Ok(());
     }

@@ -24,6 +24,7 @@ pub mod microcode;
 pub mod other_mode;
 pub mod rdp;
 mod tables;
+mod video;
 mod walk;
 
 pub use combiner::Combiner;
@@ -33,6 +34,7 @@ pub use formats::{Light, Matrix, Vertex, Viewport};
 pub use geometry_mode::GeometryMode;
 pub use microcode::{Microcode, ParseMicrocodeError, Unencodable};
 pub use other_mode::{ModeHalf, OtherMode};
+pub use video::VideoFilters;
 pub use walk::{Step, Walk};
 
 /// Bytes in one display-list command, and in one word of an RDP command.

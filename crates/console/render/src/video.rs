@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use gfxlens_gbi::VideoFilters;
 use gfxlens_rdp::Picture;
-use gfxlens_shaders::vi::{COVERAGE_SHIFT, PIXEL_I8, SCAN_GROUP, STORED_COVERAGE_FULL, Scan};
+use gfxlens_shaders::vi::{
+    COVERAGE_SHIFT, FILTER_ANTIALIAS, FILTER_DITHER, FILTER_DIVOT, PIXEL_I8, SCAN_GROUP, STORED_COVERAGE_FULL, Scan,
+};
 use image::RgbaImage;
 use rayon::prelude::*;
 
@@ -20,6 +23,38 @@ pub enum Video {
     Off,
     /// The VI's anti-aliasing, dither filter and divot filter.
     On,
+    /// The VI with these filters, such as a save state's.
+    With(VideoFilters),
+}
+
+impl Video {
+    fn filters(self) -> Option<VideoFilters> {
+        match self {
+            Self::Off => None,
+            Self::On => Some(VideoFilters::USUAL),
+            Self::With(filters) => Some(filters),
+        }
+    }
+}
+
+/// The value of `Scan::filters`.
+fn filter_bits(filters: VideoFilters) -> u32 {
+    let bit = |is_on: bool, bit: u32| if is_on { bit } else { 0 };
+    // Without anti-aliasing the VI reads no coverage, so it finds no divots.
+    bit(filters.antialiasing, FILTER_ANTIALIAS)
+        | bit(filters.dither_filter, FILTER_DITHER)
+        | bit(filters.divot_filter && filters.antialiasing, FILTER_DIVOT)
+}
+
+/// `OS_VI_GAMMA_ON`: the square root of each channel as a fraction of 256, rounded down to seven bits. So 64 gives 128,
+/// and 255 gives 254. Source: the reference emulator's pictures; not measured on a console.
+fn apply_gamma(image: &mut RgbaImage) {
+    let roots: [u8; 256] = std::array::from_fn(|channel| ((channel * 256).isqrt() & !1) as u8);
+    for pixel in image.pixels_mut() {
+        for channel in &mut pixel.0[..3] {
+            *channel = roots[usize::from(*channel)];
+        }
+    }
 }
 
 /// An entry point of the VI's shader.
@@ -54,11 +89,11 @@ pub struct Strip<'a> {
 }
 
 impl<'a> Strip<'a> {
-    fn new(picture: &'a Picture, rows: Range<usize>, video: Video) -> Self {
+    fn new(picture: &'a Picture, rows: Range<usize>, filters: Option<VideoFilters>) -> Self {
         let (width, stride) = (picture.width(), picture.stride());
         // The divot filter looks one pixel aside, and from there the others look a row and a pixel, or two pixels,
         // away.
-        let (pitch, margin_rows) = if video == Video::On { (width, (width + 3).div_ceil(width)) } else { (stride, 0) };
+        let (pitch, margin_rows) = if filters.is_some() { (width, (width + 3).div_ceil(width)) } else { (stride, 0) };
         let source_rows = rows.start.saturating_sub(margin_rows)..(rows.end + margin_rows).min(picture.height);
         let in_strip = |row: usize| (row + margin_rows - rows.start) * pitch;
         Self {
@@ -68,7 +103,13 @@ impl<'a> Strip<'a> {
             own: in_strip(rows.start)..in_strip(rows.end),
             // The last workgroup of a stage runs past its end.
             len: in_strip(rows.end + margin_rows) + SCAN_GROUP as usize,
-            scan: Scan { width: width as u32, first: 0, format: picture.format, stride: stride as u32 },
+            scan: Scan {
+                width: width as u32,
+                first: 0,
+                format: picture.format,
+                stride: stride as u32,
+                filters: filters.map_or(0, filter_bits),
+            },
         }
     }
 
@@ -97,15 +138,16 @@ impl<'a> Strip<'a> {
 impl dyn Device + '_ {
     /// Turns a colour image into 8-bit colours.
     pub fn scan_out(&self, picture: &Picture, video: Video) -> Result<RgbaImage, DeviceError> {
-        let stages: &[Stage] = match video {
-            Video::Off => &[Stage::Widen],
-            Video::On => &[Stage::Fetch, Stage::Smooth, Stage::FillDivots],
+        let filters = video.filters();
+        let stages: &[Stage] = match filters {
+            None => &[Stage::Widen],
+            Some(_) => &[Stage::Fetch, Stage::Smooth, Stage::FillDivots],
         };
         let (width, height) = (picture.width(), picture.height);
         let row_bytes = width * BYTES_PER_PIXEL;
         let strip_rows = (self.strip_pixels() / width).max(MIN_STRIP_ROWS);
         let scan_strip = |buffers: &mut [Vec<u32>; 2], top: usize, take_row: &mut dyn FnMut(usize, &[u8])| {
-            let strip = Strip::new(picture, top..height.min(top + strip_rows), video);
+            let strip = Strip::new(picture, top..height.min(top + strip_rows), filters);
             strip.prepare(&mut buffers[..stages.len().min(2)]);
             self.run_stages(stages, &strip, buffers)?;
             for (index, row) in buffers[0][strip.own].chunks(strip.pitch).enumerate() {
@@ -129,6 +171,11 @@ impl dyn Device + '_ {
                 scan_strip(&mut buffers, top, &mut |_, row| bytes.extend_from_slice(row))?;
             }
         }
-        Ok(RgbaImage::from_raw(width as u32, height as u32, bytes).expect("the strips have given every row"))
+        let mut image =
+            RgbaImage::from_raw(width as u32, height as u32, bytes).expect("the strips have given every row");
+        if filters.is_some_and(|filters| filters.gamma) {
+            apply_gamma(&mut image);
+        }
+        Ok(image)
     }
 }

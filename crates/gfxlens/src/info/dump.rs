@@ -14,6 +14,8 @@ pub struct DumpInfo {
     pub word_order: Option<String>,
     /// `VI_ORIGIN`, if a save state has the VI on.
     pub video_origin: Option<String>,
+    /// The filters that it then has on: `anti-aliasing`, `dither filter`, `divot filter` and `gamma`.
+    pub video_filters: Option<Vec<&'static str>>,
     /// The graphics tasks.
     pub tasks: Vec<TaskInfo>,
 }
@@ -89,6 +91,7 @@ impl DumpInfo {
             format: dump.format.to_string(),
             word_order: dump.word_order.map(|order| order.to_string()),
             video_origin: dump.video.map(|video| video.origin.to_string()),
+            video_filters: dump.video.map(|video| video.filters.names()),
             tasks: tasks.iter().map(describe).collect(),
         };
         // The first line says what to do. The others list the tasks again.

@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::{Cursor, Read};
 
 use flate2::read::GzDecoder;
+use gfxlens_gbi::VideoFilters;
 use gfxlens_gbi::memory::{PhysicalAddr, RDRAM_SIZE};
 
 use crate::Error;
@@ -56,6 +57,25 @@ pub struct VideoRegisters {
     pub origin: PhysicalAddr,
     /// `VI_WIDTH`: pixels in a row.
     pub width: u32,
+    /// The filters that `VI_CONTROL` turns on.
+    pub filters: VideoFilters,
+    /// `OS_VI_GAMMA_DITHER_ON`, which adds random noise to the lowest bit of each channel.
+    pub has_gamma_dither: bool,
+}
+
+impl VideoRegisters {
+    /// From the VI's first three registers. `None` if it shows nothing.
+    fn new([control, origin, width]: [u32; 3]) -> Option<Self> {
+        /// The upper bit of the pixel type. The types 0 and 1 are blank.
+        const SHOWS_PIXELS: u32 = 1 << 1;
+        const GAMMA_DITHER: u32 = 1 << 2;
+        (control & SHOWS_PIXELS != 0).then(|| Self {
+            origin: PhysicalAddr::new(origin),
+            width,
+            filters: VideoFilters::of_control(control),
+            has_gamma_dither: control & GAMMA_DITHER != 0,
+        })
+    }
 }
 
 pub(crate) struct Unpacked {
@@ -103,9 +123,7 @@ impl Layout {
         let task = rdram + rdram_len + TASK_IN_DMEM;
         let mut bytes = vec![0; task + size_of::<Words>()];
         state.read_exact(&mut bytes).map_err(|cause| Error::Damaged { format, cause })?;
-        let [status, origin, width] = [0, 4, 8].map(|offset| word_at(&bytes, video + offset));
-        // The low two bits of the status are the pixel type, and the types 0 and 1 are blank.
-        let video = (status & 2 != 0).then_some(VideoRegisters { origin: PhysicalAddr::new(origin), width });
+        let video = VideoRegisters::new([0, 4, 8].map(|offset| word_at(&bytes, video + offset)));
         let task_in_rsp = std::array::from_fn::<_, HEADER_WORDS, _>(|index| word_at(&bytes, task + 4 * index));
         bytes.truncate(rdram + rdram_len);
         bytes.drain(..rdram);

@@ -108,7 +108,18 @@ impl MemoryImage {
         self.options.get(key).map(|SegmentedAddr(address)| PhysicalAddr::new(address))
     }
 
+    /// The scene as the state's VI would show it.
+    fn with_video(&self, scene: Scene) -> Scene {
+        let Some(video) = self.dump.video else { return scene };
+        let mut notes = scene.notes().clone();
+        if video.has_gamma_dither {
+            notes.add("the state's VI has gamma dither on, which is random noise and is left out");
+        }
+        scene.with_video_filters(video.filters).with_notes(notes)
+    }
+
     fn with_wanted_image(&self, scene: Scene) -> Result<Scene, Error> {
+        let scene = self.with_video(scene);
         let Some(wanted) = self.address(&IMAGE) else { return Ok(scene) };
         let drawn: Vec<_> = targets(&scene.run(None, true).stream).iter().map(|target| target.address).collect();
         if !drawn.contains(&wanted) {

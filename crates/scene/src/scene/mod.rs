@@ -6,9 +6,9 @@ mod picture;
 use std::fmt;
 use std::sync::Arc;
 
-use gfxlens_gbi::Microcode;
 use gfxlens_gbi::memory::{PhysicalAddr, Rdram, SegmentedAddr};
 use gfxlens_gbi::rdp::{Item, Scale, encode_stream};
+use gfxlens_gbi::{Microcode, VideoFilters};
 use gfxlens_rsp::{Run, Task};
 
 pub use self::picture::{Target, targets};
@@ -23,6 +23,7 @@ pub struct Scene {
     size: Option<Size>,
     /// The colour image to show, if not the last that the frame draws to.
     shown_image: Option<PhysicalAddr>,
+    video_filters: Option<VideoFilters>,
     /// The camera, if gfxlens built the frame's own list.
     lens: Option<Lens>,
     labels: Option<Arc<dyn Labels>>,
@@ -62,6 +63,7 @@ impl Scene {
             name: None,
             size: None,
             shown_image: None,
+            video_filters: None,
             lens: None,
             labels: None,
             symbols: None,
@@ -90,6 +92,12 @@ impl Scene {
     #[must_use]
     pub fn showing(self, image: PhysicalAddr) -> Self {
         Self { shown_image: Some(image), ..self }
+    }
+
+    /// Adds the filters that the console's VI was set to.
+    #[must_use]
+    pub fn with_video_filters(self, filters: VideoFilters) -> Self {
+        Self { video_filters: Some(filters), ..self }
     }
 
     /// The same frame, in other memory.
@@ -155,6 +163,11 @@ impl Scene {
     /// The picture's size, unless it is whatever the commands draw.
     pub fn size(&self) -> Option<Size> {
         self.size
+    }
+
+    /// The filters that the console's VI was set to, if the input says.
+    pub fn video_filters(&self) -> Option<VideoFilters> {
+        self.video_filters
     }
 
     /// The camera, if gfxlens placed it.

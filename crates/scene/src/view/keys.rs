@@ -132,7 +132,8 @@ pub static SIZE: Key = Key::new::<Size>(
 pub static VI: Key = Key::new::<Switch>(
     "vi",
     "on|off",
-    "The video interface's anti-aliasing and filters [default: on for a track or a model, off for a memory image]",
+    "The video interface's anti-aliasing and filters [default: on for a track or a model, off for a memory image, \
+     and for a save state as its registers say]",
 )
 .of_view();
 
