@@ -16,7 +16,7 @@ mod word_order;
 use gfxlens_gbi::memory::{PhysicalAddr, RDRAM_SIZE, Rdram, SegmentedAddr};
 
 pub use choice::{Choice, ChoiceError, Merit, choose};
-pub use container::{Format, VideoRegisters, is_save_state};
+pub use container::{Format, Unsupported, VideoRegisters, is_save_state};
 pub use gfxlens_gbi::microcode::Version;
 pub use image::MemoryImage;
 pub use picture::main_target;
@@ -36,8 +36,8 @@ pub enum Error {
     TooLarge(usize),
     #[error("this is {format}, but it is cut short or damaged ({cause}); save or copy it again")]
     Damaged { format: Format, cause: std::io::Error },
-    #[error("this is {0}, which gfxlens does not read; dump RDRAM from the emulator's debugger and open that")]
-    Unsupported(String),
+    #[error(transparent)]
+    Unsupported(#[from] Unsupported),
     #[error(
         "this memory image makes sense in both word orders; say which it has with --word-order big or --word-order little"
     )]

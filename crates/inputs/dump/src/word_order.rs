@@ -47,7 +47,7 @@ impl FromStr for WordOrder {
 }
 
 /// What speaks for memory being in the console's order, the strongest sign first.
-fn signs(memory: &[u8]) -> [bool; 3] {
+pub(crate) fn signs(memory: &[u8]) -> [bool; 3] {
     let has_word = |&(at, word): &(usize, u32)| memory.get(at..).is_some_and(|it| it.starts_with(&word.to_be_bytes()));
     [
         !header::find(memory).is_empty(),
