@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use gfxlens_gbi::memory::{PhysicalAddr, SegmentedAddr};
+use gfxlens_gbi::memory::{PhysicalAddr, Rdram, SegmentedAddr};
 use gfxlens_gbi::{COMMAND_SIZE, Command, Microcode, rdp};
 use gfxlens_rsp::{self as rsp, Run, Step};
 use gfxlens_scene::{Target, targets};
@@ -17,6 +17,8 @@ const MAX_TASKS: usize = 64;
 const MAX_WORK: usize = rsp::MAX_WORK as usize;
 /// Zero is a command that does nothing, but so many in a row are memory that was never written.
 const BLANK_WORDS: usize = 256;
+/// A `G_RDPFULLSYNC` and a `G_ENDDL`.
+const ENDING_SIZE: usize = 2 * COMMAND_SIZE;
 
 /// A display list that one or more `OSTask` headers hand to the RSP.
 #[derive(Clone, Debug)]
@@ -92,13 +94,21 @@ fn blank_from(steps: &[Step]) -> Option<PhysicalAddr> {
     Some(blank[0].origin.at.physical)
 }
 
-fn condition(run: &Run, steps: &[Step], headers: &[&Header], draws: bool) -> Condition {
+/// Whether a list whose `G_ENDDL` is at `last` ends where its header says.
+fn has_declared_length(rdram: &Rdram, header: &Header, last: PhysicalAddr) -> bool {
+    let end = last.get() as usize + COMMAND_SIZE;
+    let declared_end = header.list.plus(header.list_size).get() as usize;
+    let bytes_before = |at: usize| rdram.read(PhysicalAddr::new(at.checked_sub(ENDING_SIZE)? as u32), ENDING_SIZE).ok();
+    // Some programs end a list twice, as Mario Kart 64 does in a race, and count both endings.
+    let ends_twice = declared_end == end + ENDING_SIZE && bytes_before(declared_end) == bytes_before(end);
+    header.list_size == 0 || declared_end == end || ends_twice
+}
+
+fn condition(rdram: &Rdram, run: &Run, steps: &[Step], headers: &[&Header], draws: bool) -> Condition {
     // The task's own list may end in a branch, and then says nothing of its length.
     let last = steps.iter().rfind(|step| step.origin.visit.index() == 0);
     let end = last.filter(|step| step.command() == Command::End).map(|step| step.origin.at.physical);
-    let fits = |header: &&Header| {
-        header.list_size == 0 || end.is_none_or(|at| at.plus(COMMAND_SIZE as u32) == header.list.plus(header.list_size))
-    };
+    let fits = |header: &&Header| end.is_none_or(|at| has_declared_length(rdram, header, at));
     let is_full_sync = |step: &Step| step.command() == Command::Rdp(rdp::Command::SyncFull);
     match (blank_from(steps), run.error()) {
         (Some(at), _) => Condition::Unfinished(at),
@@ -169,7 +179,7 @@ impl Dump {
         let list = SegmentedAddr(task.list.get());
         let (run, log) = rsp::run_logged(&self.rdram, &rsp::Task { microcode, ..rsp::Task::new(list) });
         task.targets = targets(&run.stream);
-        task.condition = condition(&run, &log.steps, headers, !task.targets.is_empty());
+        task.condition = condition(&self.rdram, &run, &log.steps, headers, !task.targets.is_empty());
         let picture = main_target(&task.targets, self.video).zip(self.video);
         task.is_on_screen = picture.is_some_and(|(target, video)| target.holds(video.origin));
         let mut hasher = DefaultHasher::new();
