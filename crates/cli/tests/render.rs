@@ -58,6 +58,37 @@ fn all_draws_each_section_and_direction_as_it_would_alone() {
 }
 
 #[test]
+fn a_save_state_is_shown_as_its_vi_would_show_it() {
+    let sandbox = Sandbox::new();
+    sandbox.run("export demo -o frame.rdram", 0);
+    sandbox.run("render frame.rdram --entry 0x1000 -o memory.png", 0);
+    sandbox.run("render demo -o filtered.png", 0);
+    let mut rdram = sandbox.read("frame.rdram");
+    gfxlens::WordOrder::Little.convert(&mut rdram);
+    let write_state = |vi_control: u32| {
+        let mut state = vec![0; 0x81_0000];
+        common::put(&mut state, 0, b"M64+SAVE\0\x01\x09\0");
+        common::put(&mut state, 0xF8, &vi_control.to_le_bytes());
+        common::put(&mut state, 0x1BC, &rdram);
+        sandbox.write("game.st0", state);
+    };
+    let picture = |options: &str| {
+        sandbox.run(&format!("render game.st0 --entry 0x1000 -o state.png {options}"), 0);
+        sandbox.read("state.png")
+    };
+
+    write_state(0x1_3016);
+    assert!(picture("") == sandbox.read("filtered.png"));
+    assert!(picture("--vi off") == sandbox.read("memory.png"));
+    sandbox.run("render game.st0 --entry 0x1000", 0).says(&["gamma dither"]);
+
+    write_state(0x320A);
+    assert!(sandbox.run("info game.st0", 0).stdout.contains("the VI's filters: gamma"));
+    assert!(picture("") != sandbox.read("filtered.png") && picture("") != sandbox.read("memory.png"));
+    assert!(picture("--vi on") == sandbox.read("filtered.png"));
+}
+
+#[test]
 fn an_exported_frame_replays_to_the_same_picture() {
     let sandbox = Sandbox::new();
     let view = "demo --section 5 --mirror --tick 40";

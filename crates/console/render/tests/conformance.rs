@@ -8,6 +8,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use common::Devices;
+use gfxlens_gbi::VideoFilters;
 use gfxlens_gbi::memory::{PhysicalAddr, Rdram};
 use gfxlens_gbi::rdp::decode_stream;
 use gfxlens_rdp::{Options, Picture};
@@ -58,6 +59,22 @@ fn check(case: &Case, device: &dyn Device) -> Result<(), Failed> {
     }
     if case.path("vi.png").exists() {
         compare(device, &picture, Video::On, &case.path("vi.png"))?;
+    }
+    if case.path("vi.tsv").exists() {
+        compare_filters(device, &picture, &String::from_utf8(case.read("vi.tsv"))?)?;
+    }
+    Ok(())
+}
+
+/// Each row has a value of `VI_CONTROL` and the hash of the picture that it gives.
+fn compare_filters(device: &dyn Device, picture: &Picture, table: &str) -> Result<(), Failed> {
+    for row in table.lines().skip(1) {
+        let (control, expected) = row.split_once('\t').ok_or("a row has two cells")?;
+        let filters = VideoFilters::of_control(u32::from_str_radix(control, 16)?);
+        let image = device.scan_out(picture, Video::With(filters))?;
+        if format!("{:x}", Sha256::digest(image.as_raw())) != expected {
+            return Err(format!("the picture differs with {filters:?}").into());
+        }
     }
     Ok(())
 }
