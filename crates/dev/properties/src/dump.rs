@@ -3,7 +3,7 @@
 use std::io::{Cursor, Write};
 
 use flate2::Compression;
-use flate2::write::GzEncoder;
+use flate2::write::{GzEncoder, ZlibEncoder};
 use gfxlens::Input;
 use gfxlens_dump::{Dump, Format, WordOrder, choose};
 use gfxlens_gbi::memory::RDRAM_SIZE;
@@ -14,8 +14,10 @@ use crate::{Checked, Property, sample};
 const HEADER: usize = 0x40;
 const VERSION: usize = 0x100;
 const LIST: u32 = 0x200;
-/// What follows RDRAM in a save state: the RSP's data memory.
-const DMEM_SIZE: usize = 0x1000;
+/// What follows RDRAM in a save state: the RSP's two memories.
+const RSP_MEMORIES: usize = 0x2000;
+/// RetroArch's is 128 KiB. With larger ones, a whole state fits a fuzzer's input.
+const RZIP_CHUNK: usize = 4 << 20;
 
 fn memory() -> Vec<u8> {
     let list = sample::filled_frame(LIST.into(), 0xF801_F801);
@@ -36,12 +38,49 @@ fn state(magic: &[u8], rdram_at: usize, rdram_len: usize) -> Vec<u8> {
     let mut state = magic.to_vec();
     state.resize(rdram_at, 0);
     state.extend(reversed(memory()));
-    state.resize(rdram_at + rdram_len + DMEM_SIZE, 0);
+    state.resize(rdram_at + rdram_len + RSP_MEMORIES, 0);
     state
 }
 
 fn project64() -> Vec<u8> {
     state([0x23D8_A6C8, 0x400].map(u32::to_le_bytes).as_flattened(), 0x75C, 0x400)
+}
+
+fn wide_project64() -> Vec<u8> {
+    state([0x25EF_3FAC, 0x400].map(u32::to_le_bytes).as_flattened(), 0xA60, 0x400)
+}
+
+/// Of the version whose layout only the content shows.
+fn mupen(rdram_at: usize, rdram_len: usize) -> Vec<u8> {
+    state(b"M64+SAVE\0\x01\0\0", rdram_at, rdram_len)
+}
+
+fn with_length(bytes: &[u8]) -> Vec<u8> {
+    [&(bytes.len() as u32).to_le_bytes(), bytes].concat()
+}
+
+fn retroarch() -> Vec<u8> {
+    [&b"RASTATE\x01RPLY"[..], &with_length(&[0; 8]), b"MEM ", &with_length(&mupen(0x1C0, RDRAM_SIZE))].concat()
+}
+
+fn rzipped(version: u8, compress: fn(&[u8]) -> Vec<u8>, bytes: &[u8]) -> Vec<u8> {
+    let mut file = [&b"#RZIPv"[..], &[version, b'#']].concat();
+    file.extend((RZIP_CHUNK as u32).to_le_bytes());
+    file.extend((bytes.len() as u64).to_le_bytes());
+    for chunk in bytes.chunks(RZIP_CHUNK) {
+        file.extend(with_length(&compress(chunk)));
+    }
+    file
+}
+
+fn zlib(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn zstd(bytes: &[u8]) -> Vec<u8> {
+    ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest)
 }
 
 fn gzipped(bytes: &[u8]) -> Vec<u8> {
@@ -50,17 +89,33 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-fn zipped(bytes: &[u8]) -> Vec<u8> {
+fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    writer.start_file("game.pj", zip::write::SimpleFileOptions::DEFAULT).unwrap();
-    writer.write_all(bytes).unwrap();
+    // Stored, so that a mutation reaches the entry's own bytes.
+    let stored = zip::write::SimpleFileOptions::DEFAULT.compression_method(zip::CompressionMethod::Stored);
+    for (name, bytes) in entries {
+        writer.start_file(*name, stored).unwrap();
+        writer.write_all(bytes).unwrap();
+    }
     writer.finish().unwrap().into_inner()
 }
 
 pub(crate) const DUMP: Property = Property { name: "dump", seeds: dump_seeds, cases: 100, check: check_dump };
 
 fn dump_seeds() -> Vec<Vec<u8>> {
-    vec![memory(), reversed(memory()), project64(), zipped(&project64()), gzipped(&project64())]
+    let bizhawk_core = zstd(&with_length(&mupen(0x1BC, RDRAM_SIZE / 2)));
+    vec![
+        memory(),
+        reversed(memory()),
+        project64(),
+        wide_project64(),
+        zipped(&[("game.pj", &project64())]),
+        gzipped(&project64()),
+        gzipped(&state(&[b'A'; 32], 0x1B0, RDRAM_SIZE)),
+        rzipped(1, zlib, &retroarch()),
+        rzipped(2, zstd, &retroarch()),
+        zipped(&[("BizVersion.txt", b"2.9"), ("Core.bin", &bizhawk_core)]),
+    ]
 }
 
 fn check_dump(input: &[u8]) -> Checked {
@@ -82,7 +137,7 @@ pub(crate) const ANY_FILE: Property = Property { name: "any_file", seeds: file_s
 fn file_seeds() -> Vec<Vec<u8>> {
     vec![
         memory(),
-        zipped(&project64()),
+        zipped(&[("game.pj", &project64())]),
         sample::PACKED.bytes.clone(),
         sample::EXAMPLE_DESCRIPTION.into(),
         b"Gfx a[] = { gsSPEndDisplayList() };".into(),

@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
-use gfxlens_dump::{ChoiceError, Condition, Dump, Error, Format, Merit, WordOrder, choose, main_target};
+use gfxlens_dump::{ChoiceError, Condition, Dump, Error, Format, MemoryImage, Merit, WordOrder, choose, main_target};
 use gfxlens_gbi::Microcode;
-use gfxlens_gbi::memory::{PhysicalAddr, RDRAM_SIZE};
+use gfxlens_gbi::memory::{PhysicalAddr, RDRAM_SIZE, SegmentedAddr};
 use proptest::prelude::*;
 
 const KSEG0: u32 = 0x8000_0000;
@@ -107,6 +107,35 @@ fn a_half_built_or_overwritten_list_loses() {
         memory.list(LISTS[broken] + 16, tail);
         assert_eq!(chosen(&memory.dump()), Ok((LISTS[1 - broken], Merit::MostComplete)), "{tail:X?}");
     }
+}
+
+#[test]
+fn a_header_may_count_a_second_ending() {
+    let condition_with = |tail: &[u64]| {
+        let mut memory = Memory::double_buffered();
+        memory.list(LISTS[0] + 40, tail);
+        memory.header(0x800, header(1, KSEG0 + LISTS[0], 40 + 8 * tail.len() as u32));
+        memory.dump().tasks(None).remove(0).condition
+    };
+    assert_eq!(condition_with(&ENDING), Condition::Complete);
+    for tail in [&[FILL, ENDING[1]][..], &[0, 0], &[FILL, ENDING[0], ENDING[1]]] {
+        assert_eq!(condition_with(tail), Condition::OtherLength, "{tail:X?}");
+    }
+}
+
+#[test]
+fn a_frame_has_the_filters_of_its_states_vi() {
+    let filters_with = |control: u32| {
+        let mut state = Memory::double_buffered().state(Format::Mupen64Plus, IMAGES[0], header(1, LISTS[0], 40));
+        state[0xF8..][..4].copy_from_slice(&control.to_le_bytes());
+        let memory = MemoryImage::new(state).unwrap();
+        let (frame, list) = (memory.frame().unwrap(), memory.list(SegmentedAddr(LISTS[0]), Microcode::F3dex2).unwrap());
+        assert_eq!(list.video_filters(), frame.video_filters());
+        frame.video_filters().map(|filters| filters.names().join(", "))
+    };
+    assert_eq!(filters_with(0x1_3016).unwrap(), "anti-aliasing, dither filter, divot filter");
+    assert_eq!(filters_with(0x330B).unwrap(), "gamma");
+    assert_eq!(filters_with(0x1_3010), None, "the VI is blank");
 }
 
 #[test]

@@ -34,6 +34,7 @@ struct Offsets {
 const MUPEN: Offsets = Offsets { video: 0xF8, rdram: 0x1BC };
 /// It has had one more word of audio state since October 2017.
 const PARALLEL_N64: Offsets = Offsets { video: 0xF8, rdram: 0x1C0 };
+const BIZHAWK: Offsets = Offsets { video: 4 + MUPEN.video, rdram: 4 + MUPEN.rdram };
 const MUPEN_RR: Offsets = Offsets { video: 0xEC, rdram: 0x1B0 };
 const PROJECT64: Offsets = Offsets { video: 0x3E8, rdram: 0x75C };
 /// With 64-bit registers: from October 2023, and from June 2024, when the program counter was widened too.
@@ -62,7 +63,10 @@ impl Layout {
         if prefix.starts_with(ARES_MAGIC) {
             return Some(Err(Unsupported::Ares));
         }
-        Self::of_mupen(prefix).or_else(|| Self::of_project64(prefix)).or_else(|| Self::of_mupen_rr(prefix).map(Ok))
+        if let Some(layout) = Self::of_bizhawk(prefix).or_else(|| Self::of_mupen_rr(prefix)) {
+            return Some(Ok(layout));
+        }
+        Self::of_mupen(prefix).or_else(|| Self::of_project64(prefix))
     }
 
     /// The state of a libretro core, inside RetroArch's file.
@@ -71,13 +75,14 @@ impl Layout {
         Ok(Self { format: Format::RetroArch, ..layout })
     }
 
-    /// The state of one of BizHawk's cores, which says that it has `len` bytes.
-    pub(super) fn in_bizhawk(prefix: &[u8], len: u32) -> Result<Self, Unsupported> {
+    /// BizHawk's `Core.bin`, if it is of the Mupen64Plus core: a length, and then that emulator's state.
+    pub(super) fn of_bizhawk(prefix: &[u8]) -> Option<Self> {
         /// The least that a state has with the Expansion Pak.
         const EXPANDED_LEN: u32 = 16_788_288;
-        Self::of_mupen(prefix).ok_or(Unsupported::BizHawkCore)??;
-        let rdram_len = if len < EXPANDED_LEN { RDRAM_SIZE / 2 } else { RDRAM_SIZE };
-        Ok(Self { format: Format::BizHawk, rdram_len, placement: Placement::Fixed(MUPEN) })
+        let (len, state) = prefix.split_first_chunk()?;
+        let rdram_len = if u32::from_le_bytes(*len) < EXPANDED_LEN { RDRAM_SIZE / 2 } else { RDRAM_SIZE };
+        let layout = Self { format: Format::BizHawk, rdram_len, placement: Placement::Fixed(BIZHAWK) };
+        state.starts_with(MUPEN_MAGIC).then_some(layout)
     }
 
     fn of_mupen(prefix: &[u8]) -> Option<Result<Self, Unsupported>> {

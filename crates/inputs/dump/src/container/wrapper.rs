@@ -6,7 +6,7 @@ use flate2::read::GzDecoder;
 use zip::ZipArchive;
 
 use super::layout::{Layout, PREFIX_LEN};
-use super::{Format, Unsupported, read_array, read_word, retroarch, zstd_decoder};
+use super::{Format, Unsupported, read_array, retroarch, zstd_decoder};
 use crate::Error;
 
 /// BizHawk's archives are the largest, with 16 MiB of state and a screenshot that may both be stored as they are. The
@@ -83,7 +83,6 @@ fn in_bizhawk<T>(mut archive: Archive, work: Work<T>) -> Result<T, Error> {
     let entry = start.chain(entry);
     let mut core: Box<dyn Read> =
         if start == ZSTD_MAGIC { Box::new(zstd_decoder(entry).map_err(damaged)?) } else { Box::new(entry) };
-    let len = read_word(&mut core).map_err(damaged)?;
     let prefix = read_prefix(&mut core).map_err(damaged)?;
-    work(Layout::in_bizhawk(&prefix, len)?, &mut prefix.chain(core))
+    work(Layout::of_bizhawk(&prefix).ok_or(Unsupported::BizHawkCore)?, &mut prefix.chain(core))
 }
