@@ -104,7 +104,7 @@ fn is_part_of_a_name(key: &gfxlens::Key) -> bool {
 
 /// What sets views apart from the plain ones, such as `+mirror+tick30+640x480+vi-off`.
 pub(super) fn suffix(input: &Input, views: &ViewSet) -> String {
-    // A frame that is found in memory has a size of its own, and no VI.
+    // A frame that is found in memory has a size of its own. Only `vi = "on"` shows in its name.
     let is_built = input.kind().takes(&CAMERA);
     let has_console_size = is_built && !matches!(views.common.camera, Camera::Map(_));
     let usual_vi = if is_built { Switch::On } else { Switch::Off };
