@@ -26,6 +26,7 @@ pub(crate) fn trials() -> Vec<Trial> {
         decomp.trial("retail::an_edited_course_draws_the_same", an_edited_course_draws_the_same),
         decomp.trial("retail::a_rom_supplies_every_texture", a_rom_supplies_every_texture),
         decomp.trial("retail::edits_to_segment_6_do_not_mix_up_textures", edits_to_segment_6_do_not_mix_up_textures),
+        decomp.trial("retail::no_two_names_share_a_stand_in", no_two_names_share_a_stand_in),
     ];
     hashes.chain(others).collect()
 }
@@ -193,6 +194,8 @@ fn edits_to_segment_6_do_not_mix_up_textures(root: PathBuf) -> Result<(), Failed
             let range = range(&assets, name);
             assets.segments.get_mut(&TRACK_DATA).unwrap()[range].fill(number);
         }
+        // Every track gets these assets, and only blank actors are sure to fit into the places of the others' own.
+        assets.segments.get_mut(&ACTOR_TEXTURES).unwrap().fill(0);
         let tracks: Vec<_> = (0..).map_while(built_in).map(|it| (it, assets.clone())).collect();
         Rom::open(retail_image(&tracks, 0).unwrap()).unwrap()
     };
@@ -213,5 +216,20 @@ fn edits_to_segment_6_do_not_mix_up_textures(root: PathBuf) -> Result<(), Failed
             assert!(assets.segments[&TRACK_DATA][range(&assets, name)].iter().all(|&byte| byte == number), "{name}");
         }
     }
+    Ok(())
+}
+
+fn no_two_names_share_a_stand_in(root: PathBuf) -> Result<(), Failed> {
+    let checkout = Checkout::containing(&root, &Default::default()).ok_or("no checkout")?;
+    let mut names = HashMap::new();
+    for track in (0..).map_while(built_in) {
+        let assets = checkout.load(track, None)?.assets;
+        for texture in assets.symbols.textures().iter().filter(|it| it.is_stand_in && !it.name.is_empty()) {
+            let start = texture.place.address.offset() as usize;
+            let texels = &assets.segments[&texture.place.address.segment()][start..][..texture.place.size as usize];
+            assert_eq!(*names.entry(texels.to_vec()).or_insert_with(|| texture.name.clone()), texture.name);
+        }
+    }
+    assert!(names.len() > 300);
     Ok(())
 }

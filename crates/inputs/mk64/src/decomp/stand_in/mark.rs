@@ -5,19 +5,21 @@ use gfxlens_c_source::texels::Format;
 use super::RAMP_STEPS;
 use crate::hashing::scatter;
 
-/// About one texel in this many is marked.
-const SPACING: u64 = 6;
+/// Enough to tell any two names apart, and so few that a stand-in still compresses well.
+const MARKED_TEXELS: usize = 12;
+/// Some texels cannot be marked.
+const MAX_TRIES: u64 = 256;
 
 /// The bits to flip in the encoded stand-in for a name.
 pub(in crate::decomp) fn mark(name: &str, format: Format, texels: &[u8]) -> Vec<u8> {
     let seed = name.bytes().fold(1, |seed, byte| scatter(seed ^ u64::from(byte)));
     let bytes_per_texel = format.bits().div_ceil(8) as usize;
     let mut mark = vec![0; texels.len()];
-    let texels = mark.chunks_exact_mut(bytes_per_texel).zip(texels.chunks_exact(bytes_per_texel));
-    for (index, (flips, texel)) in (0..).zip(texels) {
-        if (scatter(seed.wrapping_add(index)) >> 32).is_multiple_of(SPACING) {
-            flips.copy_from_slice(one_step(format, texel[0]));
-        }
+    let count = (texels.len() / bytes_per_texel) as u64;
+    let picks = (0..MAX_TRIES).filter_map(|attempt| (scatter(seed.wrapping_add(attempt)) >> 32).checked_rem(count));
+    let steps = picks.map(|index| index as usize * bytes_per_texel).map(|at| (at, one_step(format, texels[at])));
+    for (at, flips) in steps.filter(|(_, flips)| *flips != [0]).take(MARKED_TEXELS) {
+        mark[at..][..bytes_per_texel].copy_from_slice(flips);
     }
     mark
 }
