@@ -74,7 +74,7 @@ impl MemoryImage {
         {
             scene = scene.showing(main.address);
         }
-        self.with_wanted_image(scene.with_notes(notes))
+        self.as_shown(scene.with_notes(notes))
     }
 
     /// The microcode of a list: as the options say, or else as the task with that list or all the tasks say, or else
@@ -96,12 +96,12 @@ impl MemoryImage {
         };
         // Where nothing else shows the word order, the list itself does.
         let reversed = self.dump.in_other_order().filter(|reversed| !draws(&self.dump) && draws(reversed));
-        self.with_wanted_image(Scene::of_list(reversed.as_ref().unwrap_or(&self.dump).rdram.clone(), task))
+        self.as_shown(Scene::of_list(reversed.as_ref().unwrap_or(&self.dump).rdram.clone(), task))
     }
 
     /// The frame that RDP commands draw. They are big-endian 64-bit words.
     pub fn commands(&self, commands: &[u8]) -> Result<Scene, Error> {
-        self.with_wanted_image(Scene::of_commands(self.dump.rdram.clone(), decode_stream(commands)?))
+        self.as_shown(Scene::of_commands(self.dump.rdram.clone(), decode_stream(commands)?))
     }
 
     fn address(&self, key: &Key) -> Option<PhysicalAddr> {
@@ -113,12 +113,12 @@ impl MemoryImage {
         let Some(video) = self.dump.video else { return scene };
         let mut notes = scene.notes().clone();
         if video.has_gamma_dither {
-            notes.add("the state's VI has gamma dither on, which is random noise and is left out");
+            notes.add("the state's VI has gamma dither on, which is random noise and is never drawn");
         }
         scene.with_video_filters(video.filters).with_notes(notes)
     }
 
-    fn with_wanted_image(&self, scene: Scene) -> Result<Scene, Error> {
+    fn as_shown(&self, scene: Scene) -> Result<Scene, Error> {
         let scene = self.with_video(scene);
         let Some(wanted) = self.address(&IMAGE) else { return Ok(scene) };
         let drawn: Vec<_> = targets(&scene.run(None, true).stream).iter().map(|target| target.address).collect();

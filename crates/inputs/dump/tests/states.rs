@@ -209,6 +209,8 @@ fn mupen64_rr_states_open_and_a_list_of_hashes_is_none() {
     check(state, Format::Mupen64Rr, RDRAM_SIZE);
     let hashes = [MD5, b"  game.z64\n"].concat().repeat(4);
     assert!(!is_save_state(&hashes) && !is_save_state(&gzip(&hashes)) && !is_save_state(MD5));
+    let tar = [MD5, &[0; 257 - 32], b"ustar", &[0; 250]].concat();
+    assert!(!is_save_state(&tar));
 }
 
 #[test]

@@ -142,16 +142,19 @@ impl Model {
         Ok(parts)
     }
 
-    /// Each material that no part begins with, on a mesh that has none of its own.
+    /// Each material that no part begins with, on the smallest mesh that has none of its own.
     fn parts_with_spare_materials(&self, stage: &mut Stage) -> Result<Vec<Part>, Error> {
         // Too many lists for a usual view can still be tested by name.
-        let usual = self.parts_of(stage, &Lists::Usual).unwrap_or_default();
+        let usual = self.parts_of(&mut self.stage()?, &Lists::Usual).unwrap_or_default();
         // The choice must not depend on the lists' names, or on their order.
-        let corners = |part: &&Part| -> Vec<_> {
-            part.triangles.as_flattened().iter().map(|it| it.to_array().map(f32::to_bits)).collect()
+        let size_and_corners = |part: &&Part| -> (usize, Vec<_>) {
+            let corners = part.triangles.as_flattened().iter().map(|it| it.to_array().map(f32::to_bits));
+            (part.triangles.len(), corners.collect())
         };
         let bare = usual.iter().filter(|part| part.lacks_material || part.lists.len() > 1);
-        let Some(&mesh) = bare.min_by_key(corners).and_then(|part| part.lists.last()) else { return Ok(Vec::new()) };
+        let Some(&mesh) = bare.min_by_key(size_and_corners).and_then(|part| part.lists.last()) else {
+            return Ok(Vec::new());
+        };
         let used: HashSet<_> = usual.iter().flat_map(|part| &part.lists).collect();
         let spare = self.source.uncalled().filter(|list| !list.is_override() && !used.contains(&list.address));
         let materials = spare.filter(|list| self.source.is_material(list)).take(MAX_PARTS);

@@ -10,7 +10,7 @@ use crate::header::Words;
 use crate::{Error, WordOrder, word_order};
 
 /// Enough of a state's start to tell whose it is.
-pub(super) const PREFIX_LEN: u64 = 64;
+pub(super) const PREFIX_LEN: u64 = 512;
 
 const MUPEN_MAGIC: &[u8] = b"M64+SAVE";
 const PROJECT64_MAGIC: [u8; 4] = 0x23D8_A6C8_u32.to_le_bytes();
@@ -113,9 +113,11 @@ impl Layout {
     }
 
     fn of_mupen_rr(prefix: &[u8]) -> Option<Self> {
+        const TAR_MAGIC_AT: usize = 257;
         let (md5, registers) = prefix.split_at_checked(MD5_DIGITS)?;
-        // A text that starts with a hash has no zero byte after it.
-        let is_state = md5.iter().all(u8::is_ascii_hexdigit) && registers.contains(&0);
+        // A text that starts with a hash has no zero byte after it. A tar file has, if a hash names its first member.
+        let is_tar = prefix.get(TAR_MAGIC_AT..).is_some_and(|rest| rest.starts_with(b"ustar"));
+        let is_state = md5.iter().all(u8::is_ascii_hexdigit) && registers.contains(&0) && !is_tar;
         is_state.then_some(Self {
             format: Format::Mupen64Rr,
             rdram_len: RDRAM_SIZE,

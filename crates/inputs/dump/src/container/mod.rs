@@ -134,7 +134,7 @@ pub(crate) struct Unpacked {
     pub(crate) task_in_rsp: Option<Words>,
 }
 
-/// Whether a file is a save state, of a kind that can be read or not. It unpacks no further than the state's first bytes.
+/// Whether a file is a save state, of a kind that can be read or not. It stops unpacking once it has the state's first bytes.
 pub fn is_save_state(file: &[u8]) -> bool {
     wrapper::with_state(file, &|_, _| Ok(())).is_some()
 }

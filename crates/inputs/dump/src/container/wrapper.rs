@@ -80,7 +80,8 @@ fn in_bizhawk<T>(mut archive: Archive, work: Work<T>) -> Result<T, Error> {
     let mut entry = archive.by_index(index).map_err(|cause| damaged(cause.into()))?;
     // Some versions compress the entry with zstd and keep its plain name.
     let start = read_array(&mut entry).map_err(damaged)?;
-    let entry = start.chain(entry);
+    // Empty blocks of zstd give no bytes, so a limit on what they unpack to would not end them.
+    let entry = start.chain(entry).take(MAX_ZIP_BYTES as u64);
     let mut core: Box<dyn Read> =
         if start == ZSTD_MAGIC { Box::new(zstd_decoder(entry).map_err(damaged)?) } else { Box::new(entry) };
     let prefix = read_prefix(&mut core).map_err(damaged)?;

@@ -32,6 +32,8 @@ pub(crate) use self::version_1::{ListHashes, ListsByName};
 use crate::suite::Case;
 use crate::{Cause, Error, Place};
 
+const AS_IT_WAS: &str = "each primitive is as it was";
+
 /// The expected picture and the actual one. Without them, any pixel may have changed.
 pub(crate) type Pictures<'a> = Option<(&'a RgbaImage, &'a RgbaImage)>;
 
@@ -66,17 +68,20 @@ impl Live {
         Some(self.blaming_command(format!("a command of {place} is faulty"), place, error.to_string()))
     }
 
-    /// What a fingerprint covers and an outline does not.
-    fn beyond_the_outline(&self) -> Option<Clue> {
+    /// What a fingerprint covers and an outline does not. A manifest cannot say whether it was so before.
+    fn beyond_the_outline(&self, past: Option<&Self>) -> Option<Clue> {
         let ending = self.inventory.read(|_| {});
-        if let Some(&push) = ending.unpopped.first() {
+        let unpopped_before = past.map(|past| past.inventory.read(|_| {}).unpopped.len());
+        if let Some(&push) = ending.unpopped.first()
+            && unpopped_before.is_none_or(|before| before < ending.unpopped.len())
+        {
             let place = self.place_of(push);
-            return Some(self.blaming_command(format!("{place} leaves a matrix on the stack"), place, push.text()));
+            let summary = format!("{AS_IT_WAS}, but {place} leaves a matrix on the stack");
+            return Some(self.blaming_command(summary, place, push.text()));
         }
         let Position::List(branch) = ending.first_branch? else { return None };
-        let place = self.place_of_command(branch);
-        let summary = "one way of a depth branch meets other state or vertices".to_owned();
-        Some(self.blaming_command(summary, place, "this is the first such branch".to_owned()))
+        let summary = format!("{AS_IT_WAS}, but one way of a depth branch may meet other state or vertices");
+        Some(self.blaming_command(summary, self.place_of_command(branch), "this is the first such branch".to_owned()))
     }
 
     fn blaming_command(&self, summary: String, place: Place, text: String) -> Clue {
@@ -95,16 +100,16 @@ pub(crate) fn evidence(past: Past, present: &Live, case: &Case) -> Evidence {
         Past::Stored(outline) => describe::differences(outline, None, present),
         Past::Live(past) => describe::differences(&past.outline, Some(past), present),
     };
-    let was_faulty = matches!(past, Past::Live(past) if past.fault().is_some());
+    let past = if let Past::Live(past) = past { Some(past) } else { None };
+    let was_faulty = past.is_some_and(|past| past.fault().is_some());
     if clues.is_empty() && !was_faulty {
         clues.extend(present.fault());
     }
     if clues.is_empty() && present.trace.changed == 0 {
-        clues.extend(present.beyond_the_outline());
+        clues.extend(present.beyond_the_outline(past));
     }
     if clues.is_empty() {
-        const NOTHING: &str =
-            "no primitive or state changed: look to the camera, the size, `vi` or the version of gfxlens";
+        const NOTHING: &str = "no primitive or state changed: look to the camera, the size, `vi`, the matrix stack or the version of gfxlens";
         clues.push(Clue::unknown(NOTHING));
     }
     Evidence { clues, scope: case.scope.clone(), changed_pixels: present.trace.changed }

@@ -81,6 +81,15 @@ pub(crate) struct TextureName {
     pub(crate) is_stand_in: bool,
 }
 
+impl Outline {
+    /// Whether it is too large to lay out beside another. A few lines of a manifest can stand for millions of primitives.
+    pub(super) fn dwarfs(&self, other: &Self) -> bool {
+        const ALWAYS_LAID_OUT: usize = 1 << 18;
+        const MAX_FACTOR: usize = 4;
+        self.root.size > ALWAYS_LAID_OUT.max(MAX_FACTOR * other.root.size)
+    }
+}
+
 impl Values {
     pub(crate) fn new(group: Group, values: Vec<(Aspect, u64)>, texture: Option<TextureName>) -> Self {
         let name = texture.iter().map(|name| xxh3_64(name.symbol.as_bytes()) ^ u64::from(name.is_stand_in));

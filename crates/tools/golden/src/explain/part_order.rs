@@ -19,7 +19,7 @@ use crate::inventory::starts_part;
 impl Live {
     /// `scene` is the view's frame. `None` unless its parts are those of `old`, in another order.
     pub(crate) fn in_order_of(&self, old: &Outline, scene: &Scene) -> Option<Scene> {
-        if !self.has_loose_parts() {
+        if !self.has_loose_parts() || old.dwarfs(&self.outline) {
             return None;
         }
         let own_steps = self.recording().log.steps.iter().filter(|step| scene.is_own(step.origin));

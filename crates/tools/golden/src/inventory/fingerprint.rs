@@ -24,27 +24,24 @@ impl fmt::Display for Fingerprint {
 
 impl Inventory {
     pub(crate) fn fingerprint(&self) -> Fingerprint {
-        let (mut hashes, ending) = self.hashes_of_parts();
+        let (mut hashes, ending) = self.hashes_of_run();
         // Where both ways of a branch are taken, the second meets the state that the first has left. So each way is
         // also run alone.
         if ending.first_branch.is_some() {
             for passed in 0..=ending.most_branches.min(MAX_BRANCHES_IN_A_ROW) {
                 let one_way = Self::taking(self.contents.clone(), DepthBranches::AfterPassing(passed));
-                hashes.extend(one_way.hashes_of_parts().0);
+                hashes.extend(one_way.hashes_of_run().0);
             }
         }
         for fact in &self.contents.facts {
             let settings = of_settings(&fact.settings) ^ fact.topic as u64;
             hashes.extend(fact.spots.iter().flat_map(|spot| [settings, of_spot(spot)]));
         }
-        hashes.push(ending.unpopped.len() as u64);
-        // A faulty command is skipped here, and may hang the console.
-        hashes.push(self.recording.run.diagnostics.iter().any(|it| it.severity() == Severity::Error).into());
         Fingerprint(hash_of(hashes))
     }
 
-    /// In ascending order. A frame without loose parts is one part.
-    fn hashes_of_parts(&self) -> (Vec<u64>, Ending) {
+    /// Those of the parts in ascending order, and then of how the run ends. A frame without loose parts is one part.
+    fn hashes_of_run(&self) -> (Vec<u64>, Ending) {
         let (mut parts, mut part, mut material) = (Vec::new(), Xxh3Default::new(), 0);
         let ending = self.read(|submission| {
             if submission.starts_part {
@@ -63,6 +60,9 @@ impl Inventory {
         });
         parts.push(part.digest());
         parts.sort_unstable();
+        parts.push(ending.unpopped.len() as u64);
+        // A faulty command is skipped here, and may hang the console.
+        parts.push(self.recording.run.diagnostics.iter().any(|it| it.severity() == Severity::Error).into());
         (parts, ending)
     }
 }

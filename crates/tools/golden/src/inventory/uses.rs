@@ -27,7 +27,11 @@ impl Uses {
     /// If the render mode is a guess, the game may draw with one in which alpha counts.
     pub(super) fn of(primitive: Primitive, state: &State, has_guessed_render_mode: bool) -> Self {
         let (modes, combiner) = (state.other_mode, state.combiner.unwrap_or_default());
-        let combining_modes = if has_guessed_render_mode { modes.with(mode::ALPHA_COMPARE, 1) } else { modes };
+        let combining_modes = if has_guessed_render_mode {
+            modes.with(mode::ALPHA_COMPARE_MODE, AlphaCompare::Threshold as u32)
+        } else {
+            modes
+        };
         let texels = combiner.texels_read(modes).contains(&true);
         let shade_color = combiner.reads(combining_modes, Input::Shade);
         Self {

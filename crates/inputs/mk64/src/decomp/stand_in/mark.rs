@@ -15,30 +15,44 @@ pub(in crate::decomp) fn mark(name: &str, format: Format, texels: &[u8]) -> Vec<
     let seed = name.bytes().fold(1, |seed, byte| scatter(seed ^ u64::from(byte)));
     let bytes_per_texel = format.bits().div_ceil(8) as usize;
     let mut mark = vec![0; texels.len()];
-    let count = (texels.len() / bytes_per_texel) as u64;
-    let picks = (0..MAX_TRIES).filter_map(|attempt| (scatter(seed.wrapping_add(attempt)) >> 32).checked_rem(count));
-    let steps = picks.map(|index| index as usize * bytes_per_texel).map(|at| (at, one_step(format, texels[at])));
-    for (at, flips) in steps.filter(|(_, flips)| *flips != [0]).take(MARKED_TEXELS) {
-        mark[at..][..bytes_per_texel].copy_from_slice(flips);
+    let (count, mut marked) = (texels.len() / bytes_per_texel, 0);
+    for attempt in 0..MAX_TRIES {
+        if count == 0 || marked == MARKED_TEXELS {
+            break;
+        }
+        let at = (scatter(seed.wrapping_add(attempt)) >> 32) as usize % count * bytes_per_texel;
+        let (flips, step) = (&mut mark[at..][..bytes_per_texel], one_step(format, texels[at]));
+        if *flips != *step {
+            flips.copy_from_slice(&step);
+            marked += 1;
+        }
     }
     mark
 }
 
 /// The least change that a picture of 5 bits to a channel can show. It leaves alpha alone, and in a byte of two texels
 /// it takes the second.
-fn one_step(format: Format, first_byte: u8) -> &'static [u8] {
-    // A ramp of the stand-in palette ends with a colour and a hole, which must not change places.
-    let ends_ramp = |index: u8| u32::from(index) % (RAMP_STEPS + 1) >= RAMP_STEPS - 1;
+fn one_step(format: Format, first_byte: u8) -> Vec<u8> {
     match format {
-        Format::Rgba32 => &[0x08, 0x08, 0x08, 0],
-        Format::Rgba16 => &[0x08, 0x42],
-        Format::Ia16 => &[0x08, 0],
-        Format::Ia8 => &[0x10],
-        Format::Ia4 => &[0x02],
-        Format::I8 => &[0x08],
-        Format::Ci8 if ends_ramp(first_byte) => &[0],
-        Format::Ci4 if ends_ramp(first_byte & 0xF) => &[0],
-        Format::I4 | Format::Ci8 | Format::Ci4 => &[0x01],
+        Format::Rgba32 => vec![0x08, 0x08, 0x08, 0],
+        Format::Rgba16 => vec![0x08, 0x42],
+        Format::Ia16 => vec![0x08, 0],
+        Format::Ia8 => vec![0x10],
+        Format::Ia4 => vec![0x02],
+        Format::I8 => vec![0x08],
+        Format::I4 => vec![0x01],
+        Format::Ci8 => vec![to_neighbour(first_byte)],
+        Format::Ci4 => vec![to_neighbour(first_byte & 0xF)],
+    }
+}
+
+/// The bits that turn an index of the stand-in palette into that of the next colour in its ramp. A ramp ends with a hole,
+/// which stays one.
+fn to_neighbour(index: u8) -> u8 {
+    match u32::from(index) % (RAMP_STEPS + 1) {
+        RAMP_STEPS => 0,
+        0 => 1,
+        _ => index ^ (index - 1),
     }
 }
 

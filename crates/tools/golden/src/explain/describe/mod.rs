@@ -18,10 +18,6 @@ use super::outline::Outline;
 use super::states;
 use crate::{Cause, Place, Side};
 
-/// A few lines of a manifest can stand for millions of primitives. An old outline is laid out only if it is this
-/// small, or at most this many times as large as the new one.
-const ALWAYS_LAID_OUT: usize = 1 << 18;
-const MAX_SHRINKING: usize = 4;
 /// Of the changes of calls in one view, and of those of state. Nobody reads more, and each is set against the others.
 const MAX_CHANGES: usize = 1000;
 
@@ -45,7 +41,7 @@ pub(super) fn differences(old: &Outline, past: Option<&Live>, present: &Live) ->
     if old.has_mirrored_copy != new.has_mirrored_copy {
         return vec![other_steps_in_mirror_mode(present)];
     }
-    if old.root.size > ALWAYS_LAID_OUT.max(MAX_SHRINKING * new.root.size) {
+    if old.dwarfs(new) {
         return vec![Clue::unknown("most of what the view submitted is gone")];
     }
     let deadline = Deadline::from_now();

@@ -75,15 +75,14 @@ impl Sides<'_> {
     pub(super) fn consequence(&self, change: &StateChange) -> Excerpt {
         let (present, primitive) = (self.present, change.pairs[0].1);
         let (name, cause) = (change.aspect.name(), present.sources.primitives[primitive].cause);
+        let is_inherited = self.new.run_of(primitive).value(change.aspect) == Some(Aspect::INHERITED);
         let text = match self.new_setter(change, change.aspect) {
-            _ if self.new.run_of(primitive).value(change.aspect) == Some(Aspect::INHERITED) => {
-                format!("this now has whatever {name} the game has left")
-            }
-            Some(setter) => match present.place_of(setter.cause).source {
+            Some(setter) if !is_inherited => match present.place_of(setter.cause).source {
                 Some(source) => format!("this now has its {name} from {}: {}", source.brief(), setter.cause.text()),
                 None => format!("this now has its {name} from {}", setter.cause.text()),
             },
-            None => format!("this has another {name}"),
+            None if !is_inherited => format!("this has another {name}"),
+            _ => format!("this now has whatever {name} the game has left"),
         };
         present.excerpt(present.place_of(cause), text)
     }
