@@ -176,7 +176,12 @@ fn conclude(edit: &Edit, index: usize, evidence: &[Evidence], views: &mut [ViewO
     excerpts.retain(|it| it.side == Side::Actual || *cause != Cause::Data || !actual.contains(&it.text));
     if let Some((_, mesh)) = edit.effects.iter().find(|(_, clue)| clue.rank == Rank::Mesh) {
         let with_summary = |excerpt: &Excerpt| Excerpt { text: mesh.summary.clone(), ..excerpt.clone() };
-        excerpts.extend(mesh.excerpts.first().map(with_summary));
+        excerpts.extend(
+            mesh.excerpts
+                .iter()
+                .find(|it| it.place.address != Default::default() || it.place.source.is_some())
+                .map(with_summary),
+        );
     }
 
     let affected = affected_views(edit, evidence, views);

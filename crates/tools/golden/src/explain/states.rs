@@ -80,6 +80,12 @@ impl Finder<'_> {
                 _ => {}
             }
         }
+        // A render mode cuts holes in a stand-in texture.
+        let is_same_stand_in = then.texture() == now.texture() && now.texture().is_some_and(|it| it.is_stand_in);
+        if is_same_stand_in && differing.contains(Aspect::RenderMode) {
+            differing.remove(Aspect::Texels);
+            differing.remove(Aspect::Palette);
+        }
         differing
     }
 

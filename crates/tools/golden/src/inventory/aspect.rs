@@ -170,6 +170,10 @@ impl AspectSet {
         self.0 |= 1 << aspect as u8;
     }
 
+    pub(crate) fn remove(&mut self, aspect: Aspect) {
+        self.0 &= !(1 << aspect as u8);
+    }
+
     pub(crate) fn contains(self, aspect: Aspect) -> bool {
         self.0 >> aspect as u8 & 1 == 1
     }

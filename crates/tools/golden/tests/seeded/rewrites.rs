@@ -68,7 +68,10 @@ fn split(uses: &Uses, rng: &mut Rng, link: &str) -> Option<Change> {
     (0..TRIES).find_map(|_| {
         let list = any_list(uses, rng)?;
         let (whole, mut lines) = (list.array_lines(), lines_of(&list.file));
-        let cut = Some(rng.usize(whole.start + 2..whole.end - 1)).filter(|&cut| lines[cut - 1].ends_with("),"))?;
+        let cut = rng.usize(whole.start + 2..whole.end - 1);
+        if !lines[cut].trim_start().starts_with("gs") {
+            return None;
+        }
         let ending = [link.replace("{}", "second_half"), "};".to_owned(), "Gfx second_half[] = {".to_owned()];
         lines.splice(cut..cut, ending);
         lines.insert(whole.start, "extern Gfx second_half[];".to_owned());

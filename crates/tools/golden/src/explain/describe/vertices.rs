@@ -72,6 +72,8 @@ impl Sides<'_> {
                 changed.iter().filter(|it| self.was_at(it, shift)).map(|it| it.vertex.step).collect();
             let shifted: Vec<_> = changed.extract_if(.., |it| loads.contains(&it.vertex.step)).collect();
             clues.push(self.shifted(&shifted, shift));
+            // A shift may turn a triangle by chance.
+            reindexed.retain(|&pair| !self.has_shifted(pair, shift));
         }
         let mut by_load: IndexMap<u32, Vec<Changed>> = IndexMap::new();
         for corner in changed {
@@ -101,6 +103,13 @@ impl Sides<'_> {
     fn was_at(&self, changed: &Changed, shift: i32) -> bool {
         let address = changed.vertex.at.physical.plus((shift * Vertex::SIZE as i32).cast_unsigned());
         self.hash_at(address) == Some(self.old.primitives[changed.pair.0][changed.corner])
+    }
+
+    fn has_shifted(&self, pair: (usize, usize), shift: i32) -> bool {
+        (0..3).all(|corner| {
+            let vertex = self.present.vertex(pair.1, corner);
+            vertex.is_some_and(|vertex| self.was_at(&Changed { pair, corner, vertex }, shift))
+        })
     }
 
     /// How far most of the first changed vertices have shifted, if they have.
