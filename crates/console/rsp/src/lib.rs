@@ -18,6 +18,7 @@
 
 mod arrays;
 mod diagnostic;
+pub mod divider;
 mod fixed;
 mod geometry;
 mod interpreter;
