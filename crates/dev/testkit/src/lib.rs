@@ -117,6 +117,11 @@ pub fn decomp() -> Need<PathBuf> {
     folder_from(DECOMP_VARIABLE, "a checkout of n64decomp/mk64")
 }
 
+/// A folder of real microcodes, as `NAME.text` and `NAME.data`.
+pub fn microcodes() -> Need<PathBuf> {
+    folder_from("GFXLENS_MICROCODES", "a folder of microcodes, as NAME.text and NAME.data")
+}
+
 /// Copies what the track in one folder needs of a checkout of the decompilation.
 pub fn copy_track(from: &Path, track: &str, to: &Path) {
     for entry in std::fs::read_dir(from).expect("the checkout can be read") {
