@@ -74,7 +74,8 @@ pub struct CallTree {
 }
 
 impl CallTree {
-    pub(crate) fn add(&mut self, visit: Visit) -> VisitId {
+    /// Adds the visit that starts next.
+    pub fn add(&mut self, visit: Visit) -> VisitId {
         self.visits.push(visit);
         VisitId(self.visits.len() as u32 - 1)
     }
