@@ -29,6 +29,8 @@ const FLAGS: u32 = 9;
 /// In a write, the bit that clears the first flag.
 const FIRST_FLAG_WRITE: u32 = 7;
 const CLOCK_MASK: u32 = 0xFF_FFFF;
+/// Each [`Write`](crate::Write) is kept, so a run may make only some thousands.
+const WORK_OF_A_WRITE: u64 = 2048;
 
 impl Machine<'_> {
     /// `MFC0`.
@@ -66,7 +68,9 @@ impl Machine<'_> {
             }
             SP_WR_LEN => {
                 self.start_transfer(Shape(value));
+                let kept = self.memories.writes.len();
                 self.memories.write_rdram(Shape(value), self.rdp.stream.len());
+                self.transfer_work += (self.memories.writes.len() - kept) as u64 * WORK_OF_A_WRITE;
             }
             SP_STATUS => self.set_status(value),
             SP_SEMAPHORE => self.semaphore = false,
@@ -85,7 +89,7 @@ impl Machine<'_> {
 
     fn start_transfer(&mut self, shape: Shape) {
         self.last_transfer = shape;
-        self.transferred_words += shape.words() as u64;
+        self.transfer_work += shape.words() as u64;
     }
 
     fn set_status(&mut self, value: u32) {
@@ -96,7 +100,7 @@ impl Machine<'_> {
     }
 
     fn feed_rdp(&mut self) {
-        self.transferred_words += self.rdp.drain(&mut self.memories) as u64;
+        self.transfer_work += self.rdp.drain(&mut self.memories) as u64;
         if self.rdp.is_overfull() {
             self.fail(Failure::TooMuchOutput);
         }

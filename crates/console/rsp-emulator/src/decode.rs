@@ -28,11 +28,12 @@ pub(crate) enum Flow {
 }
 
 /// Makes a [`Handler`]. It ends by calling the next one, which an optimised build turns into a jump: the only one that
-/// most instructions take. Without that, calls nest as deep as a block is long.
+/// most instructions take. Without that, calls nest as deep as a block is long. A handler loses the jump if it
+/// lends out a local, so rare paths are functions of their own that take values.
 macro_rules! handler {
     (|$machine:pat_param, $operands:pat_param| $body:expr) => {
         (|machine, instruction, rest| {
-            let ($machine, $operands) = (&mut *machine, instruction.operands);
+            let ($machine, $operands) = (&mut *machine, &instruction.operands);
             $body;
             if let [next, rest @ ..] = rest {
                 (next.handler)(machine, next, rest);
@@ -54,7 +55,7 @@ pub(crate) fn decode(word: u32, index: usize) -> (Instruction, Flow) {
         0x32 | 0x3A => vector_transfer(word, operands),
         opcode => with_immediate(opcode).map(|handler| (handler, operands.writing(operands.t), Flow::GoesOn)),
     };
-    let no_instruction = handler!(|m, Operands { pc, .. }| {
+    let no_instruction = handler!(|m, &Operands { pc, .. }| {
         let word = m.memories.imem.instruction(usize::from(pc) / INSTRUCTION_SIZE);
         m.fail(Failure::NoInstruction { pc, word });
     });

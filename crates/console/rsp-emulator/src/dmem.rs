@@ -35,24 +35,38 @@ impl Dmem {
 
     #[inline(always)]
     pub(crate) fn read<const N: usize>(&self, address: u32) -> [u8; N] {
-        match self.bytes[offset(address)..].first_chunk() {
-            Some(bytes) => *bytes,
-            None => std::array::from_fn(|index| self.bytes[(offset(address) + index) % MEMORY_SIZE]),
-        }
+        self.read_unwrapped(address).unwrap_or_else(|| self.read_each(address))
+    }
+
+    /// `None` if the bytes wrap.
+    #[inline(always)]
+    pub(crate) fn read_unwrapped<const N: usize>(&self, address: u32) -> Option<[u8; N]> {
+        self.bytes[offset(address)..].first_chunk().copied()
+    }
+
+    #[cold]
+    #[inline(always)]
+    fn read_each<const N: usize>(&self, address: u32) -> [u8; N] {
+        std::array::from_fn(|index| self.bytes[(offset(address) + index) % MEMORY_SIZE])
     }
 
     #[inline(always)]
     pub(crate) fn write<const N: usize>(&mut self, address: u32, bytes: [u8; N]) {
         let start = offset(address);
-        let Some(place) = self.bytes[start..].first_chunk_mut() else { return self.write_each(address, &bytes) };
+        let Some(place) = self.bytes[start..].first_chunk_mut() else { return self.write_wrapped(address, bytes) };
         *place = bytes;
         for word in 0..N.div_ceil(WORD) {
             self.tags[(start / WORD + word) % WORDS] = Tag { source: Source::NONE, author: self.author };
         }
     }
 
-    /// The same for any number of bytes.
+    #[cold]
     #[inline(never)]
+    fn write_wrapped<const N: usize>(&mut self, address: u32, bytes: [u8; N]) {
+        self.write_each(address, &bytes);
+    }
+
+    /// A write of any number of bytes.
     pub(crate) fn write_each(&mut self, address: u32, bytes: &[u8]) {
         for (index, &byte) in bytes.iter().enumerate() {
             let at = (offset(address) + index) % MEMORY_SIZE;

@@ -17,10 +17,12 @@ pub struct Execution {
     pub commands: Vec<PhysicalAddr>,
     /// For each item of the stream, the index of the command that made it. Those from before the first have none.
     pub authors: Vec<Option<u32>>,
-    /// What it wrote to RDRAM outside the task's FIFO and stack.
+    /// What it wrote to RDRAM outside the task's own buffers.
     pub writes: Vec<Write>,
     /// How many instructions were run.
     pub instructions: u64,
+    /// All that counted towards [`MAX_WORK`].
+    pub work: u64,
     /// Why the task did not end well.
     pub failure: Option<Failure>,
 }
@@ -40,7 +42,10 @@ pub struct Write {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages say it")]
 pub enum Failure {
-    #[error("hangs: it is at IMEM {pc:#05X} after {MAX_WORK} instructions and transferred words, the limit of a run")]
+    #[error(
+        "hangs: it is at IMEM {pc:#05X} after {MAX_WORK} instructions and transferred words, the limit of a run; \
+         check that the lists end, and are written for this microcode"
+    )]
     Hang { pc: u16 },
     #[error("sends more than {MAX_STREAM_ITEMS} RDP commands, the limit of a run")]
     TooMuchOutput,

@@ -25,7 +25,8 @@ pub(crate) struct Machine<'a> {
     pub(crate) is_halted: bool,
     pub(crate) failure: Option<Failure>,
     pub(crate) instructions: u64,
-    pub(crate) transferred_words: u64,
+    /// The words that DMA and the RDP have moved, and the cost of the writes that are kept.
+    pub(crate) transfer_work: u64,
     /// The display-list commands so far.
     pub(crate) commands: Vec<PhysicalAddr>,
 }
@@ -52,14 +53,14 @@ impl<'a> Machine<'a> {
             is_halted: false,
             failure: None,
             instructions: 0,
-            transferred_words: 0,
+            transfer_work: 0,
             commands: Vec::new(),
         }
     }
 
     /// What counts towards [`MAX_WORK`](crate::MAX_WORK).
     pub(crate) fn work(&self) -> u64 {
-        self.instructions + self.transferred_words
+        self.instructions + self.transfer_work
     }
 
     pub(crate) fn fail(&mut self, failure: Failure) {
@@ -69,7 +70,7 @@ impl<'a> Machine<'a> {
 
     /// `JR` and `JALR`, which is how a microcode starts a command.
     #[inline(always)]
-    pub(crate) fn jump_to_register(&mut self, operands: Operands) {
+    pub(crate) fn jump_to_register(&mut self, operands: &Operands) {
         // A command may go through several tables.
         if let Some(command) = self.scalar.jump_to_register(operands).command()
             && self.commands.last() != Some(&command)

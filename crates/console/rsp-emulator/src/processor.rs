@@ -61,9 +61,18 @@ impl<'a> Processor<'a> {
 
     /// What has been done so far.
     pub fn finish(self) -> Execution {
+        let work = self.machine.work();
         let Machine { rdp, commands, memories, instructions, failure, .. } = *self.machine;
         let failure = failure.or(rdp.is_mid_command().then_some(Failure::UnfinishedRdpCommand));
-        Execution { stream: rdp.stream, commands, authors: rdp.authors, writes: memories.writes, instructions, failure }
+        Execution {
+            stream: rdp.stream,
+            commands,
+            authors: rdp.authors,
+            writes: memories.writes,
+            instructions,
+            work,
+            failure,
+        }
     }
 
     fn run_from(&mut self, start: usize) {

@@ -39,24 +39,24 @@ impl ScalarUnit {
 
     /// `d = operation(s, t)`.
     #[inline(always)]
-    pub(crate) fn binary(&mut self, Operands { s, t, d, .. }: Operands, operation: impl Fn(u32, u32) -> u32) {
+    pub(crate) fn binary(&mut self, &Operands { s, t, d, .. }: &Operands, operation: impl Fn(u32, u32) -> u32) {
         self.set_derived(d, operation(self.get(s), self.get(t)), self.source(s).or(self.source(t)));
     }
 
     /// `d = operation(s)`.
     #[inline(always)]
-    pub(crate) fn unary(&mut self, Operands { s, d, .. }: Operands, operation: impl Fn(u32) -> u32) {
+    pub(crate) fn unary(&mut self, &Operands { s, d, .. }: &Operands, operation: impl Fn(u32) -> u32) {
         self.set_derived(d, operation(self.get(s)), self.source(s));
     }
 
     /// That of a load or a store.
     #[inline(always)]
-    pub(crate) fn address(&self, operands: Operands) -> u32 {
+    pub(crate) fn address(&self, operands: &Operands) -> u32 {
         self.get(operands.s).wrapping_add(operands.signed())
     }
 
     #[inline(always)]
-    pub(crate) fn load<const N: usize>(&mut self, operands: Operands, dmem: &Dmem, widen: impl Fn([u8; N]) -> u32) {
+    pub(crate) fn load<const N: usize>(&mut self, operands: &Operands, dmem: &Dmem, widen: impl Fn([u8; N]) -> u32) {
         let address = self.address(operands);
         let (copied, looked_up) = (dmem.source(address), self.source(operands.s).looked_up());
         // Both are known when `G_LOAD_UCODE` has copied a table in, or a list's buffer is filled as its call hints.
@@ -66,12 +66,12 @@ impl ScalarUnit {
     }
 
     #[inline(always)]
-    pub(crate) fn store<const N: usize>(&self, operands: Operands, dmem: &mut Dmem, narrow: impl Fn(u32) -> [u8; N]) {
+    pub(crate) fn store<const N: usize>(&self, operands: &Operands, dmem: &mut Dmem, narrow: impl Fn(u32) -> [u8; N]) {
         dmem.write(self.address(operands), narrow(self.get(operands.t)));
     }
 
     #[inline(always)]
-    pub(crate) fn branch(&mut self, operands: Operands, condition: impl Fn(i32, i32) -> bool) {
+    pub(crate) fn branch(&mut self, operands: &Operands, condition: impl Fn(i32, i32) -> bool) {
         if condition(self.get(operands.s) as i32, self.get(operands.t) as i32) {
             self.next = operands.unsigned() as usize;
         }
@@ -79,21 +79,21 @@ impl ScalarUnit {
 
     /// The link is written whether or not the branch is taken.
     #[inline(always)]
-    pub(crate) fn branch_and_link(&mut self, operands: Operands, condition: impl Fn(i32, i32) -> bool) {
+    pub(crate) fn branch_and_link(&mut self, operands: &Operands, condition: impl Fn(i32, i32) -> bool) {
         self.branch(operands, condition);
         self.link(operands);
     }
 
     /// Gives the source of the target.
     #[inline(always)]
-    pub(crate) fn jump_to_register(&mut self, operands: Operands) -> Source {
+    pub(crate) fn jump_to_register(&mut self, operands: &Operands) -> Source {
         let source = self.source(operands.s);
         self.next = self.get(operands.s) as usize / INSTRUCTION_SIZE % INSTRUCTIONS;
         self.link(operands);
         source
     }
 
-    fn link(&mut self, operands: Operands) {
+    fn link(&mut self, operands: &Operands) {
         let after_delay_slot = usize::from(operands.pc) + 2 * INSTRUCTION_SIZE;
         self.set(operands.d, (after_delay_slot % MEMORY_SIZE) as u32);
     }

@@ -39,12 +39,14 @@ const LEAST_OWN_BOOT: u32 = 0x200;
 const USUAL_DATA_SIZE: u32 = 0x800;
 /// `SP_DRAM_STACK_SIZE8`.
 const USUAL_STACK_SIZE: u32 = 0x400;
+const OS_YIELD_DATA_SIZE: u32 = 0xC00;
 
 // What the input does not have goes past the end of RDRAM, where it covers nothing.
 const OWN_TEXT: u32 = 0xF0_0000;
 const OWN_DATA: u32 = 0xF1_0000;
 const OWN_STACK: u32 = 0xF2_0000;
 const OWN_FIFO: Range<u32> = 0xF3_0000..0xF3_4000;
+const OWN_YIELD_DATA: u32 = 0xF4_0000;
 
 /// A microcode as the SDK builds it: text for IMEM from 0x080 on with its overlays behind, and data for DMEM.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -118,7 +120,7 @@ impl<'a> Task<'a> {
         Self { binary: Some(binary), ..Self::of_header(header) }
     }
 
-    /// Runs an `OSTask` from its start, even if it has yielded. A stack or a FIFO that it lacks is supplied.
+    /// Runs an `OSTask` from its start, even if it has yielded. A buffer that it lacks is supplied.
     pub fn of_header(mut header: [u32; HEADER_WORDS]) -> Self {
         // As `osSpTaskLoad` does.
         for field in [BOOT, TEXT, DATA, STACK, FIFO, FIFO_END, LIST, YIELD_DATA] {
@@ -131,20 +133,20 @@ impl<'a> Task<'a> {
         if header[FIFO] == 0 {
             (header[FIFO], header[FIFO_END]) = (OWN_FIFO.start, OWN_FIFO.end);
         }
+        if header[YIELD_DATA] == 0 {
+            header[YIELD_DATA] = OWN_YIELD_DATA;
+        }
         if !(1..=MEMORY_SIZE as u32).contains(&header[DATA_SIZE]) {
             header[DATA_SIZE] = USUAL_DATA_SIZE;
         }
         Self { header, binary: None }
     }
 
-    /// The first command.
-    pub fn list(&self) -> PhysicalAddr {
-        PhysicalAddr::new(self.header[LIST])
-    }
-
-    /// Where the first instruction that is run lies in RDRAM.
-    pub fn text(&self) -> PhysicalAddr {
-        self.first_transfers().0.from
+    /// The same task with another first command.
+    #[must_use]
+    pub fn with_list(mut self, list: PhysicalAddr) -> Self {
+        self.header[LIST] = list.get();
+        self
     }
 
     pub(crate) fn header_bytes(&self) -> Vec<u8> {
@@ -157,10 +159,11 @@ impl<'a> Task<'a> {
         parts.map(|(at, bytes)| (PhysicalAddr::new(at), bytes))
     }
 
-    /// The FIFO and the matrix stack.
+    /// The FIFO, the matrix stack, and the buffer for yielding, in which F3DEX3 leaves its counters.
     pub(crate) fn scratch(&self) -> Vec<Range<u32>> {
         let stack_end = self.header[STACK].saturating_add(self.header[STACK_SIZE].max(USUAL_STACK_SIZE));
-        vec![self.header[FIFO]..self.header[FIFO_END], self.header[STACK]..stack_end]
+        let yield_data = self.header[YIELD_DATA]..self.header[YIELD_DATA] + OS_YIELD_DATA_SIZE;
+        vec![self.header[FIFO]..self.header[FIFO_END], self.header[STACK]..stack_end, yield_data]
     }
 
     /// The text, which is run from its start, and the data unless the text is boot code that loads it.

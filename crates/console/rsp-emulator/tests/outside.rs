@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use gfxlens_gbi::memory::{PhysicalAddr, Rdram, SegmentedAddr};
 use gfxlens_gbi::microcode::Version;
-use gfxlens_gbi::rdp::encode_stream;
+use gfxlens_gbi::rdp::{Item, encode_stream};
 use gfxlens_rsp_emulator::{Binary, Execution, Processor, Task, is_same_to_rdp, run};
 use gfxlens_testkit::{Case, Failed, Trial, cases_in, folder_from, microcodes, testdata};
 
@@ -83,6 +83,51 @@ fn check_authors(binary: &Binary, rdram: &Rdram, execution: &Execution) {
     }
 }
 
+/// Runs a case, switches to S2DEX for one `G_OBJ_RECTANGLE`, switches back and runs the case again.
+fn switches_and_back(binaries: &Path, case: &Path, names: [&str; 2], opcodes: [u64; 5]) -> Result<(), Failed> {
+    const OWN_LIST: PhysicalAddr = PhysicalAddr::new(0x40_0000);
+    const SPRITE: u64 = 0x40_1000;
+    let [call, half_1, load, rectangle, end] = opcodes.map(|opcode| opcode << 56);
+    let mut rdram = Rdram::from_image(std::fs::read(case)?);
+    let mut place = |at: u64, name: &str| {
+        for (offset, part) in [(0, "text"), (0x4000, "data")] {
+            let bytes = std::fs::read(binaries.join(format!("{name}.{part}"))).unwrap();
+            rdram.write(PhysicalAddr::new((at + offset) as u32), &bytes);
+        }
+        [half_1 | (at + 0x4000), load | 0x7FF << 32 | at]
+    };
+    let (back, to_sprites) = (place(0x50_0000, names[0]), place(0x51_0000, names[1]));
+    let run_case = [call | u64::from(LIST.get())];
+    let list = [&run_case[..], &to_sprites, &[rectangle | SPRITE], &back, &run_case, &[end]].concat();
+    rdram.write(OWN_LIST, &list.iter().flat_map(|word| word.to_be_bytes()).collect::<Vec<_>>());
+    // In x and in y: at 10 pixels, unscaled, and 8 texels long.
+    rdram.write(PhysicalAddr::new(SPRITE as u32), &[0, 40, 4, 0, 1, 0, 0, 0].repeat(2));
+
+    let execution = run(&rdram, &Task::of_binary(&binary(binaries, names[0]), OWN_LIST));
+    assert_eq!(execution.failure, None);
+    let own_commands = execution.commands.iter().filter(|&&at| at >= OWN_LIST).copied();
+    assert!(own_commands.eq((0..list.len() as u32).map(|index| OWN_LIST.plus(8 * index))), "{:?}", execution.commands);
+    let drawn = execution.stream.iter().zip(&execution.authors).filter(|(item, _)| !matches!(item, Item::Word(_)));
+    let drawn: Vec<_> = drawn.map(|(item, author)| (item, execution.commands[author.unwrap() as usize])).collect();
+    let (before, [(sprite, author), after @ ..]) = drawn.split_at(drawn.len() / 2) else { panic!("nothing is drawn") };
+    assert!(matches!(sprite, Item::TextureRectangle(_)) && *author == OWN_LIST.plus(24));
+    assert!(!before.is_empty() && before == after);
+    Ok(())
+}
+
+fn switch_trials(binaries: &Path, cases: &Path) -> [Trial; 2] {
+    let generations = [
+        (["f3dex-1.23", "s2dex-1.07"], [0x06, 0xB4, 0xAF, 0x03, 0xB8]),
+        (["f3dex2-2.08", "s2dex2-2.08"], [0xDE, 0xE1, 0xDD, 0x01, 0xDF]),
+    ];
+    generations.map(|(names, opcodes)| {
+        let (binaries, case) = (binaries.to_owned(), cases.join(names[0]).join("matrix_load.rdram"));
+        Trial::test(format!("{}::to_sprites_and_back", names[0]), move || {
+            switches_and_back(&binaries, &case, names, opcodes)
+        })
+    })
+}
+
 fn case_trials(binaries: &Path, name: &str, cases: &Path) -> Vec<Trial> {
     let binary = binary(binaries, name);
     let trial = |case: Case| {
@@ -106,7 +151,8 @@ fn main() -> ExitCode {
         let cases = folder_from("GFXLENS_MICROCODE_CASES", "a folder with a folder of cases for each microcode");
         trials.extend(cases.trials("microcode_cases", |cases| {
             let folders = sorted_entries(cases).into_iter().filter(|path| path.is_dir());
-            folders.flat_map(|it| case_trials(binaries, it.file_name().unwrap().to_str().unwrap(), &it)).collect()
+            let trials = folders.flat_map(|it| case_trials(binaries, it.file_name().unwrap().to_str().unwrap(), &it));
+            trials.chain(switch_trials(binaries, cases)).collect()
         }));
         trials
     }));

@@ -4,20 +4,24 @@
 //! `harness = false`, so that they show as ignored, with the reason, where they cannot run.
 
 mod arena;
+mod assembler;
 mod bad_inputs;
 mod browser;
 mod conformance;
 mod ring_road;
+mod toy;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 pub use arena::{ARENA, ARENA_TRACK, write_arena};
+pub use assembler::assemble;
 pub use bad_inputs::{BAD_INPUTS, BadInput};
 pub use browser::{Browser, browser};
 pub use conformance::{Case, cases_in};
 pub use libtest_mimic::{Failed, Trial};
 pub use ring_road::write_ring_road;
+pub use toy::{Toy, ToyDump};
 
 /// The example of a new kind of input compiles.
 #[cfg(doctest)]

@@ -25,23 +25,28 @@ impl Divider {
 }
 
 impl VectorUnit {
+    #[inline(always)]
     pub(crate) fn vrcp(&mut self, input: i16) -> i16 {
         self.divider.divide(input.into(), reciprocal)
     }
 
+    #[inline(always)]
     pub(crate) fn vrcpl(&mut self, low: i16) -> i16 {
         self.divider.divide(self.divider.with_high_half(low), reciprocal)
     }
 
+    #[inline(always)]
     pub(crate) fn vrsq(&mut self, input: i16) -> i16 {
         self.divider.divide(input.into(), inverse_root)
     }
 
+    #[inline(always)]
     pub(crate) fn vrsql(&mut self, low: i16) -> i16 {
         self.divider.divide(self.divider.with_high_half(low), inverse_root)
     }
 
     /// Takes the high half of the next input, and gives that of the last output.
+    #[inline(always)]
     pub(crate) fn vrcph(&mut self, high: i16) -> i16 {
         self.divider.input_high = Some(high);
         self.divider.output_high

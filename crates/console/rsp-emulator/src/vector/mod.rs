@@ -50,7 +50,7 @@ impl VectorUnit {
 
     /// `vt`, with one lane of each pair (`E` of 2 or 3), of each half (4 to 7) or of all eight in place of the others.
     #[inline(always)]
-    fn picked<const E: u8>(&self, operands: Operands) -> Lanes {
+    fn picked<const E: u8>(&self, operands: &Operands) -> Lanes {
         let group = match E {
             0 => return *self.register(operands.t),
             ONE_ELEMENT => return Lanes::splat(self.lane(operands.t, operands.e)),
@@ -65,7 +65,7 @@ impl VectorUnit {
     #[inline(always)]
     pub(crate) fn compute<const E: u8>(
         &mut self,
-        operands: Operands,
+        operands: &Operands,
         operation: impl Fn(&mut Self, Lanes, Lanes) -> Lanes,
     ) {
         let (s, t) = (*self.register(operands.s), self.picked::<E>(operands));
@@ -73,7 +73,7 @@ impl VectorUnit {
     }
 
     #[inline(always)]
-    pub(crate) fn logical<const E: u8>(&mut self, operands: Operands, operation: impl Fn(Lanes, Lanes) -> Lanes) {
+    pub(crate) fn logical<const E: u8>(&mut self, operands: &Operands, operation: impl Fn(Lanes, Lanes) -> Lanes) {
         self.compute::<E>(operands, |unit, s, t| unit.through_accumulator(operation(s, t)));
     }
 
@@ -85,21 +85,21 @@ impl VectorUnit {
 
     /// `vd[de] = operation(vt[e])`, where `de` takes the place of `vs`.
     #[inline(always)]
-    pub(crate) fn compute_one<const E: u8>(&mut self, operands: Operands, operation: impl Fn(&mut Self, i16) -> i16) {
+    pub(crate) fn compute_one<const E: u8>(&mut self, operands: &Operands, operation: impl Fn(&mut Self, i16) -> i16) {
         self.accumulator.low = self.picked::<E>(operands);
         let result = operation(self, self.lane(operands.t, operands.e));
         replace_lanes::<1>(self.register_mut(operands.d), operands.s.into(), Lanes::splat(result));
     }
 
     #[inline(always)]
-    pub(crate) fn vmov<const E: u8>(&mut self, operands: Operands) {
+    pub(crate) fn vmov<const E: u8>(&mut self, operands: &Operands) {
         let picked = self.through_accumulator(self.picked::<E>(operands));
         replace_lanes::<1>(self.register_mut(operands.d), operands.s.into(), picked);
     }
 
     /// The element of a move counts in bytes, and a read wraps round the register.
     #[inline(always)]
-    pub(crate) fn mfc2(&self, Operands { s, e, .. }: Operands) -> u32 {
+    pub(crate) fn mfc2(&self, &Operands { s, e, .. }: &Operands) -> u32 {
         if e.is_multiple_of(2) {
             return self.lane(s, e / 2) as u32;
         }
@@ -108,16 +108,21 @@ impl VectorUnit {
 
     /// A write ends with the register.
     #[inline(always)]
-    pub(crate) fn mtc2(&mut self, Operands { s, e, .. }: Operands, value: u32) {
+    pub(crate) fn mtc2(&mut self, &Operands { s, e, .. }: &Operands, value: u32) {
         if e.is_multiple_of(2) {
             replace_lanes::<1>(self.register_mut(s), usize::from(e / 2), Lanes::splat(value as i16));
         } else {
-            self.replace_bytes(s, e.into(), &(value as u16).to_be_bytes());
+            self.mtc2_across_lanes(s, e, value as u16);
         }
     }
 
-    /// Overwrites a register from byte `first` on, with as many bytes as fit.
+    #[cold]
     #[inline(never)]
+    fn mtc2_across_lanes(&mut self, number: u8, first: u8, value: u16) {
+        self.replace_bytes(number, first.into(), &value.to_be_bytes());
+    }
+
+    /// Overwrites a register from byte `first` on, with as many bytes as fit.
     fn replace_bytes(&mut self, number: u8, first: usize, new: &[u8]) {
         let mut bytes = to_bytes(*self.register(number));
         for (byte, new) in bytes[first.min(BYTES)..].iter_mut().zip(new) {
@@ -126,7 +131,7 @@ impl VectorUnit {
         *self.register_mut(number) = from_bytes(bytes);
     }
 
-    pub(crate) fn cfc2(&self, operands: Operands) -> u32 {
+    pub(crate) fn cfc2(&self, operands: &Operands) -> u32 {
         let (high, low) = match operands.s % 4 {
             0 => (self.not_equal, self.carry),
             1 => (self.clip, self.compare),
@@ -135,7 +140,7 @@ impl VectorUnit {
         i16::from_be_bytes([bits_of(high), bits_of(low)]) as u32
     }
 
-    pub(crate) fn ctc2(&mut self, operands: Operands, value: u32) {
+    pub(crate) fn ctc2(&mut self, operands: &Operands, value: u32) {
         let [high, low] = (value as u16).to_be_bytes().map(from_bits);
         match operands.s % 4 {
             0 => (self.not_equal, self.carry) = (high, low),

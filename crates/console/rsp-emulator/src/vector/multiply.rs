@@ -159,7 +159,8 @@ impl VectorUnit {
     }
 
     /// Reads a part of the accumulator.
-    pub(crate) fn vsar(&mut self, operands: Operands) {
+    #[inline(always)]
+    pub(crate) fn vsar(&mut self, operands: &Operands) {
         *self.register_mut(operands.d) = match operands.e {
             8 => self.accumulator.high,
             9 => self.accumulator.middle,

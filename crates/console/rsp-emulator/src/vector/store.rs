@@ -23,47 +23,53 @@ impl VectorUnit {
 
     /// `N` bytes.
     #[inline(always)]
-    pub(crate) fn store<const N: usize>(&self, operands: Operands, address: u32, dmem: &mut Dmem) {
-        let first = usize::from(operands.e) % BYTES;
-        match to_bytes(*self.register(operands.t))[first..].first_chunk::<N>() {
+    pub(crate) fn store<const N: usize>(&self, operands: &Operands, address: u32, dmem: &mut Dmem) {
+        let (&Operands { t, e, .. }, first) = (operands, usize::from(operands.e) % BYTES);
+        if N == size_of::<i16>() && first.is_multiple_of(N) {
+            return dmem.write(address, self.lane(t, e / 2).to_be_bytes());
+        }
+        match to_bytes(*self.register(t))[first..].first_chunk::<N>() {
             Some(&bytes) => dmem.write(address, bytes),
-            None => self.store_slowly(operands, address, N, dmem),
+            None => self.store_slowly(t, e, address, N, dmem),
         }
     }
 
+    #[cold]
     #[inline(never)]
-    fn store_slowly(&self, Operands { t, e, .. }: Operands, address: u32, len: usize, dmem: &mut Dmem) {
+    fn store_slowly(&self, t: u8, e: u8, address: u32, len: usize, dmem: &mut Dmem) {
         dmem.write_each(address, &self.rotated(t, e.into())[..len]);
     }
 
     /// From the address to the end of its quad.
     #[inline(always)]
-    pub(crate) fn sqv(&self, operands: Operands, address: u32, dmem: &mut Dmem) {
+    pub(crate) fn sqv(&self, operands: &Operands, address: u32, dmem: &mut Dmem) {
         match quad(address).1 {
             0 => self.store::<BYTES>(operands, address, dmem),
-            offset => self.store_slowly(operands, address, BYTES - offset, dmem),
+            offset => self.store_slowly(operands.t, operands.e, address, BYTES - offset, dmem),
         }
     }
 
     /// The rest: the register's end, from the quad's start up to the address.
-    pub(crate) fn srv(&self, Operands { t, e, .. }: Operands, address: u32, dmem: &mut Dmem) {
+    pub(crate) fn srv(&self, &Operands { t, e, .. }: &Operands, address: u32, dmem: &mut Dmem) {
         let (start, offset) = quad(address);
         dmem.write_each(start, &self.rotated(t, e.into())[BYTES - offset..]);
     }
 
     /// Eight signed bytes.
-    pub(crate) fn spv(&self, operands: Operands, address: u32, dmem: &mut Dmem) {
+    #[inline(always)]
+    pub(crate) fn spv(&self, operands: &Operands, address: u32, dmem: &mut Dmem) {
         dmem.write(address, self.pack(operands, [8, 7]));
     }
 
     /// Eight unsigned bytes.
-    pub(crate) fn suv(&self, operands: Operands, address: u32, dmem: &mut Dmem) {
+    #[inline(always)]
+    pub(crate) fn suv(&self, operands: &Operands, address: u32, dmem: &mut Dmem) {
         dmem.write(address, self.pack(operands, [7, 8]));
     }
 
     /// Quirk: here the element counts in lanes, and from 8 to 15 `SPV` and `SUV` have each other's shift.
     #[inline(always)]
-    fn pack(&self, Operands { t, e, .. }: Operands, shifts: [u32; 2]) -> [u8; LANES] {
+    fn pack(&self, &Operands { t, e, .. }: &Operands, shifts: [u32; 2]) -> [u8; LANES] {
         if e == 0 {
             return (*self.register(t) >> shifts[0]).to_array().map(|lane| lane as u8);
         }
@@ -74,7 +80,7 @@ impl VectorUnit {
     }
 
     /// Every second byte.
-    pub(crate) fn shv(&self, Operands { t, e, .. }: Operands, address: u32, dmem: &mut Dmem) {
+    pub(crate) fn shv(&self, &Operands { t, e, .. }: &Operands, address: u32, dmem: &mut Dmem) {
         let bytes = self.rotated(t, e.into());
         let packed: [u8; LANES] =
             std::array::from_fn(|lane| (u16::from_be_bytes(bytes.as_chunks().0[lane]) >> 7) as u8);
@@ -82,7 +88,7 @@ impl VectorUnit {
     }
 
     /// Every fourth byte, from half of the register.
-    pub(crate) fn sfv(&self, Operands { t, e, .. }: Operands, address: u32, dmem: &mut Dmem) {
+    pub(crate) fn sfv(&self, &Operands { t, e, .. }: &Operands, address: u32, dmem: &mut Dmem) {
         // Quirk: only 0 and 8 are meant. Six more elements start within a half and go round it, and the rest store 0.
         let lanes = match e {
             0 | 15 => Some([0, 1, 2, 3]),
@@ -98,12 +104,12 @@ impl VectorUnit {
     }
 
     /// The whole register, round the window.
-    pub(crate) fn swv(&self, Operands { t, e, .. }: Operands, address: u32, dmem: &mut Dmem) {
+    pub(crate) fn swv(&self, &Operands { t, e, .. }: &Operands, address: u32, dmem: &mut Dmem) {
         scatter(dmem, address, 1, &self.rotated(t, e.into()));
     }
 
     /// One lane from each of a group of eight registers, along a diagonal.
-    pub(crate) fn stv(&self, Operands { t, e, .. }: Operands, address: u32, dmem: &mut Dmem) {
+    pub(crate) fn stv(&self, &Operands { t, e, .. }: &Operands, address: u32, dmem: &mut Dmem) {
         let lanes: [_; LANES] =
             std::array::from_fn(|lane| self.lane(on_diagonal(t, e, lane), lane as u8).to_be_bytes());
         scatter(dmem, address, 1, lanes.as_flattened());
