@@ -144,8 +144,9 @@ pub use gfxlens_render::{Level as SimdLevel, RgbaImage, Video};
 pub use gfxlens_rsp::Costs;
 pub use gfxlens_scene::view::{Choice, MapCamera, Parallel, Projection};
 pub use gfxlens_scene::{
-    Camera, Commands, Diagnostic, DiagnosticKind, Direction, Error, Foreign, Form, Key, Kind, Level, Lists, Notes,
-    Options, Recording, Scene, Severity, Site, Size, SizeError, SourceLine, Stage, Title, ViewSet, ViewSpec,
+    Camera, Commands, Diagnostic, DiagnosticKind, Direction, Emulation, EmulationError, Error, Executable, Foreign,
+    Form, Key, Kind, Level, Lists, Notes, Options, Recording, Scene, Severity, Site, Size, SizeError, SourceLine,
+    Stage, Title, ViewSet, ViewSpec,
 };
 
 pub use input::{Input, LoadedLevels, OpenOptions};

@@ -49,6 +49,11 @@ pub enum Error {
     NoLists,
     #[error("RDP commands have their triangles in screen pixels already, so they can be drawn only at their own size")]
     CannotScale,
+    #[error(
+        "{0} needs the interpreter, which cannot run this frame as its microcode does; if the lists suit a microcode \
+         that it knows, name that with --ucode"
+    )]
+    NotInterpreted(&'static str),
     #[error(transparent)]
     Device(Cause),
 }

@@ -8,6 +8,7 @@
 
 pub mod contents;
 mod diagnostic;
+mod emulation;
 mod error;
 mod foreign;
 mod input;
@@ -25,6 +26,7 @@ pub mod view;
 
 pub use contents::Contents;
 pub use diagnostic::{Diagnostic, DiagnosticKind, Severity, Site};
+pub use emulation::{BINARY_KEYS, Emulation, EmulationError, Executable};
 pub use error::Error;
 pub use foreign::Foreign;
 pub use input::{Candidate, Kind, Level, Levels, Opened, Title, UCODE};

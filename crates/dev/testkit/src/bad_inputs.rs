@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use crate::write_ring_road;
+use crate::{Toy, ToyDump, write_ring_road};
 
 /// Files that commands must refuse.
 pub struct BadInput {
@@ -104,6 +104,12 @@ pub const BAD_INPUTS: &[BadInput] = &[
     quick("100,000 full screens", |at| repeated(at, &[FULL_SCREEN]), ON_A_FRAME, PAST_A_RUN),
     slow(quick("100,000 loads of 2 MiB", |at| repeated(at, &[LARGEST_LOAD]), ON_A_FRAME, PAST_A_RUN)),
     slow(quick("100,000 switches of image", |at| repeated(at, &SWITCHES), ON_A_FRAME, PAST_A_RUN)),
+    slow(quick(
+        "A microcode that hangs",
+        |at| fs::write(at.join("dump"), ToyDump::new(Toy::RED, &[Toy::HANG]).0),
+        &["render dump", "render dump --keep-going", "tree dump", "diff dump dump"],
+        PAST_A_RUN,
+    )),
     quick("Sizes and counts", |_| Ok(()), &["render demo --size 4097x1", "lap demo --size 1x99999999999"], "4096"),
     quick("Too many frames", |_| Ok(()), &["lap demo --frames 4294967295", "lap demo --speed 1e-30"], "100000"),
     quick(

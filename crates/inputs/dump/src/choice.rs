@@ -61,8 +61,8 @@ pub enum ChoiceError {
     #[error("no graphics task holds a whole frame; dump again a moment later, or force one with --task ADDR:{0}")]
     NoneWhole(String),
     #[error(
-        "gfxlens interprets Fast3D, F3DEX, F3DLX, F3DEX2 and F3DZEX, and no version string here names one of them; \
-         if the list is written for one all the same, name it with --ucode:{0}"
+        "this dump holds no microcode that runs, and no version string here names one that gfxlens interprets; give \
+         the binary with --ucode-text and --ucode-data, or name a microcode that suits the list with --ucode:{0}"
     )]
     UnknownMicrocode(String),
 }
@@ -76,13 +76,15 @@ fn listed<'a>(tasks: impl IntoIterator<Item = &'a Task>) -> String {
     if lines.next().is_some() { text + "\n  and more, which `gfxlens info` lists" } else { text }
 }
 
-/// Picks the task with a header or a list at `wanted`, or else the one that holds a whole frame. It has a microcode.
+/// Picks the task with a header or a list at `wanted`, or else the one that holds a whole frame.
 pub fn choose(tasks: &[Task], wanted: Option<PhysicalAddr>) -> Result<Choice<'_>, ChoiceError> {
     let best = tasks.iter().min_by_key(|task| &task.condition).ok_or(ChoiceError::NoTask)?;
     if let Some(wanted) = wanted {
         let named = tasks.iter().filter(|task| task.list == wanted || task.headers.contains(&wanted));
         return match named.min_by_key(|task| &task.condition) {
-            Some(task) if task.microcode.is_none() => Err(ChoiceError::UnknownMicrocode(listed([task]))),
+            Some(task) if task.condition == Condition::UnknownMicrocode => {
+                Err(ChoiceError::UnknownMicrocode(listed([task])))
+            }
             Some(task) => Ok(Choice { task, merit: Merit::Named }),
             None => Err(ChoiceError::NoSuchTask(wanted, listed(tasks))),
         };
@@ -91,7 +93,7 @@ pub fn choose(tasks: &[Task], wanted: Option<PhysicalAddr>) -> Result<Choice<'_>
         best.condition,
         Condition::Complete | Condition::Unsynced | Condition::OtherLength | Condition::Faulty(_)
     ) {
-        let is_unknown = |task: &Task| task.microcode.is_none();
+        let is_unknown = |task: &Task| task.condition == Condition::UnknownMicrocode;
         let error = if tasks.iter().any(is_unknown) { ChoiceError::UnknownMicrocode } else { ChoiceError::NoneWhole };
         return Err(error(listed(tasks)));
     }

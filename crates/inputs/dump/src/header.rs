@@ -1,10 +1,10 @@
 //! Finds libultra's `OSTask` structures by their shape.
 
 use gfxlens_gbi::memory::{PhysicalAddr, RDRAM_SIZE};
+pub(crate) use gfxlens_rsp_emulator::HEADER_WORDS;
 
 use crate::Version;
 
-pub(crate) const HEADER_WORDS: usize = 16;
 pub(crate) type Words = [u32; HEADER_WORDS];
 
 // The fields, as indices of words.
@@ -17,6 +17,7 @@ const DATA: usize = 6;
 const DATA_SIZE: usize = 7;
 const LIST: usize = 12;
 const LIST_SIZE: usize = 13;
+const YIELD_DATA: usize = 14;
 
 /// `M_GFXTASK`. Audio tasks have type 2.
 const GRAPHICS: u32 = 1;
@@ -41,6 +42,14 @@ pub(crate) struct Header {
     pub(crate) version: Option<Version>,
     /// Whether its pointers are physical, as in the copy that `osSpTaskLoad` makes of the task that it starts.
     pub(crate) is_physical: bool,
+    pub(crate) words: Words,
+}
+
+impl Header {
+    /// The microcode's text, unless this is libultra's copy of a task that has yielded, with saved state for its data.
+    pub(crate) fn text_at_start(&self) -> Option<PhysicalAddr> {
+        pointer(self.words[TEXT]).filter(|_| pointer(self.words[DATA]) != pointer(self.words[YIELD_DATA]))
+    }
 }
 
 /// A physical, KSEG0 or KSEG1 address of something aligned in RDRAM.
@@ -83,7 +92,7 @@ pub(crate) fn find(memory: &[u8]) -> Vec<Header> {
         let version = start.and_then(|&start| Version::read(&memory[start..]));
         let (at, is_physical) = (PhysicalAddr::new(at as u32), words[LIST] == list.get());
         let is_task = version.is_some() || is_filled_in(&words);
-        is_task.then_some(Header { at, list, list_size: words[LIST_SIZE], version, is_physical })
+        is_task.then_some(Header { at, list, list_size: words[LIST_SIZE], version, is_physical, words })
     };
     let type_word = GRAPHICS.to_be_bytes();
     let starts = memchr::memmem::find_iter(memory, &type_word).filter(|at| at.is_multiple_of(ALIGNMENT));

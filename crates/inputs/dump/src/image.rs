@@ -6,10 +6,10 @@ use gfxlens_gbi::memory::{PhysicalAddr, SegmentedAddr};
 use gfxlens_gbi::rdp::decode_stream;
 use gfxlens_rsp as rsp;
 use gfxlens_scene::text::some_of;
-use gfxlens_scene::{Camera, Error, Key, Level, Notes, Options, Scene, UCODE, ViewSpec, targets};
+use gfxlens_scene::{Camera, Error, Executable, Key, Level, Notes, Options, Scene, UCODE, ViewSpec, targets};
 
 use crate::input::{ENTRY, IMAGE, RDP, TASK};
-use crate::{Choice, ChoiceError, Condition, Dump, Format, Merit, Task, choose, main_target};
+use crate::{Choice, ChoiceError, Condition, Dump, Format, Merit, Overrides, Task, choose, main_target};
 
 /// The most images that a message lists.
 const MAX_LISTED: usize = 16;
@@ -19,6 +19,7 @@ const MAX_LISTED: usize = 16;
 pub struct MemoryImage {
     pub(crate) dump: Dump,
     pub(crate) options: Options,
+    pub(crate) overrides: Overrides,
     pub(crate) files: Files,
 }
 
@@ -26,7 +27,7 @@ impl MemoryImage {
     /// Takes up to 8 MiB of RDRAM in either word order, or a save state.
     pub fn new(bytes: Vec<u8>) -> Result<Self, Error> {
         let dump = Dump::read(bytes, None).map_err(Error::input)?;
-        Ok(Self { dump, options: Options::default(), files: Files::default() })
+        Ok(Self { dump, options: Options::default(), overrides: Overrides::default(), files: Files::default() })
     }
 
     /// The memory, and what came with it.
@@ -41,7 +42,7 @@ impl MemoryImage {
 
     /// Its graphics tasks.
     pub fn tasks(&self) -> Vec<Task> {
-        self.dump.tasks(self.options.get(&UCODE))
+        self.dump.tasks_with(&self.overrides)
     }
 
     /// Of those, the one that is whole, or the one that the options name.
@@ -53,22 +54,29 @@ impl MemoryImage {
     pub fn frame(&self) -> Result<Scene, Error> {
         let tasks = self.tasks();
         let Choice { task, merit } = self.choose(&tasks).map_err(Error::input)?;
-        let (list, microcode) = (SegmentedAddr(task.list.get()), task.microcode.unwrap_or_default());
+        let scene = self.dump.scene(SegmentedAddr(task.list.get()), task.microcode, task.executable.as_ref());
+        let mut scene = scene.ok_or_else(|| Error::input(ChoiceError::UnknownMicrocode(format!("\n  {task}"))))?;
 
         let mut notes = Notes::default();
         let is_plain = matches!(merit, Merit::Only | Merit::Named);
         let reason = if is_plain { String::new() } else { format!(", {merit}; --task picks another") };
-        notes.add(format!("drawing the list at {} as {microcode}{reason}", task.list));
+        let how = match scene.emulation() {
+            None => format!("as {}", task.microcode.unwrap_or_default()),
+            Some(_) if self.overrides.executable.is_some() => "on the given microcode".to_owned(),
+            Some(_) => "on its own microcode".to_owned(),
+        };
+        notes.add(format!("drawing the list at {} {how}{reason}", task.list));
+        notes.merge(scene.notes());
         if !matches!(task.condition, Condition::Complete | Condition::Faulty(_)) {
             notes.add(format!("the picture may be wrong, because of the task at {task}"));
         }
         if let Some(version) = &task.version
             && let Some(caveat) = version.caveat()
+            && scene.emulation().is_none()
         {
             notes.add(format!("{} {caveat}", version.text));
         }
 
-        let mut scene = Scene::of_list(self.dump.rdram.clone(), rsp::Task { microcode, ..rsp::Task::new(list) });
         if !self.options.has(&IMAGE)
             && let Some(main) = main_target(&targets(&scene.run(None, true).stream), self.dump.video)
         {
@@ -80,11 +88,21 @@ impl MemoryImage {
     /// The microcode of a list: as the options say, or else as the task with that list or all the tasks say, or else
     /// the default.
     pub fn microcode_of(&self, entry: SegmentedAddr) -> Microcode {
-        self.options.get(&UCODE).or_else(|| self.dump.microcode_of(PhysicalAddr::new(entry.0))).unwrap_or_default()
+        self.overrides.microcode_or(self.dump.microcode_of(PhysicalAddr::new(entry.0))).unwrap_or_default()
     }
 
-    /// The frame that a complete display list draws. All segments start at zero, so `entry` is a physical address.
+    /// The frame that the interpreter makes of a complete display list. All segments start at zero, so `entry` is a
+    /// physical address.
     pub fn list(&self, entry: SegmentedAddr, microcode: Microcode) -> Result<Scene, Error> {
+        self.list_on(entry, microcode, None)
+    }
+
+    fn list_on(
+        &self,
+        entry: SegmentedAddr,
+        microcode: Microcode,
+        executable: Option<Executable>,
+    ) -> Result<Scene, Error> {
         // Zeroes do nothing, so such a list would run on round the address space and into whichever list comes first.
         if entry.offset() as usize >= self.dump.len {
             return Err(Error::input(crate::Error::EntryPastEnd { entry, len: self.dump.len }));
@@ -96,7 +114,8 @@ impl MemoryImage {
         };
         // Where nothing else shows the word order, the list itself does.
         let reversed = self.dump.in_other_order().filter(|reversed| !draws(&self.dump) && draws(reversed));
-        self.as_shown(Scene::of_list(reversed.as_ref().unwrap_or(&self.dump).rdram.clone(), task))
+        let scene = reversed.as_ref().unwrap_or(&self.dump).scene(entry, Some(microcode), executable.as_ref());
+        self.as_shown(scene.ok_or_else(|| Error::input(ChoiceError::NoTask))?)
     }
 
     /// The frame that RDP commands draw. They are big-endian 64-bit words.
@@ -132,8 +151,11 @@ impl MemoryImage {
 
 impl Level for MemoryImage {
     fn scene(&self, view: &ViewSpec) -> Result<Scene, Error> {
-        let scene = match (view.options.get(&ENTRY), view.options.path(&RDP)) {
-            (Some(entry), _) => self.list(entry, self.microcode_of(entry))?,
+        let scene = match (view.options.get::<SegmentedAddr>(&ENTRY), view.options.path(&RDP)) {
+            (Some(entry), _) => {
+                let executable = self.dump.executable_of(PhysicalAddr::new(entry.0), &self.overrides);
+                self.list_on(entry, self.microcode_of(entry), executable)?
+            }
             (None, Some(commands)) => self.commands(&self.files.read(&commands)?)?,
             (None, None) => self.frame()?,
         };

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use gfxlens_gbi::memory::SegmentedAddr;
-use gfxlens_scene::{Candidate, Error, Foreign, Form, Key, Kind, Opened, Options, UCODE};
+use gfxlens_scene::{BINARY_KEYS, Candidate, Error, Executable, Foreign, Form, Key, Kind, Opened, Options, UCODE};
 
-use crate::{Dump, MemoryImage, WordOrder, is_save_state};
+use crate::{Dump, MemoryImage, Overrides, WordOrder, is_save_state};
 
 /// An emulator's save state.
 pub static SAVE_STATE: Kind = Kind {
@@ -25,7 +25,7 @@ pub static MEMORY_IMAGE: Kind = Kind {
     open,
 };
 
-static KEYS: &[&[&Key]] = &[&[&UCODE, &TASK, &IMAGE, &WORD_ORDER, &ENTRY, &RDP]];
+static KEYS: &[&[&Key]] = &[&[&UCODE, &TASK, &IMAGE, &WORD_ORDER, &ENTRY, &RDP], BINARY_KEYS];
 
 const fn address(name: &'static str, help: &'static str) -> Key {
     Key { form: Form::Address, ..Key::new::<SegmentedAddr>(name, "ADDR", help) }
@@ -49,7 +49,7 @@ pub(crate) static ENTRY: Key = Key {
     ..address("entry", "Runs the complete display list at this address [default: that of the graphics task]").of_view()
 };
 pub(crate) static RDP: Key = Key {
-    conflicts: &["entry", "dump.task", "ucode"],
+    conflicts: &["entry", "dump.task", "ucode", "ucode_text"],
     ..Key::path("rdp", "FILE", "Runs the RDP commands in this file").of_view()
 };
 
@@ -57,5 +57,7 @@ fn open(candidate: Candidate, options: &Options) -> Result<Opened, Error> {
     let (path, files) = (candidate.path, candidate.files.clone());
     let dump = Dump::read(candidate.into_bytes()?, options.get(&WORD_ORDER));
     let dump = dump.map_err(|cause| Error::opening(path, cause))?;
-    Ok(Opened::One(Arc::new(MemoryImage { dump, options: options.clone(), files })))
+    let overrides =
+        Overrides { microcode: options.get(&UCODE), executable: Executable::from_options(options, &files)? };
+    Ok(Opened::One(Arc::new(MemoryImage { dump, options: options.clone(), overrides, files })))
 }

@@ -6,15 +6,19 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use gfxlens_gbi::memory::{PhysicalAddr, Rdram, SegmentedAddr};
 use gfxlens_gbi::{COMMAND_SIZE, Command, Microcode, rdp};
 use gfxlens_rsp::{self as rsp, Run, Step};
-use gfxlens_scene::{Target, targets};
+use gfxlens_scene::{Emulation, Executable, Scene, Target, targets};
 
 use crate::header::Header;
-use crate::{Dump, Version, main_target};
+use crate::{Dump, Overrides, Version, main_target};
 
 /// The most lists that are run in one dump. Double or triple buffering makes two or three.
 const MAX_TASKS: usize = 64;
 /// No further list is run after this much work in all. A game's frame takes some thousands.
 const MAX_WORK: usize = rsp::MAX_WORK as usize;
+/// A microcode's instructions that count as one of those.
+const INSTRUCTIONS_PER_WORK: usize = 32;
+/// Of a microcode that fails, this many commands are searched for blank memory.
+const MAX_FAILED_STEPS: usize = 1 << 18;
 /// Zero is a command that does nothing, but so many in a row are memory that was never written.
 const BLANK_WORDS: usize = 256;
 /// A `G_RDPFULLSYNC` and a `G_ENDDL`.
@@ -29,8 +33,10 @@ pub struct Task {
     pub list: PhysicalAddr,
     /// What its microcode says of itself.
     pub version: Option<Version>,
-    /// What the list was run as.
+    /// What the interpreter takes the list for.
     pub microcode: Option<Microcode>,
+    /// The code that draws it, if there is any to try.
+    pub executable: Option<Executable>,
     /// Whether it is whole.
     pub condition: Condition,
     /// The colour images that it draws to.
@@ -53,13 +59,13 @@ pub enum Condition {
     /// It draws and ends, but its length is not the one in its header. Some games give a wrong length, but mostly the
     /// list has been written over.
     OtherLength,
-    /// The interpreter stops at an error, which this gives.
+    /// Its microcode fails, or without one the interpreter stops. This gives the error.
     Faulty(String),
     /// It runs into blank memory at this address: the CPU was still building it.
     Unfinished(PhysicalAddr),
     /// It ends and draws nothing.
     Empty,
-    /// Nothing interprets its microcode, or that has no version string.
+    /// Its microcode is not in memory, and no version string names one that is interpreted.
     UnknownMicrocode,
     /// The lists before it used up the limits.
     NotRun,
@@ -121,8 +127,13 @@ fn condition(rdram: &Rdram, run: &Run, steps: &[Step], headers: &[&Header], draw
 }
 
 impl Dump {
-    /// The graphics tasks, in the order of their first headers. `microcode` overrides their version strings.
+    /// The graphics tasks, in the order of their first headers. `microcode` overrides their own.
     pub fn tasks(&self, microcode: Option<Microcode>) -> Vec<Task> {
+        self.tasks_with(&Overrides { microcode, executable: None })
+    }
+
+    /// The same with all that the user can say of the microcode.
+    pub fn tasks_with(&self, overrides: &Overrides) -> Vec<Task> {
         let mut groups: Vec<Vec<&Header>> = Vec::new();
         for header in &self.headers {
             // A task that has yielded points at saved state in place of its microcode's data, so it may lack a version.
@@ -137,13 +148,11 @@ impl Dump {
         }
         let (mut tasks, mut work) = (Vec::new(), 0);
         for headers in &groups {
-            let mut task = self.task(headers, microcode);
-            match task.microcode {
-                None => task.condition = Condition::UnknownMicrocode,
-                Some(microcode) if tasks.len() < MAX_TASKS && work < MAX_WORK => {
-                    work += self.run(&mut task, headers, microcode);
-                }
-                Some(_) => {}
+            let mut task = self.task(headers, overrides);
+            if task.microcode.is_none() && task.executable.is_none() {
+                task.condition = Condition::UnknownMicrocode;
+            } else if tasks.len() < MAX_TASKS && work < MAX_WORK {
+                work += self.run(&mut task, headers);
             }
             tasks.push(task);
         }
@@ -158,13 +167,14 @@ impl Dump {
         own.or_else(|| all.next().filter(|&first| all.all(|other| other == first)))
     }
 
-    fn task(&self, headers: &[&Header], microcode: Option<Microcode>) -> Task {
+    fn task(&self, headers: &[&Header], overrides: &Overrides) -> Task {
         let (list, version) = (headers[0].list, headers.iter().find_map(|header| header.version.clone()));
         let has_libultras_copy = [true, false].iter().all(|&it| headers.iter().any(|header| header.is_physical == it));
         Task {
             headers: headers.iter().map(|header| header.at).collect(),
             list,
-            microcode: microcode.or_else(|| version.as_ref()?.microcode),
+            microcode: overrides.microcode_or(version.as_ref().and_then(|version| version.microcode)),
+            executable: self.executable(headers, overrides),
             version,
             condition: Condition::NotRun,
             targets: Vec::new(),
@@ -175,11 +185,52 @@ impl Dump {
     }
 
     /// Fills in what only running shows, and gives the work that counts against the limit.
-    fn run(&self, task: &mut Task, headers: &[&Header], microcode: Microcode) -> usize {
+    fn run(&self, task: &mut Task, headers: &[&Header]) -> usize {
         let list = SegmentedAddr(task.list.get());
-        let (run, log) = rsp::run_logged(&self.rdram, &rsp::Task { microcode, ..rsp::Task::new(list) });
+        let mut work = 0;
+        if let Some(microcode) = task.microcode {
+            let (run, log) = rsp::run_logged(&self.rdram, &rsp::Task { microcode, ..rsp::Task::new(list) });
+            work = self.judge(task, headers, &run, &log);
+        }
+        // A microcode would only find again that a list is half built, and more slowly.
+        if task.executable.is_none() || matches!(task.condition, Condition::Unfinished(_)) {
+            return work;
+        }
+        let scene = self.scene(list, None, task.executable.as_ref());
+        let Some(emulation) = scene.as_ref().and_then(Scene::emulation) else {
+            if task.microcode.is_none() {
+                task.condition = Condition::UnknownMicrocode;
+            }
+            // It may have hung before it was found to be no microcode.
+            return work + gfxlens_rsp_emulator::MAX_WORK as usize / INSTRUCTIONS_PER_WORK / 4;
+        };
+        work = work.max(self.judge(task, headers, &emulation.run, &self.log_of(emulation)));
+        if let Some(failure) = &emulation.failure
+            && !matches!(task.condition, Condition::Unfinished(_))
+        {
+            task.condition = Condition::Faulty(match emulation.commands.last() {
+                Some(last) => format!("{}: {failure}", last.at),
+                None => format!("its start: {failure}"),
+            });
+        }
+        work + emulation.work as usize / INSTRUCTIONS_PER_WORK
+    }
+
+    /// Steps that have only their places and their words.
+    fn log_of(&self, emulation: &Emulation) -> rsp::Log {
+        let count = if emulation.failure.is_some() { MAX_FAILED_STEPS } else { usize::MAX };
+        let step = |&origin: &rsp::Origin| {
+            let word = self.rdram.read_array(origin.at.physical).map_or(0, u64::from_be_bytes);
+            let (geometry_mode, texture, vertices, triangles, items) = Default::default();
+            Step { origin, word, geometry_mode, texture, vertices, triangles, items }
+        };
+        rsp::Log { steps: emulation.commands.iter().take(count).map(step).collect(), ..rsp::Log::default() }
+    }
+
+    /// Does that for one run.
+    fn judge(&self, task: &mut Task, headers: &[&Header], run: &Run, log: &rsp::Log) -> usize {
         task.targets = targets(&run.stream);
-        task.condition = condition(&self.rdram, &run, &log.steps, headers, !task.targets.is_empty());
+        task.condition = condition(&self.rdram, run, &log.steps, headers, !task.targets.is_empty());
         let picture = main_target(&task.targets, self.video).zip(self.video);
         task.is_on_screen = picture.is_some_and(|(target, video)| target.holds(video.origin));
         let mut hasher = DefaultHasher::new();

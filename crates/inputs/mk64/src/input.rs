@@ -6,7 +6,7 @@ use gfxlens_files::paths::resolve;
 use gfxlens_files::{Files, MAX_FILE_MIB, decode_text, text_of};
 use gfxlens_gbi::memory::SegmentedAddr;
 use gfxlens_scene::view::{CAMERA, EYE, FACING, LIST, LOOK_AT, MIRROR, ROTATE, SECTION, TICK, TRACK, WHOLE};
-use gfxlens_scene::{Candidate, Error, Foreign, Form, Key, Kind, Opened, Options};
+use gfxlens_scene::{BINARY_KEYS, Candidate, Error, Executable, Foreign, Form, Key, Kind, Opened, Options};
 
 use crate::custom::CustomCourse;
 use crate::decomp::{Checkout, DecompError, Part};
@@ -23,7 +23,7 @@ const MAX_HELD_ROM: u64 = 1 << 20;
 pub static ROM_IMAGE: Kind = Kind {
     id: "rom",
     description: "a ROM",
-    keys: &[VIEWS, &[&SCRIPT, &SCRIPT_TABLE, &ITEM_TABLE, &SKIP_UNKNOWN]],
+    keys: &[VIEWS, BINARY_KEYS, &[&SCRIPT, &SCRIPT_TABLE, &ITEM_TABLE, &SKIP_UNKNOWN]],
     recognises: |candidate| Ok(is_rom(candidate.path, candidate.files)),
     open: |candidate, options| {
         let source = rom_source(candidate.path, candidate.files)?;
@@ -45,7 +45,7 @@ pub static CHECKOUT: Kind = Kind {
 };
 
 static VIEWS: &[&Key] = &[&TRACK, &CAMERA, &ROTATE, &SECTION, &FACING, &EYE, &LOOK_AT, &WHOLE, &LIST, &MIRROR, &TICK];
-static SOURCE_KEYS: &[&[&Key]] = &[VIEWS, &[&ROM, &SCRIPT, &SKIP_UNKNOWN]];
+static SOURCE_KEYS: &[&[&Key]] = &[VIEWS, BINARY_KEYS, &[&ROM, &SCRIPT, &SKIP_UNKNOWN]];
 
 /// The ROM that supplies what source lacks.
 pub static ROM: Key = Key::path("rom", "FILE", "Takes the textures and shared models that source lacks from this ROM");
@@ -79,7 +79,9 @@ pub fn opened(
     scripts.script_table = offset(&SCRIPT_TABLE).or(scripts.script_table);
     scripts.item_table = offset(&ITEM_TABLE).or(scripts.item_table);
     scripts.skip_unknown |= options.is_on(&SKIP_UNKNOWN);
-    Ok(Opened::Many(Box::new(open(scripts).map_err(|cause| Error::opening(candidate.path, cause))?)))
+    let mut game = open(scripts).map_err(|cause| Error::opening(candidate.path, cause))?;
+    game.executable = Executable::from_options(options, candidate.files)?;
+    Ok(Opened::Many(Box::new(game)))
 }
 
 /// Reads a script from a file in either form.

@@ -13,7 +13,7 @@ mod symbols;
 use std::sync::Arc;
 
 use gfxlens_scene::view::{FRAMING, LIST};
-use gfxlens_scene::{Kind, Opened, UCODE};
+use gfxlens_scene::{BINARY_KEYS, Executable, Kind, Opened, UCODE};
 
 pub use error::Error;
 pub use model::Model;
@@ -23,11 +23,18 @@ pub use source::{List, Source};
 pub static MODEL: Kind = Kind {
     id: "model",
     description: "a model in C",
-    keys: &[&[&UCODE, &LIST], keys::ALL, FRAMING],
+    keys: &[&[&UCODE, &LIST], BINARY_KEYS, keys::ALL, FRAMING],
     recognises: |candidate| Ok(is_source(candidate.bytes()?)),
     open: |candidate, options| {
-        let source = Source::compile(candidate.path, options, candidate.files)?;
-        Ok(Opened::One(Arc::new(Model::new(source))))
+        let executable = Executable::from_options(options, candidate.files)?;
+        let mut options = options.clone();
+        if let Some(microcode) = executable.as_ref().and_then(|it| it.version()?.microcode)
+            && !options.has(&UCODE)
+        {
+            options.add(&UCODE, microcode.name())?;
+        }
+        let source = Source::compile(candidate.path, &options, candidate.files)?;
+        Ok(Opened::One(Arc::new(Model::new(source, executable))))
     },
 };
 

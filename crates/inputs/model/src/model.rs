@@ -9,7 +9,7 @@ use gfxlens_scene::contents::{Arrangement, Fact, Spot, Topic};
 use gfxlens_scene::stage::{DEPTH_IMAGE, MAX_PARTS, Part, StageError};
 use gfxlens_scene::text::counted;
 use gfxlens_scene::text::some_of;
-use gfxlens_scene::{Camera, Contents, Error, Level, Lists, Notes, Scene, Stage, Symbols, ViewSpec};
+use gfxlens_scene::{Camera, Contents, Error, Executable, Level, Lists, Notes, Scene, Stage, Symbols, ViewSpec};
 
 use crate::keys::{self, BIND, Binding, SETUP};
 use crate::{List, Source};
@@ -29,11 +29,13 @@ const FROM_BELOW: Camera = Camera::Orbit { yaw: 35.0, pitch: Some(-55.0) };
 #[derive(Clone, Debug)]
 pub struct Model {
     source: Arc<Source>,
+    /// What draws it in place of the interpreter.
+    executable: Option<Executable>,
 }
 
 impl Model {
-    pub(crate) fn new(source: Source) -> Self {
-        Self { source: Arc::new(source) }
+    pub(crate) fn new(source: Source, executable: Option<Executable>) -> Self {
+        Self { source: Arc::new(source), executable }
     }
 
     /// Its lists and symbols.
@@ -69,7 +71,8 @@ impl Model {
                 "{place} has a fog render mode after G_FOG was cleared, so it is all fog colour, as on a console"
             ));
         }
-        Ok(stage.frame_around(subject, parts, view)?.with_symbols(Some(self.source.clone())).with_notes(notes))
+        let scene = stage.frame_around(subject, parts, view)?.with_symbols(Some(self.source.clone()));
+        Ok(scene.with_notes(notes).run_on(self.executable.as_ref()))
     }
 
     fn stage(&self) -> Result<Stage, Error> {

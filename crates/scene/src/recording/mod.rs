@@ -33,10 +33,11 @@ pub struct Recording {
     pub scale: Option<Scale>,
     /// The RDP commands with their origins, the calls and the interpreter's diagnostics.
     pub run: Run,
-    /// The steps, vertices and triangles. Empty for ready RDP commands.
+    /// The steps, vertices and triangles. Empty unless the run [is interpreted](Self::is_interpreted).
     pub log: Log,
     /// The modelview matrix of each of the log's transforms.
     modelviews: Vec<DMat4>,
+    is_interpreted: bool,
 }
 
 /// Asks for all that the lists hold, seen or not: past any errors, with `G_CULLDL` never culling, and with no triangle
@@ -59,19 +60,21 @@ impl Scene {
 
     /// The same run, for a tool that needs only its calls and its costs.
     pub fn run_unculled(&self) -> Run {
-        self.run_by(|task| gfxlens_rsp::run(self.rdram(), &unculled(task)))
+        self.run_by(self.task().map(unculled), |task| gfxlens_rsp::run(self.rdram(), &task))
     }
 
     /// Records a run at the frame's own size, with its task adjusted.
     pub fn record_as(&self, adjust: impl FnOnce(Task) -> Task) -> Recording {
-        let mut log = Log::default();
-        let run = self.run_by(|task| {
-            let run;
-            (run, log) = gfxlens_rsp::run_logged(self.rdram(), &adjust(task));
+        let task = self.task().map(adjust);
+        let mut log = self.emulation_for(task).and_then(|emulation| emulation.log.clone());
+        let run = self.run_by(task, |task| {
+            let (run, own_log) = gfxlens_rsp::run_logged(self.rdram(), &task);
+            log = Some(own_log);
             run
         });
+        let (is_interpreted, log): (_, Log) = (log.is_some(), log.unwrap_or_default());
         let modelviews = log.transforms.iter().map(|transform| in_floats(&transform.modelview)).collect();
-        Recording { scene: self.clone(), scale: None, run, log, modelviews }
+        Recording { scene: self.clone(), scale: None, run, log, modelviews, is_interpreted }
     }
 }
 
@@ -91,9 +94,19 @@ impl Recording {
         self.scene.diagnostics(&self.run, keep_going)
     }
 
-    /// Refuses ready RDP commands, for a tool that has nothing to say of them.
+    /// Whether the interpreter has read its lists. Otherwise it is RDP commands, ready-made or a real microcode's.
+    pub fn is_interpreted(&self) -> bool {
+        self.is_interpreted
+    }
+
+    /// Refuses a run with no vertices and matrices, for a tool that has nothing to say without them.
+    pub fn ensure_interpreted(&self) -> Result<(), Error> {
+        if self.is_interpreted { Ok(()) } else { Err(self.scene.lack_of_lists()) }
+    }
+
+    /// Refuses a run whose RDP commands have no origins.
     pub fn ensure_lists(&self) -> Result<(), Error> {
-        self.scene.entry().map(drop).ok_or(Error::NoLists)
+        if self.run.calls.visits().is_empty() { self.ensure_interpreted() } else { Ok(()) }
     }
 
     /// The triangle that an item of the stream is a piece of.

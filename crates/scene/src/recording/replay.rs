@@ -27,13 +27,15 @@ pub enum Position {
     List(Origin),
     /// At this index among ready RDP commands.
     Stream(usize),
+    /// At this index among the RDP commands of a microcode that is not interpreted, and made by this command.
+    Emitted(usize, Origin),
 }
 
 impl Cause {
     /// Where it is, if it is in a list.
     pub fn origin(self) -> Option<Origin> {
         match self.position {
-            Position::List(origin) => Some(origin),
+            Position::List(origin) | Position::Emitted(_, origin) => Some(origin),
             Position::Stream(_) => None,
         }
     }
@@ -43,7 +45,9 @@ impl Cause {
         match self.position {
             Position::List(_) => command_text(self.microcode, self.word),
             // The RDP ignores an opcode's top two bits, and the macros have them set.
-            Position::Stream(_) => command_text(self.microcode, rdp::Command::decode(self.word).encode()),
+            Position::Stream(_) | Position::Emitted(..) => {
+                command_text(self.microcode, rdp::Command::decode(self.word).encode())
+            }
         }
     }
 }
@@ -109,7 +113,7 @@ impl Recording {
     /// The same, up to the first error.
     pub fn try_replay<E>(&self, mut visit: impl FnMut(Event, &State) -> Result<(), E>) -> Result<(), E> {
         let mut state = State::new(self.scene.task().map(|task| task.segments).unwrap_or_default());
-        if self.scene.entry().is_none() {
+        if !self.is_interpreted() {
             for (index, item) in self.run.stream.iter().enumerate() {
                 replay_item(self.cause_of(index), item, u64::MAX, &mut state, &mut visit)?;
             }
@@ -160,6 +164,9 @@ impl Recording {
         let mut words = Vec::new();
         self.run.stream[item].encode(&mut words);
         match self.run.origins.get(item) {
+            Some(&origin) if !self.is_interpreted() => {
+                Cause { position: Position::Emitted(item, origin), word: words[0], microcode: Microcode::default() }
+            }
             Some(&origin) => Cause { position: Position::List(origin), word: words[0], microcode: origin.microcode },
             None => Cause { position: Position::Stream(item), word: words[0], microcode: Microcode::default() },
         }

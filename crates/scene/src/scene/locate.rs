@@ -53,7 +53,7 @@ impl Scene {
         std::iter::once(origin).chain(run.calls.callers(origin)).map(|origin| self.site(run, origin)).collect()
     }
 
-    /// What the interpreter found wrong in a run. It fails as [`Diagnostic::check`] does.
+    /// What the interpreter found wrong in a run, and any failure of the frame's microcode. It fails as [`Diagnostic::check`] does.
     pub fn diagnostics(&self, run: &Run, keep_going: bool) -> Result<Vec<Diagnostic>, Error> {
         let mut diagnostics = Vec::new();
         for diagnostic in &run.diagnostics {
@@ -64,8 +64,20 @@ impl Scene {
             let (kind, severity) = (diagnostic.problem.into(), diagnostic.severity().into());
             diagnostics.push(Diagnostic { kind, severity, message, calls: self.calls(run, origin) });
         }
+        diagnostics.extend(self.emulation_failure());
         Diagnostic::check(&diagnostics, keep_going)?;
         Ok(diagnostics)
+    }
+
+    /// It is laid at the last command that the microcode started.
+    fn emulation_failure(&self) -> Option<Diagnostic> {
+        let emulation = self.emulation()?;
+        let failure = emulation.failure.as_ref()?;
+        let (message, calls) = match emulation.commands.last() {
+            Some(&last) => (format!("{}: {failure}", last.at), self.calls(&emulation.run, last)),
+            None => (failure.to_string(), Vec::new()),
+        };
+        Some(Diagnostic { kind: failure.kind(), severity: Severity::Error, message, calls })
     }
 
     /// What the RDP found wrong with a command of a run.

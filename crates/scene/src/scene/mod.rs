@@ -1,5 +1,6 @@
 //! One frame, whatever input it came from: memory, and what to run in it.
 
+mod emulated;
 mod locate;
 mod picture;
 
@@ -12,13 +13,15 @@ use gfxlens_gbi::{Microcode, VideoFilters};
 use gfxlens_rsp::{Run, Task};
 
 pub use self::picture::{Target, targets};
-use crate::{Diagnostic, Error, Lens, Notes, Size, Surfaces, Symbols};
+use crate::{Diagnostic, Emulation, Error, Lens, Notes, Size, Surfaces, Symbols};
 
 /// A frame to draw. It cannot say what made it.
 #[derive(Clone)]
 pub struct Scene {
     rdram: Rdram,
     program: Program,
+    /// What a real microcode made of the program, if that draws the picture.
+    emulation: Option<Arc<Emulation>>,
     name: Option<String>,
     size: Option<Size>,
     /// The colour image to show, if not the last that the frame draws to.
@@ -36,6 +39,8 @@ pub struct Scene {
 enum Program {
     List(Task),
     Commands(Arc<[Item]>),
+    /// Lists that only their own microcode can read.
+    Opaque,
 }
 
 /// Says why a frame's own list makes each of its calls.
@@ -60,6 +65,7 @@ impl Scene {
         Self {
             rdram,
             program,
+            emulation: None,
             name: None,
             size: None,
             shown_image: None,
@@ -85,7 +91,7 @@ impl Scene {
     /// The same frame, stretched to another size. A view's size widens the lens as well.
     #[must_use]
     pub fn with_size(self, size: Size) -> Self {
-        Self { size: Some(size), ..self }
+        Self { size: Some(size), ..self }.with_emulation_notes()
     }
 
     /// The same frame, with another of the colour images that it draws to for its picture.
@@ -103,7 +109,11 @@ impl Scene {
     /// The same frame, in other memory.
     #[must_use]
     pub fn with_rdram(self, rdram: Rdram) -> Self {
-        Self { rdram, ..self }
+        let scene = Self { rdram, ..self };
+        match scene.emulation.clone() {
+            Some(emulation) => scene.emulate(&emulation.executable, emulation.list),
+            None => scene,
+        }
     }
 
     pub(crate) fn with_lens(self, lens: Lens) -> Self {
@@ -137,7 +147,7 @@ impl Scene {
     /// Adds what the user should hear about it.
     #[must_use]
     pub fn with_notes(self, notes: Notes) -> Self {
-        Self { notes, ..self }
+        Self { notes, ..self }.with_emulation_notes()
     }
 
     /// What its subject is called, if that has a name.
@@ -150,7 +160,7 @@ impl Scene {
         &self.notes
     }
 
-    /// Memory before the frame runs.
+    /// Memory before the RDP runs. A real microcode may have written to it.
     pub fn rdram(&self) -> &Rdram {
         &self.rdram
     }
@@ -181,6 +191,10 @@ impl Scene {
         self.lens.is_some()
     }
 
+    fn is_map(&self) -> bool {
+        self.lens.is_some_and(|lens| lens.window.is_some())
+    }
+
     /// The names and lines behind its addresses, if the input is source.
     pub fn symbols(&self) -> Option<&Arc<dyn Symbols>> {
         self.symbols.as_ref()
@@ -191,16 +205,16 @@ impl Scene {
         self.surfaces.as_deref()
     }
 
-    /// The frame's first command and its microcode, unless it is given as RDP commands.
+    /// The frame's first command and its microcode, unless the interpreter has no lists to run.
     pub fn entry(&self) -> Option<(SegmentedAddr, Microcode)> {
         self.task().map(|task| (task.entry, task.microcode))
     }
 
-    /// What the interpreter is given at the frame's own size, unless the frame is RDP commands.
+    /// What the interpreter is given at the frame's own size, unless it has no lists to run.
     pub fn task(&self) -> Option<Task> {
         match self.program {
             Program::List(task) => Some(task),
-            Program::Commands(_) => None,
+            Program::Commands(_) | Program::Opaque => None,
         }
     }
 
@@ -212,24 +226,30 @@ impl Scene {
             None => gfxlens_rdp::native_size(&self.run(None, true).stream),
         };
         // No console drew a map, and it needs the wider arithmetic at every size.
-        let is_map = self.lens.is_some_and(|lens| lens.window.is_some());
         let scale = own_size.map(|from| Scale { from, to: size.dimensions() });
-        let scale = scale.filter(|scale| scale.from != scale.to || is_map);
+        let scale = scale.filter(|scale| scale.from != scale.to || self.is_map());
         match self.program {
             Program::Commands(_) if scale.is_some() => Err(Error::CannotScale),
+            _ if scale.is_some() && self.emulation().is_some_and(|it| !it.has_interpreter()) => {
+                Err(Error::NotInterpreted("a picture of another size"))
+            }
             _ => Ok(scale),
         }
     }
 
     /// Runs the frame as far as the RDP's commands, and records nothing. Ready commands have no origins.
     pub fn run(&self, scale: Option<Scale>, keep_going: bool) -> Run {
-        self.run_by(|task| gfxlens_rsp::run(&self.rdram, &Task { scale, keep_going, ..task }))
+        let task = self.task().map(|task| Task { scale, keep_going, ..task });
+        self.run_by(task, |task| gfxlens_rsp::run(&self.rdram, &task))
     }
 
-    pub(crate) fn run_by(&self, interpret: impl FnOnce(Task) -> Run) -> Run {
-        let mut run = match &self.program {
-            Program::List(task) => interpret(*task),
-            Program::Commands(items) => Run::of_stream(items.to_vec()),
+    /// `task` is the frame's own, adjusted. `interpret` is called only if the interpreter is to run it.
+    pub(crate) fn run_by(&self, task: Option<Task>, interpret: impl FnOnce(Task) -> Run) -> Run {
+        let mut run = match (self.emulation_for(task), task, &self.program) {
+            (Some(emulation), ..) => emulation.run.clone(),
+            (None, Some(task), _) => interpret(task),
+            (None, None, Program::Commands(items)) => Run::of_stream(items.to_vec()),
+            (None, None, _) => Run::default(),
         };
         if let Some(image) = self.shown_image {
             picture::end_on(image, &mut run);

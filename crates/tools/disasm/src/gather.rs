@@ -38,7 +38,7 @@ impl Listing {
 
     /// The frame's own list and every list that it reaches, as they are in its memory: with the game's patches.
     pub fn of_scene(scene: &Scene) -> Result<Self, Error> {
-        let (entry, microcode) = scene.entry().ok_or(gfxlens::Error::NoLists)?;
+        let (entry, microcode) = scene.entry().ok_or_else(|| scene.lack_of_lists())?;
         let (rdram, run) = (scene.rdram(), scene.run_unculled());
         // The start of each list, in the order of the first visits.
         let mut known = HashSet::new();

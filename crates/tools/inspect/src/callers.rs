@@ -43,7 +43,7 @@ pub fn callers(level: &dyn Level, views: &[ViewSpec], target: &str) -> Result<Ca
     let (mut reaching_views, mut routes, mut diagnostics) = (TableEntries::default(), IndexMap::new(), Vec::new());
     for view in views {
         let recording = level.scene_to_read(view)?.record_unculled();
-        recording.ensure_lists()?;
+        recording.ensure_interpreted()?;
         Diagnostic::merge(&mut diagnostics, recording.diagnostics(true)?);
         for step in recording.log.steps.iter().filter(|step| step.origin.at.segmented == address) {
             let mut chain: Vec<Origin> = recording.run.calls.callers(step.origin).collect();

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::fmt::Write;
 
 use gfxlens::{Recording, SegmentedAddr};
-use gfxlens_rsp::Fate;
-use gfxlens_scene::recording::{Event, indices};
+use gfxlens_rsp::{Fate, Origin};
+use gfxlens_scene::recording::{Cause, Event, Position, Shape, indices};
 use serde::Serialize;
 
 use crate::inspection::pixels_by_item;
@@ -41,7 +41,7 @@ pub struct Node {
 pub struct Totals {
     /// Commands run.
     pub commands: u32,
-    /// Triangles submitted.
+    /// Triangles submitted. Of a microcode that is not interpreted, those that it sent to the RDP.
     pub triangles: u32,
     /// Of those, the ones that the RSP dropped.
     pub culled: Culled,
@@ -136,19 +136,33 @@ impl Inspection {
         let (recording, run) = (self.recording(), self.run());
         recording.ensure_lists()?;
         let (mut entries, entry_of_visit) = entries(recording)?;
+        let entry_of = |origin: Origin| entry_of_visit[origin.visit.index()];
+        if let Some(emulation) = recording.scene.emulation().filter(|_| !recording.is_interpreted()) {
+            for &command in &emulation.commands {
+                entries[entry_of(command)].totals.commands += 1;
+            }
+        }
         let mut current = 0;
         recording.replay(|event, _| match event {
             Event::Command(step, _) => {
-                current = entry_of_visit[step.origin.visit.index()];
+                current = entry_of(step.origin);
                 entries[current].totals.commands += 1;
                 for triangle in &recording.log.triangles[indices(&step.triangles)] {
                     entries[current].totals.count(triangle.fate);
                 }
             }
-            Event::Rdp(_, _, Some(load)) => entries[current].totals.texture_bytes += load.bytes(),
+            Event::Rdp(cause, _, Some(load)) => {
+                entries[cause.origin().map_or(current, entry_of)].totals.texture_bytes += load.bytes();
+            }
+            // Of a microcode that is not interpreted, only the triangles that reach the RDP are known.
+            Event::Draw(Cause { position: Position::Emitted(_, origin), .. }, primitive, _)
+                if primitive.shape == Shape::ReadyTriangle =>
+            {
+                entries[entry_of(origin)].totals.count(Fate::Sent);
+            }
             _ => {}
         });
-        let owners = || run.origins.iter().map(|origin| entry_of_visit[origin.visit.index()]);
+        let owners = || run.origins.iter().copied().map(entry_of);
         for (owner, pixels) in owners().zip(pixels_by_item(self.picture(), run.stream.len())) {
             entries[owner].totals.pixels += pixels;
         }

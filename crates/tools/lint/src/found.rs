@@ -34,7 +34,7 @@ pub(crate) enum CommandId {
 impl CommandId {
     pub(crate) fn of(cause: Cause) -> Self {
         match cause.position {
-            Position::List(origin) => Self::At(origin.at.physical),
+            Position::List(origin) | Position::Emitted(_, origin) => Self::At(origin.at.physical),
             Position::Stream(index) => Self::Index(index),
         }
     }

@@ -106,7 +106,7 @@ impl Linter {
 
     fn frame(&self, scene: &Scene) -> Merged {
         // The RDP finds some faults only when a triangle reaches it.
-        let recording = scene.record_as(|task| Task { draws_triangles: true, ..unculled(task) });
+        let recording = scene.clone().interpreted().record_as(|task| Task { draws_triangles: true, ..unculled(task) });
         let frame = Checked { linter: self, recording };
         let found = checks::run(&frame.recording);
         let cleared = found.cleared.into_iter().map(|((lint, _), cause)| (lint, frame.id(cause))).collect();
@@ -180,7 +180,9 @@ impl Checked<'_> {
 
     fn site(&self, cause: Cause) -> CommandSite {
         let (calls, index) = match cause.position {
-            Position::List(origin) => (self.recording.scene.calls(&self.recording.run, origin), None),
+            Position::List(origin) | Position::Emitted(_, origin) => {
+                (self.recording.scene.calls(&self.recording.run, origin), None)
+            }
             Position::Stream(index) => (Vec::new(), Some(index)),
         };
         CommandSite {

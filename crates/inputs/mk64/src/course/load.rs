@@ -95,7 +95,7 @@ impl Course {
         for LeftOut { what, cause } in &left_out {
             notes.leave_out(what, cause);
         }
-        Ok(Self(Arc::new(Shared {
+        let shared = Arc::new(Shared {
             track,
             mirrored,
             mirrors_rest,
@@ -117,7 +117,8 @@ impl Course {
             symbols,
             notes,
             weight: weight + probe_cost,
-        })))
+        });
+        Ok(Self { shared, executable: None })
     }
 }
 

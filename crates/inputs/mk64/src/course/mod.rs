@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use gfxlens_gbi::memory::{Rdram, Segment, SegmentTable, SegmentedAddr};
 use gfxlens_scene::text::joined;
-use gfxlens_scene::{Direction, Error, Notes, SourceLine, Symbols};
+use gfxlens_scene::{Direction, Error, Executable, Notes, SourceLine, Symbols};
 use glam::Vec3;
 
 pub(crate) use load::MAX_WEIGHT;
@@ -32,13 +32,17 @@ use crate::segments::Segments;
 
 /// A track in memory, ready to give [scenes](Self::scene). Clones share it.
 #[derive(Clone)]
-pub struct Course(Arc<Shared>);
+pub struct Course {
+    shared: Arc<Shared>,
+    /// What draws its frames in place of the interpreter.
+    pub(crate) executable: Option<Executable>,
+}
 
 impl Deref for Course {
     type Target = Shared;
 
     fn deref(&self) -> &Shared {
-        &self.0
+        &self.shared
     }
 }
 

@@ -122,7 +122,8 @@ fn build(
     builder.begin();
     builder.sky(sky);
     builder.draw(view.content, &rdram)?;
-    builder.finish(rdram, view.size)
+    let frame = builder.finish(rdram, view.size)?;
+    Ok(Frame { scene: frame.scene.run_on(course.executable.as_ref()), ..frame })
 }
 
 /// The course's memory with its scrolling textures where they are at a tick.

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
+use gfxlens_scene::Executable;
 use rayon::prelude::*;
 
 use crate::assets::Assets;
@@ -30,6 +31,8 @@ pub struct Game {
     options: ScriptOptions,
     /// The track whose folder was opened.
     pub(crate) implied_track: Option<u8>,
+    /// What draws its tracks in place of the interpreter.
+    pub(crate) executable: Option<Executable>,
 }
 
 enum Input {
@@ -98,7 +101,7 @@ impl fmt::Debug for Game {
 impl Game {
     fn new(input: Input, own_tracks: Option<Vec<Track>>) -> Self {
         let (stored_scripts, items, options) = Default::default();
-        Self { input, own_tracks, stored_scripts, items, options, implied_track: None }
+        Self { input, own_tracks, stored_scripts, items, options, implied_track: None, executable: None }
     }
 
     /// A ROM of any version or hack, or a [packed](crate::pack) image, in any byte order.
@@ -200,7 +203,9 @@ impl Game {
             let is_derived = self.options.script.is_none() && !self.stored_scripts.contains_key(&track.id);
             let setting =
                 Setting { origin, slot: track, is_derived, items: &self.items, routines, skip_unknown, mirror };
-            run(self.script_from(origin, track)?, setting)
+            let mut course = run(self.script_from(origin, track)?, setting)?;
+            course.executable = self.executable.clone();
+            Ok(course)
         })
     }
 

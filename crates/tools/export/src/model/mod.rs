@@ -35,7 +35,7 @@ impl Model {
     /// Takes every triangle that the scene's lists submit, seen by its camera or not. `renderer` draws the textures.
     pub fn of(scene: &Scene, renderer: &Renderer, keep_going: bool) -> Result<Self, Error> {
         let recording = scene.record_unculled();
-        recording.ensure_lists()?;
+        recording.ensure_interpreted()?;
         let mut diagnostics = recording.diagnostics(keep_going)?;
         Diagnostic::merge(&mut diagnostics, scene.check(keep_going)?);
         let content = collector::collect(&recording, renderer)?;

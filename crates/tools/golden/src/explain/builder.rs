@@ -97,7 +97,9 @@ pub(super) fn outline_of(inventory: &Inventory) -> (Outline, Sources) {
             builder.add_setter(step.into(), || Payload::of_command(command, state));
         }
         Event::Rdp(_, _, Some(load)) => builder.add_texels(load),
-        Event::Rdp(cause @ Cause { position: Position::Stream(_), .. }, ..) => builder.add_setter(cause, || None),
+        Event::Rdp(cause @ Cause { position: Position::Stream(_) | Position::Emitted(..), .. }, ..) => {
+            builder.add_setter(cause, || None)
+        }
         Event::Draw(cause, ..) => builder.add_primitives(cause),
         _ => {}
     });

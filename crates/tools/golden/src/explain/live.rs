@@ -51,7 +51,7 @@ impl Live {
     /// Ready RDP commands go by their offsets in their file.
     pub(super) fn place_of(&self, cause: Cause) -> Place {
         match cause.position {
-            Position::List(command) => self.place_of_command(command),
+            Position::List(command) | Position::Emitted(_, command) => self.place_of_command(command),
             Position::Stream(item) => {
                 let offset = encode_stream(&self.recording().run.stream[..item]).len();
                 Place { address: SegmentedAddr(offset as u32), source: None }

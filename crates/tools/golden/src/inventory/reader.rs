@@ -226,7 +226,7 @@ impl<F: FnMut(Submission)> Reader<'_, F> {
     /// For a rectangle, or a triangle that comes as RDP words.
     fn corner_for_words(&self, cause: Cause) -> Corner {
         let item = match (cause.position, self.current) {
-            (Position::Stream(item), _) => Some(item),
+            (Position::Stream(item) | Position::Emitted(item, _), _) => Some(item),
             (_, current) => current.and_then(|(step, _)| indices(&step.items).last()),
         };
         let mut words = Vec::new();

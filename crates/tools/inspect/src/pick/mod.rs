@@ -57,11 +57,11 @@ pub struct Touch {
     pub section: Option<u8>,
     /// The surface type there.
     pub surface: Option<String>,
-    /// The command, as a macro.
+    /// The command, as a macro, or as its word if the microcode is not interpreted.
     pub command: String,
     /// The command's place, and then each call that led to it. Empty for ready RDP commands.
     pub calls: Vec<Site>,
-    /// Empty for a rectangle, and for ready RDP commands.
+    /// Empty for a rectangle, for ready RDP commands, and if the microcode is not interpreted.
     pub vertices: Vec<Corner>,
     /// Its first tile, if it is textured.
     pub texture: Option<Texture>,
@@ -185,6 +185,9 @@ impl Inspection {
         let cause = self.recording().cause_of(item);
         match (cause.position, self.items()[item]) {
             (Position::List(origin), _) => self.recording().cause_at(origin).text(),
+            (Position::Emitted(_, origin), _) => {
+                format!("the command {:016X}", self.recording().cause_at(origin).word)
+            }
             (_, Item::Word(_)) => cause.text(),
             (_, Item::TextureRectangle(_)) => format!("RDP texture rectangle, command {item} of the stream"),
             (_, Item::Triangle(_)) => format!("RDP triangle, command {item} of the stream"),

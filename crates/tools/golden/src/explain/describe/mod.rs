@@ -89,7 +89,7 @@ impl Sides<'_> {
     fn subject(&self, visit: usize) -> String {
         match self.list(visit) {
             Some(list) => list.as_a_list(),
-            None if self.present.recording().scene.entry().is_none() => "the RDP stream".to_owned(),
+            None if !self.present.recording().is_interpreted() => "the RDP stream".to_owned(),
             None => "the frame".to_owned(),
         }
     }

@@ -1,0 +1,193 @@
+//! A frame as a real microcode runs it, with as much as the interpreter can add.
+
+mod calls;
+mod graft;
+mod keys;
+
+use std::sync::Arc;
+
+use gfxlens_gbi::memory::{PhysicalAddr, Rdram};
+use gfxlens_gbi::rdp::Item;
+use gfxlens_gbi::{Command, Microcode, rdp};
+use gfxlens_rsp::{Costs, Log, Origin, Problem, Run, Severity, Task};
+use gfxlens_rsp_emulator::{self as emulator, Binary, Execution, Failure, HEADER_WORDS, Write, is_same_to_rdp};
+
+pub use self::keys::BINARY_KEYS;
+use crate::DiagnosticKind;
+
+/// A microcode that can be run.
+#[derive(Clone, Debug)]
+pub enum Executable {
+    /// One that is given apart from the input.
+    Binary(Arc<Binary>),
+    /// The one that this `OSTask` points at, with the task's own buffers.
+    InMemory([u32; HEADER_WORDS]),
+}
+
+/// What a microcode made of a frame.
+#[derive(Debug)]
+pub struct Emulation {
+    pub(crate) executable: Executable,
+    pub(crate) list: PhysicalAddr,
+    /// Its RDP commands, with their origins unless it starts commands in a way that cannot be seen.
+    pub run: Run,
+    /// The display-list commands that it carried out.
+    pub commands: Vec<Origin>,
+    /// Why it did not end well.
+    pub failure: Option<EmulationError>,
+    /// Its instructions and transferred words.
+    pub work: u64,
+    /// The interpreter's steps, if it ran the same commands with no error.
+    pub(crate) log: Option<Log>,
+    pub(crate) agreement: Agreement,
+    pub(crate) writes: Vec<Write>,
+}
+
+/// How the interpreter's run compares.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Agreement {
+    /// It sends the RDP the same.
+    Same,
+    /// It reads the lists, but sends something else.
+    Differs,
+    /// It stops at this error.
+    Fails(String),
+    /// It does not know the microcode.
+    NotRun,
+}
+
+/// Why a microcode gives no whole frame.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum EmulationError {
+    #[error("the microcode {0}")]
+    Failed(Failure),
+    #[error("the microcode is {binary}, whose commands are not those of {lists}, for which these lists are built")]
+    OtherCommands { binary: String, lists: Microcode },
+}
+
+impl EmulationError {
+    pub(crate) fn kind(&self) -> DiagnosticKind {
+        match self {
+            Self::Failed(Failure::Hang { .. } | Failure::TooMuchOutput) => DiagnosticKind::RunawayList,
+            _ => DiagnosticKind::BadCommand,
+        }
+    }
+}
+
+/// A frame that gfxlens built is known to be for one set of commands. Triangles tell the sets apart.
+fn mismatch(executable: &Executable, lists: Microcode) -> Option<EmulationError> {
+    let (version, triangle) = (executable.version()?, Command::triangle([0, 1, 2]));
+    let differs = version.microcode?.encode(&triangle).ok()? != lists.encode(&triangle).ok()?;
+    differs.then_some(EmulationError::OtherCommands { binary: version.text, lists })
+}
+
+impl Emulation {
+    /// `task` is how the interpreter would run the list. `None` if a built frame reads what its input does not supply:
+    /// the interpreter says what that is, while a microcode would read zeroes.
+    pub(crate) fn of(
+        rdram: &Rdram,
+        executable: &Executable,
+        list: PhysicalAddr,
+        task: Option<Task>,
+        is_built: bool,
+    ) -> Option<Self> {
+        let interpreted = task.map(|task| gfxlens_rsp::run_logged(rdram, &Task { keep_going: is_built, ..task }));
+        let is_unsupplied =
+            |run: &Run| run.diagnostics.iter().any(|it| matches!(it.problem, Problem::Unsupplied { .. }));
+        if is_built && interpreted.as_ref().is_some_and(|(run, _)| is_unsupplied(run)) {
+            return None;
+        }
+        let refusal = task.filter(|_| is_built).and_then(|task| mismatch(executable, task.microcode));
+        let mut execution = match executable {
+            _ if refusal.is_some() => Execution::default(),
+            Executable::Binary(binary) => emulator::run(rdram, &emulator::Task::of_binary(binary, list)),
+            Executable::InMemory(header) => emulator::run(rdram, &emulator::Task::of_header(*header).with_list(list)),
+        };
+        let failure = refusal.or(execution.failure.map(EmulationError::Failed));
+        let (work, writes) = (execution.work, std::mem::take(&mut execution.writes));
+        let agreement = interpreted.as_ref().map_or(Agreement::NotRun, |(run, _)| agreement(run, &execution));
+        let (run, commands, log) = match interpreted {
+            Some((mut run, mut log)) if run.error().is_none() && graft::follows(&log, &execution) => {
+                graft::graft(&mut run, &mut log, execution);
+                // What is left of them is about the lists, and holds whatever runs those.
+                run.diagnostics.retain(|it| agreement == Agreement::Same || !is_about_the_model(it.problem));
+                (run, log.steps.iter().map(|step| step.origin).collect(), Some(log))
+            }
+            _ => {
+                let (run, commands) = by_commands(execution, rdram);
+                (run, commands, None)
+            }
+        };
+        let executable = executable.clone();
+        Some(Self { executable, list, run, commands, failure, work, log, agreement, writes })
+    }
+
+    /// Whether the interpreter can stand in for it, for another size or for what the camera does not see.
+    pub(crate) fn has_interpreter(&self) -> bool {
+        matches!(self.agreement, Agreement::Same | Agreement::Differs)
+    }
+
+    /// What the user should hear of it at the frame's own size.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        let reason = match &self.agreement {
+            _ if self.log.is_some() || self.failure.is_some() => None,
+            Agreement::NotRun => Some("gfxlens does not interpret this microcode".to_owned()),
+            Agreement::Fails(error) => Some(format!("the interpreter stops at {error}")),
+            _ => Some("the microcode takes another way through the lists than the interpreter".to_owned()),
+        };
+        if let Some(reason) = reason {
+            let known = if self.commands.is_empty() { "only the RDP commands" } else { "each RDP command's author" };
+            notes.push(format!(
+                "{reason}. The picture is the microcode's own, and tools know {known}, but no vertices, matrices, \
+                 lights or culled triangles"
+            ));
+        }
+        let first_drawn = self.run.stream.iter().position(draws).unwrap_or(usize::MAX);
+        if let Some(late) = self.writes.iter().find(|write| write.after_items > first_drawn) {
+            notes.push(format!(
+                "the microcode writes to RDRAM at {} while the RDP draws, and gfxlens makes that write before the \
+                 frame; the picture is wrong if an image or a texture lies there",
+                late.at
+            ));
+        }
+        notes
+    }
+}
+
+fn draws(item: &Item) -> bool {
+    match *item {
+        Item::Word(word) => matches!(rdp::Command::decode(word), rdp::Command::FillRectangle { .. }),
+        _ => true,
+    }
+}
+
+/// Whether a warning rests on the interpreter's idea of the microcode.
+fn is_about_the_model(problem: Problem) -> bool {
+    matches!(problem, Problem::Ignored { .. } | Problem::ApproximateMicrocode { .. })
+}
+
+fn agreement(run: &Run, execution: &Execution) -> Agreement {
+    if let Some(error) = run.diagnostics.iter().find(|it| it.severity() == Severity::Error) {
+        return Agreement::Fails(error.to_string());
+    }
+    let is_same = run.stream.len() == execution.stream.len()
+        && run.stream.iter().zip(&execution.stream).all(|(one, other)| is_same_to_rdp(one, other));
+    if is_same { Agreement::Same } else { Agreement::Differs }
+}
+
+/// A run with no more than the execution itself shows, and its commands.
+fn by_commands(execution: Execution, rdram: &Rdram) -> (Run, Vec<Origin>) {
+    let (calls, commands) = calls::trace(&execution.commands, rdram);
+    // What a microcode sends as it starts counts as its first command's.
+    let origin = |author: &Option<u32>| commands.get(author.unwrap_or(0) as usize).copied();
+    let origins = execution.authors.iter().filter_map(origin).collect();
+    let costs = Costs {
+        commands: commands.len() as u32,
+        calls: calls.visits().len().saturating_sub(1) as u32,
+        depth: calls.visits().iter().map(|visit| visit.depth.into()).max().unwrap_or(0),
+        ..Costs::default()
+    };
+    (Run { origins, calls, costs, ..Run::of_stream(execution.stream) }, commands)
+}
