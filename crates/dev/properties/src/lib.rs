@@ -12,6 +12,7 @@ mod dump;
 mod files;
 mod formats;
 mod list;
+mod microcode;
 mod model;
 mod mutate;
 mod pixels;
@@ -108,9 +109,11 @@ pub const DUMP: Target = Target { name: "dump", properties: &[dump::DUMP, dump::
 pub const LIST: Target = Target { name: "list", properties: &[list::LIST] };
 /// RDP commands, through to pixels.
 pub const RDP: Target = Target { name: "rdp", properties: &[rdp::COMMANDS] };
+/// Programs for the RSP, and dumps that hold a microcode.
+pub const RSP: Target = Target { name: "rsp", properties: &[microcode::PROGRAM, microcode::TASK] };
 
 /// Every fuzzer.
-pub const TARGETS: &[Target] = &[ROM, COURSE, SOURCE, SUITE, DUMP, LIST, RDP];
+pub const TARGETS: &[Target] = &[ROM, COURSE, SOURCE, SUITE, DUMP, LIST, RDP, RSP];
 
 /// A number that any edit of the input is likely to change. It chooses among checks, so that a case stays quick.
 fn variant_of(input: &[u8]) -> usize {

@@ -1,0 +1,2 @@
+#![no_main]
+gfxlens_fuzz::fuzz!(RSP);
