@@ -9,7 +9,7 @@ use std::sync::Arc;
 use gfxlens_gbi::memory::{PhysicalAddr, Rdram};
 use gfxlens_gbi::rdp::Item;
 use gfxlens_gbi::{Command, Microcode, rdp};
-use gfxlens_rsp::{Costs, Log, Origin, Problem, Run, Severity, Task};
+use gfxlens_rsp::{Costs, Location, Log, Origin, Problem, Run, Task};
 use gfxlens_rsp_emulator::{self as emulator, Binary, Execution, Failure, HEADER_WORDS, Write, is_same_to_rdp};
 
 pub use self::keys::BINARY_KEYS;
@@ -52,6 +52,8 @@ pub(crate) enum Agreement {
     Differs,
     /// It stops at this error.
     Fails(String),
+    /// It stops at this command, which it knows and does not model.
+    Lacks(Location),
     /// It does not know the microcode.
     NotRun,
 }
@@ -110,8 +112,10 @@ impl Emulation {
         let (run, commands, log) = match interpreted {
             Some((mut run, mut log)) if run.error().is_none() && graft::follows(&log, &execution) => {
                 graft::graft(&mut run, &mut log, execution);
-                // What is left of them is about the lists, and holds whatever runs those.
-                run.diagnostics.retain(|it| agreement == Agreement::Same || !is_about_the_model(it.problem));
+                run.diagnostics.retain(|it| match it.problem {
+                    Problem::ApproximateMicrocode { .. } => false,
+                    problem => agreement == Agreement::Same || !is_about_the_model(problem),
+                });
                 (run, log.steps.iter().map(|step| step.origin).collect(), Some(log))
             }
             _ => {
@@ -134,6 +138,7 @@ impl Emulation {
         let reason = match &self.agreement {
             _ if self.log.is_some() || self.failure.is_some() => None,
             Agreement::NotRun => Some("gfxlens does not interpret this microcode".to_owned()),
+            Agreement::Lacks(at) => Some(format!("the interpreter does not model the command at {at}")),
             Agreement::Fails(error) => Some(format!("the interpreter stops at {error}")),
             _ => Some("the microcode takes another way through the lists than the interpreter".to_owned()),
         };
@@ -163,14 +168,16 @@ fn draws(item: &Item) -> bool {
     }
 }
 
-/// Whether a warning rests on the interpreter's idea of the microcode.
+/// Whether a problem rests on the interpreter's idea of the microcode, and is no fault of the lists.
 fn is_about_the_model(problem: Problem) -> bool {
-    matches!(problem, Problem::Ignored { .. } | Problem::ApproximateMicrocode { .. })
+    DiagnosticKind::from(problem) == DiagnosticKind::IgnoredCommand
 }
 
 fn agreement(run: &Run, execution: &Execution) -> Agreement {
-    if let Some(error) = run.diagnostics.iter().find(|it| it.severity() == Severity::Error) {
-        return Agreement::Fails(error.to_string());
+    match run.error() {
+        Some(error) if is_about_the_model(error.problem) => return Agreement::Lacks(error.origin.at),
+        Some(error) => return Agreement::Fails(error.to_string()),
+        None => {}
     }
     let is_same = run.stream.len() == execution.stream.len()
         && run.stream.iter().zip(&execution.stream).all(|(one, other)| is_same_to_rdp(one, other));

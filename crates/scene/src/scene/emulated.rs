@@ -47,10 +47,13 @@ impl Scene {
         self.emulation.as_deref()
     }
 
-    /// The same frame as the interpreter runs it, if that can be tried. It is for a tool that looks for faults in lists.
+    /// The same frame as the interpreter runs it, if it knows the commands. It is for a tool that looks for faults in lists.
     #[must_use]
     pub fn interpreted(self) -> Self {
-        if self.task().is_some() { Self { emulation: None, ..self } } else { self }
+        match self.emulation().map(|emulation| &emulation.agreement) {
+            Some(Agreement::Lacks(_) | Agreement::NotRun) => self,
+            _ => Self { emulation: None, ..self },
+        }
     }
 
     /// Why a tool that needs the interpreter's view of the lists cannot have it.
