@@ -97,10 +97,11 @@ impl From<Problem> for DiagnosticKind {
         match problem {
             Problem::CallsTooDeep { .. } => Self::CallDepth,
             Problem::MatrixStackFull { .. } | Problem::MatrixStackEmpty => Self::MatrixStack,
-            Problem::Ignored { .. } | Problem::NotModelled { .. } | Problem::ApproximateMicrocode { .. } => {
-                Self::IgnoredCommand
-            }
-            Problem::UnloadedSlot { .. } => Self::UnloadedVertex,
+            Problem::Ignored { .. }
+            | Problem::NoPointLights { .. }
+            | Problem::NotModelled { .. }
+            | Problem::ApproximateMicrocode { .. } => Self::IgnoredCommand,
+            Problem::UnloadedSlot { .. } | Problem::LoadedWithoutClipping { .. } => Self::UnloadedVertex,
             Problem::Unsupplied { .. } => Self::BadAddress,
             Problem::StackOverflow { .. } => Self::StackOverflow,
             Problem::SlotOutOfRange { .. } | Problem::EmptySlotRange { .. } => Self::VertexRange,
@@ -108,6 +109,8 @@ impl From<Problem> for DiagnosticKind {
             Problem::UnknownOpcode { .. }
             | Problem::OperandOutOfRange { .. }
             | Problem::CorruptTriangleOpcode { .. }
+            | Problem::NoLightCount
+            | Problem::ClippingOverflow
             | Problem::UnfinishedRdpCommand
             | Problem::InvalidScale { .. } => Self::BadCommand,
         }

@@ -13,7 +13,7 @@ use crate::{Camera, Contents, Direction, Error, Key, Notes, Options, Scene, Size
 
 /// The microcode, for the inputs that do not fix it.
 pub static UCODE: Key = Key {
-    choices: || Microcode::ALL.map(Microcode::name).into(),
+    choices: Microcode::all_names,
     ..Key::new::<Microcode>(
         "ucode",
         "NAME",

@@ -139,3 +139,23 @@ impl Light {
         bytes
     }
 }
+
+/// What the bytes of a [`Light`] mean besides its colours, under `G_LIGHTING_POSITIONAL`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct PointLight {
+    /// Where it is, in the space that the modelview leads to. A directional light has its direction here.
+    pub position: [i16; 3],
+    /// `kc`, the attenuation at no distance, in the byte after the colour. A light with none is directional.
+    pub constant: u8,
+    /// `kl`, the attenuation by the distance, in the byte after the colour's copy.
+    pub linear: u8,
+    /// `kq`, the attenuation by the square of the distance.
+    pub quadratic: u8,
+}
+
+impl PointLight {
+    /// Reads the RDRAM form of a light.
+    pub fn decode(bytes: &[u8; Light::SIZE]) -> Self {
+        Self { position: halves(&bytes[8..]), constant: bytes[3], linear: bytes[7], quadratic: bytes[14] }
+    }
+}

@@ -49,6 +49,8 @@ impl GeometryMode {
     pub const TEXTURE_GEN_LINEAR: Self = Self(0x8_0000);
     /// `G_LOD`, which no microcode reads.
     pub const LOD: Self = Self(0x10_0000);
+    /// `G_LIGHTING_POSITIONAL`, in the builds of F3DEX2 that have point lights.
+    pub const LIGHTING_POSITIONAL: Self = Self(0x40_0000);
     /// `G_CLIPPING`, which only F3DLX reads.
     pub const CLIPPING: Self = Self(0x80_0000);
 

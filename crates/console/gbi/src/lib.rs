@@ -30,7 +30,7 @@ mod walk;
 pub use combiner::Combiner;
 pub use command::{Command, LookAtAxis, VertexAttribute};
 pub use field::Field;
-pub use formats::{Light, Matrix, Vertex, Viewport};
+pub use formats::{Light, Matrix, PointLight, Vertex, Viewport};
 pub use geometry_mode::GeometryMode;
 pub use microcode::{Microcode, ParseMicrocodeError, Unencodable};
 pub use other_mode::{ModeHalf, OtherMode};

@@ -145,7 +145,17 @@ fn names() {
     for microcode in Microcode::ALL {
         assert_eq!(microcode.to_string().to_uppercase().parse(), Ok(microcode));
     }
-    assert!("s2dex".parse::<Microcode>().unwrap_err().to_string().contains("f3dex-0.95, fast3d"));
+    assert!("s2dex".parse::<Microcode>().unwrap_err().to_string().contains("f3dex, f3dex-0.95, f3dex-1.23"));
+    for (released, full) in [
+        ("fast3d-old", "fast3d-2.0d"),
+        ("fast3d", "fast3d-2.0h"),
+        ("f3dex", "f3dex-1.23"),
+        ("f3dlx", "f3dlx-1.23"),
+        ("f3dex2", "f3dex2-2.08"),
+        ("f3dzex", "f3dzex-2.06h-non"),
+    ] {
+        assert_eq!(full.parse().map(Microcode::name), Ok(released));
+    }
     assert_eq!(Microcode::F3dex095.mnemonic(0xBC000008_00000000), Some("G_MW_FOG"));
     assert_eq!(Microcode::F3dex2.mnemonic(0xF5000000_00000000), Some("G_SETTILE"));
     assert_eq!(Microcode::F3dex2.mnemonic(0xB8000000_00000000), None);

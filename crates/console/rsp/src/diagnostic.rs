@@ -32,6 +32,15 @@ pub enum Problem {
     Ignored { microcode: Microcode },
     #[error("uses vertex slot {slot}, which nothing has loaded")]
     UnloadedSlot { slot: u32 },
+    #[error(
+        "tests vertex slot {slot} against the view, but it was loaded without G_CLIPPING, so the console has only \
+         left-overs to go by; gfxlens tests its position"
+    )]
+    LoadedWithoutClipping { slot: u32 },
+    #[error(
+        "lights vertices with a point light, which {microcode} takes for a directional one; f3dzex-2.08i-non has them"
+    )]
+    NoPointLights { microcode: Microcode },
     #[error("loads a microcode that {caveat}")]
     ApproximateMicrocode { caveat: &'static str },
 
@@ -54,6 +63,13 @@ pub enum Problem {
         "draws with geometry mode {mode:#010X}, whose bits 4 and 5 turn a triangle's opcode into another; clear them"
     )]
     CorruptTriangleOpcode { mode: u32 },
+    #[error("lights vertices with a light count of 0, which hangs this microcode; gsSPNumLights must come first")]
+    NoLightCount,
+    #[error(
+        "clips a triangle into more vertices than the microcode has room for, so it overwrites RDP commands; \
+         look for a matrix that takes the triangle beyond the range of s15.16"
+    )]
+    ClippingOverflow,
     #[error("starts an RDP command of several words, and the list ends before the rest is sent")]
     UnfinishedRdpCommand,
     #[error("{what}, which gfxlens does not model")]
@@ -81,6 +97,8 @@ impl Problem {
             | Self::MatrixStackEmpty
             | Self::Ignored { .. }
             | Self::UnloadedSlot { .. }
+            | Self::LoadedWithoutClipping { .. }
+            | Self::NoPointLights { .. }
             | Self::ApproximateMicrocode { .. } => Severity::Warning,
             _ => Severity::Error,
         }

@@ -120,10 +120,22 @@ impl Fixed {
         Self::from_parts(saturate_i16(wrap_to_accumulator(total) >> 16), fraction)
     }
 
+    /// The bits of a product, before anything saturates.
+    #[inline(always)]
+    pub(crate) const fn product_bits(self, factor: Self) -> i64 {
+        (self.wide() * factor.wide()) >> 16
+    }
+
     /// `self * factor + addend`. The product of the whole parts is the last term.
     #[inline(always)]
     pub(crate) fn mul_add(self, factor: Self, addend: Self) -> Self {
-        let total = ((self.wide() * factor.wide()) >> 16) + addend.wide();
+        self.mul_add_bits(factor, addend.wide())
+    }
+
+    /// The same for an addend that is still in the accumulator, with more whole bits.
+    #[inline(always)]
+    pub(crate) fn mul_add_bits(self, factor: Self, addend: i64) -> Self {
+        let total = self.product_bits(factor) + addend;
         Self::sum_with_early_fraction(total, i64::from(self.whole()) * i64::from(factor.whole()))
     }
 
@@ -142,7 +154,7 @@ impl Fixed {
     /// The product, saturated as one number.
     #[inline(always)]
     pub(crate) fn saturating_mul(self, factor: Self) -> Self {
-        Self::saturating((self.wide() * factor.wide()) >> 16)
+        Self::saturating(self.product_bits(factor))
     }
 
     /// A sum or difference: the whole part saturates and the fraction wraps.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use gfxlens_gbi::memory::{Rdram, SegmentTable, SegmentedAddr};
 use gfxlens_gbi::microcode::Loading;
 use gfxlens_gbi::rdp::{self, Scale};
-use gfxlens_gbi::{COMMAND_SIZE, Command, Matrix, ModeHalf, OtherMode, Vertex, Viewport};
+use gfxlens_gbi::{COMMAND_SIZE, Command, Matrix, Microcode, ModeHalf, OtherMode, Vertex, Viewport};
 
 use crate::diagnostic::at_most;
 use crate::geometry::{Geometry, Texture};
@@ -43,6 +43,14 @@ pub(crate) fn run<P: Precision>(rdram: &Rdram, task: &Task, precision: P, logger
 
 fn is_valid(Scale { from, to }: Scale) -> bool {
     [from.0, from.1, to.0, to.1].iter().all(|size| (1..=Scale::MAX_SIZE).contains(size))
+}
+
+/// What comes of a word that is in none of a microcode's tables.
+#[cold]
+fn no_command(word: u64, microcode: Microcode) -> Problem {
+    let [opcode, ..] = word.to_be_bytes();
+    let is_spare = microcode.row().spare_opcodes.iter().any(|opcodes| opcodes.contains(&opcode));
+    if is_spare { Problem::Ignored { microcode } } else { Problem::UnknownOpcode { microcode } }
 }
 
 struct Interpreter<'a, P: Precision> {
@@ -109,11 +117,12 @@ impl<P: Precision> Interpreter<'_, P> {
                 }
             }
             Command::BranchIfDepth { slot, depth } => {
-                let nearer = geometry.depth_of(slot, output)?.0 < depth.cast_signed();
+                let beyond = geometry.depth_of(slot, output)?.0.wrapping_sub_unsigned(depth);
+                let nearer = beyond < 0 || beyond == 0 && geometry.row.branches_at_equal_depth;
                 self.branch_to_held_address_if(nearer)?;
             }
             Command::BranchIfW { slot, w } => {
-                let nearer = i32::from(geometry.w_of(slot, output)?.whole()) < w.cast_signed();
+                let nearer = i32::from(geometry.w_of(slot, output)?.whole()).wrapping_sub_unsigned(w) < 0;
                 self.branch_to_held_address_if(nearer)?;
             }
             Command::LoadMicrocode { data_size, .. } => self.load_microcode(data_size)?,
@@ -125,17 +134,15 @@ impl<P: Precision> Interpreter<'_, P> {
             Command::PopMatrix { count } => geometry.pop_matrices(count)?,
             Command::ForceMatrixQuarter { quarter, address } => {
                 const QUARTER: usize = Matrix::SIZE / 4;
-                geometry
-                    .matrices
-                    .overwrite_combined(usize::from(quarter) * QUARTER, &memory.array::<QUARTER>(address)?);
+                geometry.overwrite_combined(usize::from(quarter) * QUARTER, &memory.array::<QUARTER>(address)?);
             }
             Command::ForceMatrix { address } => {
-                geometry.matrices.overwrite_combined(0, &memory.array::<{ Matrix::SIZE }>(address)?);
+                geometry.overwrite_combined(0, &memory.array::<{ Matrix::SIZE }>(address)?);
             }
             Command::KeepCombinedMatrix { keep } => geometry.matrices.keep_combined(keep),
             Command::InsertMatrix { offset, value } => {
                 let offset = at_most(Matrix::SIZE - size_of_val(&value), "offset", offset)?;
-                geometry.matrices.overwrite_combined(offset, &value.to_be_bytes());
+                geometry.overwrite_combined(offset, &value.to_be_bytes());
             }
             Command::Viewport { address } => {
                 geometry.view_mut().set_viewport(&Viewport::decode(&memory.array(address)?))
@@ -143,12 +150,10 @@ impl<P: Precision> Interpreter<'_, P> {
             Command::PerspectiveNormalize { scale } => geometry.view_mut().perspective_scale.0 = scale,
             Command::ClipRatio { side, ratio } => geometry.guard_band.set(side, ratio)?,
 
-            Command::Light { index, address } => geometry.lights.load(index, memory.light(address)?)?,
-            Command::LookAt { axis, address } => geometry.lights.load_look_at(axis, memory.light(address)?),
+            Command::Light { index, address } => geometry.lights.load(index, &memory.light(address)?)?,
+            Command::LookAt { axis, address } => geometry.lights.load_look_at(axis, &memory.light(address)?),
             Command::LightCount { count } => geometry.lights.set_count(count)?,
-            Command::LightColor { index, copy, color: [red, green, blue, _] } => {
-                geometry.lights.set_color(index, copy, [red, green, blue])?;
-            }
+            Command::LightColor { index, copy, color } => geometry.lights.set_color(index, copy, color)?,
             Command::Fog { multiplier, offset } => geometry.set_fog(multiplier, offset),
             Command::Texture { scale, level, tile, on } => geometry.set_texture(Texture { scale, level, tile, on }),
             Command::GeometryMode { clear, set } => geometry.change_mode(clear, set),
@@ -158,10 +163,13 @@ impl<P: Precision> Interpreter<'_, P> {
                 output.spend(count.into())?;
                 let slots = geometry.slot_range(first.into(), u32::from(first) + u32::from(count))?;
                 let bytes = memory.read_at(memory.locate(address), slots.len() * Vertex::SIZE)?;
-                geometry.load_vertices(slots.start, bytes.as_chunks().0);
+                geometry.load_vertices(slots.start, bytes.as_chunks().0)?;
                 output.costs.vertices += u32::from(count);
                 if let Some(logger) = &mut output.logger {
                     logger.vertices(memory.locate(address), slots, geometry.transform(), geometry.shading());
+                }
+                if geometry.mistakes_point_lights() {
+                    return Err(Problem::NoPointLights { microcode: output.current.origin.microcode });
                 }
             }
             Command::ModifyVertex { slot, attribute, value } => {
@@ -179,10 +187,12 @@ impl<P: Precision> Interpreter<'_, P> {
             Command::RdpHalf2 { value } => output.send_word(u64::from(self.held_half) << 32 | u64::from(value))?,
             Command::Rdp(ref command) => self.pass_to_rdp(word, command)?,
 
-            Command::Line { .. } => Err(Problem::NotModelled { what: "needs a line microcode" })?,
             Command::OtherMove { .. } => Err(Problem::NotModelled { what: "reaches into the RSP's private memory" })?,
-            Command::Ignored { .. } => Err(Problem::Ignored { microcode: output.current.origin.microcode })?,
-            Command::Unknown { .. } => Err(Problem::UnknownOpcode { microcode: output.current.origin.microcode })?,
+            // Only the line microcodes draw lines.
+            Command::Ignored { .. } | Command::Line { .. } => {
+                Err(Problem::Ignored { microcode: output.current.origin.microcode })?
+            }
+            Command::Unknown { word } => Err(no_command(word, output.current.origin.microcode))?,
         }
         Ok(())
     }

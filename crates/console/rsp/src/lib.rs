@@ -1,5 +1,5 @@
 //! The display-list interpreter: it walks lists, transforms, lights and clips, and emits RDP commands, each with its
-//! origin. For F3DEX 0.95 they are the words that the real microcode emits.
+//! origin. They are the words that the real microcode emits.
 //!
 //! ```
 //! use gfxlens_gbi::rdp::Item;
@@ -11,8 +11,8 @@
 //! assert_eq!(run(&rdram, &Task::new(SegmentedAddr(0))).stream, [Item::Word(list[0])]);
 //! ```
 //!
-//! Unless a quirk names another source, it is what a public disassembly of F3DEX 0.95 shows, and what that microcode
-//! does on an emulated RSP. None was measured on a console.
+//! Unless a quirk names another source, it is what the public disassemblies of F3DEX 0.95, F3DLX 0.95, Fast3D and
+//! F3DEX2 show, and what those microcodes do on an emulated RSP. None was measured on a console.
 //!
 //! This crate knows no files, devices or games.
 
@@ -32,6 +32,7 @@ mod walker;
 
 use gfxlens_gbi::Microcode;
 use gfxlens_gbi::memory::{Rdram, SegmentTable, SegmentedAddr};
+use gfxlens_gbi::microcode::Pipeline;
 use gfxlens_gbi::rdp::{Item, Scale};
 
 pub use diagnostic::{Diagnostic, Problem, Severity};
@@ -164,8 +165,10 @@ pub fn run_logged(rdram: &Rdram, task: &Task) -> (Run, Log) {
 }
 
 fn run_with(rdram: &Rdram, task: &Task, logger: Option<&mut Logger>) -> Run {
-    match task.scale {
-        None => interpreter::run(rdram, task, precision::Console, logger),
-        Some(scale) => interpreter::run(rdram, task, precision::Wide(scale), logger),
+    // `G_LOAD_UCODE` never leads from one pipeline to the other.
+    match (task.scale, task.microcode.row().pipeline) {
+        (None, Pipeline::Fast3d) => interpreter::run(rdram, task, precision::Fast3d, logger),
+        (None, Pipeline::F3dex2) => interpreter::run(rdram, task, precision::F3dex2, logger),
+        (Some(scale), _) => interpreter::run(rdram, task, precision::Wide(scale), logger),
     }
 }

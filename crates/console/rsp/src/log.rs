@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gfxlens_gbi::{Command, GeometryMode, Light, Matrix, Vertex};
+use gfxlens_gbi::{Command, GeometryMode, Light, Matrix, PointLight, Vertex};
 
 use crate::{Location, Origin, Task};
 
@@ -75,6 +75,8 @@ pub struct Shading {
     /// Under `G_LIGHTING`: look-at X and Y, the directional lights and the ambient light. Their directions are in model
     /// space, as last worked out.
     pub lights: Vec<Light>,
+    /// Those of them that are point lights, in the same order. Their directions mean nothing.
+    pub point_lights: Vec<PointLight>,
 }
 
 /// How the RSP takes vertices to the screen.

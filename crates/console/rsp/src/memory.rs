@@ -70,11 +70,11 @@ impl<'a> Memory<'a> {
     }
 
     /// An ambient light is only half as long as what the microcode reads, so the rest need not be there.
-    pub(crate) fn light(&self, address: SegmentedAddr) -> Result<Light, Problem> {
+    pub(crate) fn light(&self, address: SegmentedAddr) -> Result<[u8; Light::SIZE], Problem> {
         let mut bytes = [0; Light::SIZE];
         let at = self.locate(address);
         self.read_at(at, Light::SIZE / 2)?;
         bytes.copy_from_slice(&self.rdram.read_or_zero(at.physical, Light::SIZE));
-        Ok(Light::decode(&bytes))
+        Ok(bytes)
     }
 }

@@ -132,9 +132,6 @@ pub(crate) const OTHER_MODES: &[(Field, &str, Names)] = &[
     (mode::ATOMIC_PRIMITIVE, "PIPELINE", &[("G_PM_NPRIMITIVE", 0), ("G_PM_1PRIMITIVE", 1)]),
 ];
 
-/// The flag for point lights in the later builds of F3DEX2.
-const POINT_LIGHTS: GeometryMode = GeometryMode(0x40_0000);
-
 /// The geometry-mode flags after `G_`, in a microcode's own numbers. A flag that it lacks is zero.
 pub(crate) fn geometry_modes(microcode: Microcode) -> [(&'static str, u32); 14] {
     let family = Family::of(microcode);
@@ -152,7 +149,7 @@ pub(crate) fn geometry_modes(microcode: Microcode) -> [(&'static str, u32); 14] 
         ("TEXTURE_GEN_LINEAR", GeometryMode::TEXTURE_GEN_LINEAR),
         ("LOD", GeometryMode::LOD),
         ("SHADING_SMOOTH", GeometryMode::SHADING_SMOOTH),
-        ("LIGHTING_POSITIONAL", only_if(family == Family::F3dex2, POINT_LIGHTS)),
+        ("LIGHTING_POSITIONAL", only_if(family == Family::F3dex2, GeometryMode::LIGHTING_POSITIONAL)),
         ("CLIPPING", only_if(family != Family::Fast3d, GeometryMode::CLIPPING)),
     ]
     .map(|(name, flags)| (name, microcode.geometry_bits(flags)))

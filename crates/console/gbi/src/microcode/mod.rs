@@ -1,5 +1,6 @@
 //! Microcodes: how each encodes a display list, and the row of data that says how it behaves.
 
+mod encoding;
 mod row;
 mod rows;
 mod version;
@@ -8,7 +9,7 @@ use std::cmp::Reverse;
 use std::fmt;
 use std::str::FromStr;
 
-pub use self::row::{Family, Loading, Row};
+pub use self::row::{CornerOrder, Family, Loading, NearPlane, Pipeline, Row};
 pub use self::rows::Microcode;
 pub use self::version::Version;
 use crate::{Command, GeometryMode};
@@ -24,9 +25,16 @@ pub struct Unencodable {
 }
 
 impl Microcode {
-    /// The name that [`FromStr`] reads and [`Display`](fmt::Display) writes.
+    /// The name that [`Display`](fmt::Display) writes.
     pub const fn name(self) -> &'static str {
-        self.row().name
+        self.row().names[0]
+    }
+
+    /// Every name that [`FromStr`] reads, in alphabetical order.
+    pub fn all_names() -> Vec<&'static str> {
+        let mut names: Vec<_> = Self::ALL.iter().flat_map(|microcode| microcode.row().names).copied().collect();
+        names.sort_unstable();
+        names
     }
 
     /// The microcode that a game's build picks by the macros that it defines. The newest family wins, and then the
@@ -48,7 +56,7 @@ impl Microcode {
     /// The same for a hot loop, which it spares a copy.
     #[inline(always)]
     pub fn decode_into(self, word: u64, command: &mut Command) {
-        if self.decode_by_table(word, command).is_none() {
+        if self.row().encoding.decode(word, command).is_none() {
             *command = Command::Unknown { word };
         }
     }
@@ -58,14 +66,14 @@ impl Microcode {
         let means_the_same = |word| self.decode(word) == *command;
         match *command {
             Command::Unknown { word } => Some(word).filter(|&word| means_the_same(word)),
-            _ => self.encode_by_table(command, &means_the_same),
+            _ => self.row().encoding.encode(command, &means_the_same),
         }
         .ok_or(Unencodable { microcode: self, command: *command })
     }
 
     /// The SDK's name for a word's opcode, such as `G_VTX`; for a move, the name of its target, such as `G_MW_FOG`.
     pub fn mnemonic(self, word: u64) -> Option<&'static str> {
-        self.decode_by_table(word, &mut Command::NoOp)
+        self.row().encoding.decode(word, &mut Command::NoOp)
     }
 
     /// The number that this microcode's `gbi.h` gives to geometry-mode flags.
@@ -92,14 +100,15 @@ impl fmt::Display for Microcode {
 
 /// Text that names no microcode.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{0}` is not a microcode; choose one of {names}", names = Microcode::ALL.map(Microcode::name).join(", "))]
+#[error("`{0}` is not a microcode; choose one of {names}", names = Microcode::all_names().join(", "))]
 pub struct ParseMicrocodeError(String);
 
 impl FromStr for Microcode {
     type Err = ParseMicrocodeError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let found = Self::ALL.into_iter().find(|microcode| microcode.name().eq_ignore_ascii_case(text));
+        let is_called_so = |microcode: &Self| microcode.row().names.iter().any(|name| name.eq_ignore_ascii_case(text));
+        let found = Self::ALL.into_iter().find(is_called_so);
         found.ok_or_else(|| ParseMicrocodeError(text.to_owned()))
     }
 }

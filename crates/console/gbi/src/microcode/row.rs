@@ -1,19 +1,26 @@
-//! All that a microcode is, besides its table of commands.
+//! All that a microcode is.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
+
+use super::encoding::Encoding;
+use crate::GeometryMode;
 
 /// A microcode's names, limits and quirks.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Row {
-    /// What `--ucode` calls it.
-    pub name: &'static str,
+    /// What `--ucode` calls it. Messages and files have the first.
+    pub names: &'static [&'static str],
     /// The names in its [version strings](super::Version). `F3DEX` covers `F3DEX.NoN` too, unless a row names that.
     pub builds: &'static [&'static str],
     /// The releases in its version strings, in alphabetical order.
     pub releases: Range<&'static str>,
     /// Whose macros and geometry-mode bits it has.
     pub family: Family,
+    /// Its tables of commands.
+    pub(super) encoding: Encoding,
+    /// The opcodes that are in no table, and that it passes over.
+    pub spare_opcodes: &'static [RangeInclusive<u8>],
     /// The macros that a game's build defines to get the `gbi.h` for it.
     pub build_macros: &'static [&'static str],
     /// `gsSPCullDisplayList` keeps four bits of the first slot, and of the one after the last.
@@ -32,6 +39,21 @@ pub struct Row {
     /// What `G_LOAD_UCODE` does.
     pub loading: Loading,
 
+    /// Whose arithmetic it has.
+    pub pipeline: Pipeline,
+    /// Where it cuts what comes towards the eye.
+    pub near_plane: NearPlane,
+    /// How it sorts a triangle's corners that have the same y.
+    pub corner_order: CornerOrder,
+    /// The geometry-mode flags without which it neither rejects nor clips a triangle. It starts with them set.
+    pub clips_under: GeometryMode,
+    /// A vertex's y is rounded to a whole pixel, so that nothing needs stepping back to the start of its row.
+    pub rounds_y_to_rows: bool,
+    /// The slopes of edges are those of F3DEX2 up to 2.06: steeper at most, and from a coarser reciprocal.
+    pub has_early_slopes: bool,
+    /// `G_LIGHTING_POSITIONAL` turns on [point lights](crate::PointLight).
+    pub has_point_lights: bool,
+
     /// A call or a matrix push on a full stack is skipped. Otherwise it overwrites what follows the stack.
     pub guards_stacks: bool,
     /// `G_TEXTURE` keeps its on/off bit in the geometry mode, so clearing the whole mode turns texturing off.
@@ -40,16 +62,22 @@ pub struct Row {
     pub tracks_raw_other_mode: bool,
     /// A `G_SETOTHERMODE` field of 32 bits clears nothing, since the shift that makes its mask wraps.
     pub full_width_mode_clears_nothing: bool,
-    /// The colour bytes of the look-at directions take part in lighting and texture generation.
-    pub look_at_colors_leak: bool,
+    /// `G_POPMTX` has the lights' directions worked out again, as `G_MTX` does.
+    pub pop_moves_lights: bool,
+    /// `G_CULLDL` also ends a list whose vertices are all beyond one plane of the guard band.
+    pub culls_lists_by_guard_band: bool,
+    /// `G_BRANCH_Z` also branches for a vertex at the very depth that it names.
+    pub branches_at_equal_depth: bool,
 }
 
 /// What holds for a microcode unless it or an ancestor says otherwise.
 pub(super) const COMMON: Row = Row {
-    name: "",
+    names: &[],
     builds: &[],
     releases: "".."",
     family: Family::Fast3d,
+    encoding: Encoding::Fast3d,
+    spare_opcodes: &[],
     build_macros: &[],
     cull_macro_wraps: false,
     vertex_slots: 32,
@@ -59,11 +87,20 @@ pub(super) const COMMON: Row = Row {
     matrix_depth: 16,
     clip_ratio: 1,
     loading: Loading::Unable,
+    pipeline: Pipeline::Fast3d,
+    near_plane: NearPlane::OfProjection,
+    corner_order: CornerOrder::Stable,
+    clips_under: GeometryMode::NONE,
+    rounds_y_to_rows: false,
+    has_early_slopes: false,
+    has_point_lights: false,
     guards_stacks: true,
     texture_is_geometry_flag: true,
     tracks_raw_other_mode: false,
-    full_width_mode_clears_nothing: false,
-    look_at_colors_leak: false,
+    full_width_mode_clears_nothing: true,
+    pop_moves_lights: true,
+    culls_lists_by_guard_band: false,
+    branches_at_equal_depth: true,
 };
 
 /// Microcodes that share their macros, from the oldest to the newest.
@@ -74,6 +111,40 @@ pub enum Family {
     /// `gbi.h` with `F3DEX_GBI`.
     F3dex,
     /// `gbi.h` with `F3DEX_GBI_2`, which also moves three geometry-mode flags.
+    F3dex2,
+}
+
+/// The code for matrices, lighting, projection, clipping and triangle set-up, which was written twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pipeline {
+    /// That of Fast3D, which F3DEX 0.95 and 1.x and F3DLX keep.
+    Fast3d,
+    /// That of F3DEX2 and F3DZEX.
+    F3dex2,
+}
+
+/// What counts as too near.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NearPlane {
+    /// `z <= -w`.
+    OfProjection,
+    /// `w < 0`, in the `.NoN` builds. What is nearer than the projection's plane is drawn at depth 0.
+    AtEye,
+    /// The same, but only the second of each two vertices that load is marked so, and the mark rejects nothing. The
+    /// sides of the guard band meet at the eye, and cut away the rest.
+    ///
+    /// Source: the binaries of F3DEX.NoN and F3DLX.NoN 1.23.
+    AtEyeForSecondOfPair,
+}
+
+/// A way of sorting three corners by y. They differ only in ties.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CornerOrder {
+    /// Ties stay in the order of the command.
+    Stable,
+    /// By a table of the three comparisons.
+    F3dex,
+    /// The first two are sorted, and the third is inserted: above the upper if it equals that, else below its equal.
     F3dex2,
 }
 

@@ -1,13 +1,14 @@
-//! The microcodes. Each is its parent, a table of the commands that it encodes otherwise, and what else differs.
+//! The microcodes. Each is its parent, and what differs.
 
-use super::row::{COMMON, Family, Loading, Row};
-use crate::tables::{RdpFrom, f3dex2, fast3d};
+use super::encoding::Encoding;
+use super::row::{COMMON, CornerOrder, Family, Loading, NearPlane, Pipeline, Row};
+use crate::GeometryMode;
 
-/// Defines [`Microcode`]. A row reads `Variant: Parent + Table { field: value, .. }`.
+/// Defines [`Microcode`]. A row reads `Variant: Parent { field: value, .. }`.
 ///
-/// A variant's name also names its stack of tables, as a type, and its [`Row`], as a constant.
+/// A variant's name also names its [`Row`], as a constant.
 macro_rules! microcodes {
-    ($($(#[$doc:meta])* $variant:ident: $parent:ident + $table:ty { $($field:ident: $value:expr),* $(,)? })*) => {
+    ($($(#[$doc:meta])* $variant:ident: $parent:ident { $($field:ident: $value:expr),* $(,)? })*) => {
         /// A program for the RSP, which fixes how a display list is encoded and what it does.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         // The interpreter copies it beside two addresses for each command, and padding there costs 1% of a run.
@@ -18,7 +19,6 @@ macro_rules! microcodes {
         }
 
         $(
-            type $variant = ($table, $parent);
             #[expect(non_upper_case_globals)]
             const $variant: Row = Row { $($field: $value,)* ..$parent };
         )*
@@ -30,89 +30,130 @@ macro_rules! microcodes {
             /// Its limits, quirks and names.
             #[inline]
             pub const fn row(self) -> &'static Row {
-                match self {
-                    $(Self::$variant => &$variant,)*
-                }
-            }
-
-            #[inline(always)]
-            pub(super) fn decode_by_table(self, word: u64, command: &mut crate::Command) -> Option<&'static str> {
-                match self {
-                    $(Self::$variant => <$variant as crate::table::Table<_>>::decode(word, command),)*
-                }
-            }
-
-            pub(super) fn encode_by_table(self, command: &crate::Command, accept: &impl Fn(u64) -> bool) -> Option<u64> {
-                match self {
-                    $(Self::$variant => <$variant as crate::table::Table<_>>::encode(command, accept),)*
-                }
+                const ROWS: &[Row] = &[$($variant),*];
+                &ROWS[self as usize]
             }
         }
     };
 }
 
-/// The parent of those that inherit no commands.
-type Root = ();
-#[expect(non_upper_case_globals)]
-const Root: Row = COMMON;
-
 microcodes! {
     /// F3DEX 0.95, of Mario Kart 64.
-    F3dex095: F3dex + (fast3d::F3dex095Changes, fast3d::OldChanges) {
-        name: "f3dex-0.95",
-        builds: &["F3DEX", "F3DLX", "F3DLP"],
+    F3dex095: F3dex {
+        names: &["f3dex-0.95"],
         releases: "0".."1",
+        encoding: Encoding::F3dex095,
         build_macros: &["F3DEX_GBI", "F3D_OLD"],
         cull_macro_wraps: true,
         loading: Loading::Unable,
-        full_width_mode_clears_nothing: true,
-        look_at_colors_leak: true,
     }
 
-    /// Fast3D as the later SDKs have it.
-    Fast3d: Root + (fast3d::Base, RdpFrom<0xC0>) {
-        name: "fast3d",
+    /// Fast3D 2.0H, as the later SDKs have it.
+    Fast3d: COMMON {
+        names: &["fast3d", "fast3d-2.0h"],
         builds: &["Fast3D"],
         releases: "2.0E".."~",
         build_macros: &["F3D_NEW"],
         cull_macro_wraps: true,
         vertex_slots: 16,
         call_depth: 10,
+        matrix_depth: 10,
+        spare_opcodes: &[0x02..=0x02, 0x05..=0x05, 0x07..=0x09, 0x40..=0x7F],
     }
 
-    /// The early Fast3D of Super Mario 64 (`F3D_OLD`).
-    Fast3dOld: Fast3d + fast3d::OldChanges { name: "fast3d-old", releases: "".."2.0E", build_macros: &["F3D_OLD"] }
+    /// Fast3D 2.0D, of Super Mario 64 (`F3D_OLD`).
+    Fast3dOld: Fast3d {
+        names: &["fast3d-old", "fast3d-2.0d"],
+        releases: "".."2.0E",
+        encoding: Encoding::Fast3dOld,
+        build_macros: &["F3D_OLD"],
+        pop_moves_lights: false,
+        culls_lists_by_guard_band: true,
+    }
 
-    /// F3DEX 1.x.
-    F3dex: Fast3d + fast3d::F3dexChanges {
-        name: "f3dex",
+    /// F3DEX 1.23.
+    F3dex: COMMON {
+        names: &["f3dex", "f3dex-1.23"],
         builds: &["F3DEX"],
         releases: "1".."2",
         family: Family::F3dex,
+        encoding: Encoding::F3dex,
         build_macros: &["F3DEX_GBI"],
-        cull_macro_wraps: false,
-        vertex_slots: 32,
-        call_depth: 18,
         loading: Loading::StartsAfresh,
+        corner_order: CornerOrder::F3dex,
     }
 
-    /// F3DLX 1.x.
-    F3dlx: F3dex + () { name: "f3dlx", builds: &["F3DLX", "F3DLP"] }
+    /// F3DLX 1.23.
+    F3dlx: F3dex {
+        names: &["f3dlx", "f3dlx-1.23"],
+        builds: &["F3DLX", "F3DLP"],
+        clips_under: GeometryMode::CLIPPING,
+        rounds_y_to_rows: true,
+    }
 
-    /// F3DEX2.
-    F3dex2: Root + (f3dex2::Base, (f3dex2::RdpNoOp, RdpFrom<0xE4>)) {
-        name: "f3dex2",
+    /// F3DEX2 2.08.
+    F3dex2: COMMON {
+        names: &["f3dex2", "f3dex2-2.08"],
         builds: &["F3DEX", "F3DLX"],
         releases: "2".."3",
         family: Family::F3dex2,
+        encoding: Encoding::F3dex2,
         build_macros: &["F3DEX_GBI_2"],
-        loading: Loading::KeepsTransforms,
-        guards_stacks: false,
         clip_ratio: 2,
+        loading: Loading::KeepsTransforms,
+        pipeline: Pipeline::F3dex2,
+        corner_order: CornerOrder::F3dex2,
+        guards_stacks: false,
         texture_is_geometry_flag: false,
         tracks_raw_other_mode: true,
+        full_width_mode_clears_nothing: false,
+        branches_at_equal_depth: false,
     }
 
-    /// F3DZEX, of the Zelda games.
-    F3dzex: F3dex2 + f3dex2::F3dzexChanges { name: "f3dzex", builds: &["F3DZEX"] }
+    /// F3DZEX 2.06H without near clipping, of Ocarina of Time.
+    F3dzex: F3dex2 {
+        names: &["f3dzex", "f3dzex-2.06h-non"],
+        builds: &["F3DZEX"],
+        releases: "2".."2.07",
+        encoding: Encoding::F3dzex,
+        near_plane: NearPlane::AtEye,
+        has_early_slopes: true,
+    }
+
+    /// F3DEX 1.23 without near clipping.
+    F3dexNoN: F3dex {
+        names: &["f3dex-1.23-non"],
+        builds: &["F3DEX.NoN"],
+        near_plane: NearPlane::AtEyeForSecondOfPair,
+    }
+
+    /// F3DLX 0.95, of Mario Kart 64's split screen.
+    F3dlx095: F3dex095 {
+        names: &["f3dlx-0.95"],
+        builds: F3dlx.builds,
+        clips_under: GeometryMode::CLIPPING,
+        rounds_y_to_rows: true,
+    }
+
+    /// F3DZEX 2.08I without near clipping, of Majora's Mask.
+    F3dzex208: F3dzex {
+        names: &["f3dzex-2.08i-non"],
+        releases: "2.07".."3",
+        has_early_slopes: false,
+        has_point_lights: true,
+    }
+
+    /// F3DLX 1.23 without near clipping.
+    F3dlxNoN: F3dlx {
+        names: &["f3dlx-1.23-non"],
+        builds: &["F3DLX.NoN"],
+        near_plane: NearPlane::AtEyeForSecondOfPair,
+    }
+
+    /// F3DEX2 2.08 without near clipping.
+    F3dex2NoN: F3dex2 {
+        names: &["f3dex2-2.08-non"],
+        builds: &["F3DEX.NoN"],
+        near_plane: NearPlane::AtEye,
+    }
 }

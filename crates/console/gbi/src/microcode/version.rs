@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::{NearPlane, Pipeline};
 use crate::Microcode;
 
 /// Goes before a release such as `2.0D, 04-01-96`.
@@ -9,12 +10,8 @@ const FAST3D: &str = "RSP SW Version: ";
 /// Goes before a name, perhaps the kind of output, and a release: `F3DEX.NoN   fifo 2.08`.
 const LATER: &str = "RSP Gfx ucode ";
 const MAX_LEN: usize = 48;
-
-/// Builds that run as another, by the ending of their names, and what that gets wrong.
-const CAVEATS: [(&str, &str); 2] = [
-    (".NoN", "does not clip at the near plane, and gfxlens does, so what is closest to the camera may be cut"),
-    (".Rej", "has more than 32 vertex slots and drops what it would have to clip; gfxlens has 32, and clips"),
-];
+/// The first release of F3DEX2 that has the slopes of 2.08.
+const LATE_SLOPES: &str = "2.07";
 
 /// What a microcode says of itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,11 +56,25 @@ impl Version {
 
     /// How this build differs from the one that is interpreted, if it does.
     pub fn caveat(&self) -> Option<&'static str> {
-        let builds = self.microcode.map_or(&[][..], |microcode| microcode.row().builds);
-        let has_own_row = |suffix| builds.iter().any(|build| build.ends_with(suffix));
-        let (_, caveat) =
-            CAVEATS.into_iter().find(|&(suffix, _)| self.text.contains(suffix) && !has_own_row(suffix))?;
-        Some(caveat)
+        let row = self.microcode?.row();
+        let release = self.text.rsplit(' ').next()?;
+        if self.text.contains(".Rej") {
+            return Some(
+                "has more than 32 vertex slots and drops what it would have to clip; gfxlens has 32, and clips",
+            );
+        }
+        match (self.text.contains(".NoN"), row.near_plane) {
+            (true, NearPlane::OfProjection) => {
+                Some("does not clip at the near plane, and gfxlens does, so what is closest to the camera may be cut")
+            }
+            (false, NearPlane::AtEye) => {
+                Some("clips at the near plane, and gfxlens does not, so what is closest to the camera may be drawn")
+            }
+            _ if row.pipeline == Pipeline::F3dex2 && release < LATE_SLOPES && !row.has_early_slopes => {
+                Some("sets up triangles otherwise than F3DEX2 2.08, as which it is drawn, so edges may be a pixel off")
+            }
+            _ => None,
+        }
     }
 }
 

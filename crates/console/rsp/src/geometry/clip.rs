@@ -1,98 +1,14 @@
-//! Outcodes, and the clipping of a triangle to the guard band and the near and far planes.
+//! The clipping of a triangle to the guard band and the near and far planes.
+
+use gfxlens_gbi::GeometryMode;
+use gfxlens_gbi::microcode::Pipeline;
 
 use super::{Geometry, Loaded};
 use crate::Problem;
 use crate::arrays::from_fn;
-use crate::diagnostic::at_most;
 use crate::fixed::Fixed;
 use crate::output::Output;
-use crate::precision::{Point, Precision};
-
-const X: usize = 0;
-const Y: usize = 1;
-const Z: usize = 2;
-const W: usize = 3;
-
-/// The bit of a set of planes for the low side of an axis, and for the high side.
-const fn low(axis: usize) -> u8 {
-    1 << axis
-}
-
-const fn high(axis: usize) -> u8 {
-    0x10 << axis
-}
-
-/// The planes that a vertex is not inside of. One that is on a plane counts as outside.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Outcodes {
-    /// Of the view's six.
-    view: u8,
-    /// Of the six that triangles are cut at: the guard band's sides, near and far.
-    clip: u8,
-}
-
-impl Outcodes {
-    /// Whether vertices all lie beyond one plane, so that nothing between them can be seen.
-    #[inline]
-    pub(super) fn share_view_plane(all: impl IntoIterator<Item = Self>) -> bool {
-        all.into_iter().fold(u8::MAX, |shared, outcodes| shared & outcodes.view) != 0
-    }
-
-    #[inline]
-    pub(super) fn needs_clipping(self) -> bool {
-        self.clip != 0
-    }
-}
-
-/// The sides of `-bound..bound` that a coordinate is beyond.
-///
-/// Behind the eye, where the bound is negative, it may be beyond both. Quirk: zero is only above a bound of zero.
-#[inline]
-fn sides_beyond(axis: usize, coordinate: i64, bound: i64) -> u8 {
-    let (below, above) = (coordinate < i64::from(bound != 0) - bound, coordinate >= bound);
-    (u8::from(below) * low(axis)) | (u8::from(above) * high(axis))
-}
-
-/// How far triangles may reach beyond the viewport before they are cut, as multiples of its size.
-pub(crate) struct GuardBand {
-    /// For -x, -y, +x and +y; the last two are negated.
-    ratios: [i16; 4],
-}
-
-impl GuardBand {
-    pub(super) fn new(ratio: i16) -> Self {
-        Self { ratios: [ratio, ratio, -ratio, -ratio] }
-    }
-
-    pub(crate) fn set(&mut self, side: u8, ratio: i16) -> Result<(), Problem> {
-        self.ratios[at_most(self.ratios.len() - 1, "clip plane", side)?] = ratio;
-        Ok(())
-    }
-
-    /// Quirk: the ratio of -x decides for all four sides whether a vertex is outside.
-    #[inline(always)]
-    pub(super) fn outcodes<P: Precision>(&self, position: Point<P>) -> Outcodes {
-        let [x, y, z, w] = position.map(Into::into);
-        let depth = sides_beyond(Z, z, w);
-        let within = |bound| sides_beyond(X, x, bound) | sides_beyond(Y, y, bound) | depth;
-        let view = within(w);
-        let clip = if self.ratios[0] == 1 { view } else { within(P::times(position[W], self.ratios[0]).into()) };
-        Outcodes { view, clip }
-    }
-
-    /// The planes in the order of cutting, each with its outcode. A point on a plane has a zero dot product with it.
-    fn planes(&self) -> [(u8, [i16; 4]); 6] {
-        let [low_x, low_y, high_x, high_y] = self.ratios;
-        [
-            (low(Z), [0, 0, 1, 1]),
-            (high(Z), [0, 0, 1, -1]),
-            (high(Y), [0, 1, 0, high_y]),
-            (high(X), [1, 0, 0, high_x]),
-            (low(Y), [0, 1, 0, low_y]),
-            (low(X), [1, 0, 0, low_x]),
-        ]
-    }
-}
+use crate::precision::Precision;
 
 /// Each of the six planes adds at most one corner, and makes two vertices.
 const MAX_CORNERS: usize = 3 + 6;
@@ -106,19 +22,23 @@ pub(super) struct Polygon<P: Precision> {
     corner_count: usize,
     /// Those that any of the vertices is outside of.
     planes_reached: u8,
+    /// Fast3D lists the corners against the triangle's winding, and F3DEX2 with it.
+    pipeline: Pipeline,
 }
 
 impl<P: Precision> Polygon<P> {
     #[inline(always)]
-    pub(super) fn of([a, b, c]: [&Loaded<P>; 3]) -> Self {
+    pub(super) fn of([a, b, c]: [&Loaded<P>; 3], pipeline: Pipeline) -> Self {
         let mut polygon = Self {
             vertices: [Loaded::zero(); MAX_VERTICES],
             vertex_count: 0,
             corners: [0; MAX_CORNERS],
             corner_count: 3,
             planes_reached: 0,
+            pipeline,
         };
-        for (place, corner) in [c, b, a].into_iter().enumerate() {
+        let corners = if pipeline == Pipeline::Fast3d { [c, b, a] } else { [a, b, c] };
+        for (place, corner) in corners.into_iter().enumerate() {
             polygon.corners[place] = polygon.add_vertex(*corner);
         }
         polygon
@@ -126,6 +46,23 @@ impl<P: Precision> Polygon<P> {
 
     fn corner(&self, index: usize) -> &Loaded<P> {
         &self.vertices[usize::from(self.corners[index])]
+    }
+
+    fn is_outside(&self, index: usize, outcode: u8) -> bool {
+        self.corner(index).outcodes.clip & outcode != 0
+    }
+
+    fn previous(&self, index: usize) -> usize {
+        index.checked_sub(1).unwrap_or(self.corner_count - 1)
+    }
+
+    /// Whether the edge that ends at a corner crosses a plane.
+    fn crosses(&self, index: usize, outcode: u8) -> bool {
+        self.is_outside(index, outcode) != self.is_outside(self.previous(index), outcode)
+    }
+
+    fn crossings(&self, outcode: u8) -> usize {
+        (0..self.corner_count).filter(|&index| self.crosses(index, outcode)).count()
     }
 
     fn add_vertex(&mut self, vertex: Loaded<P>) -> u8 {
@@ -137,25 +74,36 @@ impl<P: Precision> Polygon<P> {
 
     /// The polygon as a fan, in the winding of the triangle that it came from.
     pub(super) fn triangles(&self) -> impl Iterator<Item = [&Loaded<P>; 3]> {
-        (2..self.corner_count).map(|index| [index, index - 1, 0].map(|index| self.corner(index)))
+        (2..self.corner_count).map(|index| {
+            let corners = match self.pipeline {
+                Pipeline::Fast3d => [index, index - 1, 0],
+                Pipeline::F3dex2 => [index - 2, index - 1, self.corner_count - 1],
+            };
+            corners.map(|index| self.corner(index))
+        })
     }
 }
 
 impl<P: Precision> Geometry<P> {
     pub(super) fn clip(&self, polygon: &mut Polygon<P>, output: &mut Output) -> Result<(), Problem> {
         for (outcode, plane) in self.guard_band.planes() {
-            if polygon.planes_reached & outcode != 0 {
-                self.cut_polygon(polygon, outcode, plane);
+            if polygon.planes_reached & outcode == 0 {
+                continue;
+            }
+            // Rounding can leave a polygon that a plane crosses more than twice, and only the console follows that.
+            if polygon.pipeline == Pipeline::Fast3d || P::IS_WIDE && polygon.crossings(outcode) > 2 {
+                self.keep_first_run(polygon, outcode, plane);
+            } else {
+                self.cut_every_edge(polygon, outcode, plane)?;
             }
         }
         output.spend(polygon.vertex_count as u32 - 3)
     }
 
     /// Keeps the run of inside corners that follows the first outside one, between the cuts of its two end edges.
-    fn cut_polygon(&self, polygon: &mut Polygon<P>, outcode: u8, plane: [i16; 4]) {
+    fn keep_first_run(&self, polygon: &mut Polygon<P>, outcode: u8, plane: [i16; 4]) {
         let count = polygon.corner_count;
-        let is_outside = |index: usize| polygon.corner(index).outcodes.clip & outcode != 0;
-        let previous = |index: usize| index.checked_sub(1).unwrap_or(count - 1);
+        let is_outside = |index: usize| polygon.is_outside(index, outcode);
         let round_from = |start: usize| (start..count).chain(0..start);
 
         let Some(first_outside) = (0..count).find(|&index| is_outside(index)) else { return };
@@ -173,10 +121,36 @@ impl<P: Precision> Geometry<P> {
             kept += 1;
             corners[kept] = polygon.corners[index];
         }
-        for (place, inside, outside) in [(0, entry, previous(entry)), (kept + 1, previous(exit), exit)] {
+        for (place, inside, outside) in [(0, entry, polygon.previous(entry)), (kept + 1, polygon.previous(exit), exit)]
+        {
             corners[place] = polygon.add_vertex(self.cut_edge(polygon.corner(inside), polygon.corner(outside), plane));
         }
         (polygon.corners, polygon.corner_count) = (corners, kept + 2);
+    }
+
+    /// Sutherland and Hodgman's walk, from the edge that ends at the first corner.
+    fn cut_every_edge(&self, polygon: &mut Polygon<P>, outcode: u8, plane: [i16; 4]) -> Result<(), Problem> {
+        let crossings = polygon.crossings(outcode);
+        let inside = (0..polygon.corner_count).filter(|&index| !polygon.is_outside(index, outcode)).count();
+        if inside + crossings > MAX_CORNERS || polygon.vertex_count + crossings > MAX_VERTICES {
+            return Err(Problem::ClippingOverflow);
+        }
+        let (mut corners, mut kept) = ([0; MAX_CORNERS], 0);
+        for index in 0..polygon.corner_count {
+            let is_outside = polygon.is_outside(index, outcode);
+            if polygon.crosses(index, outcode) {
+                let (from, to) = (polygon.corner(polygon.previous(index)), polygon.corner(index));
+                let cut = if is_outside { self.cut_edge(from, to, plane) } else { self.cut_edge(to, from, plane) };
+                corners[kept] = polygon.add_vertex(cut);
+                kept += 1;
+            }
+            if !is_outside {
+                corners[kept] = polygon.corners[index];
+                kept += 1;
+            }
+        }
+        (polygon.corners, polygon.corner_count) = (corners, kept);
+        Ok(())
     }
 
     /// An edge is always cut from its inside end, so the two triangles that share it get the same vertex.
@@ -185,8 +159,10 @@ impl<P: Precision> Geometry<P> {
         let color = from_fn(|channel| way.between(inside.color[channel].into(), outside.color[channel].into()) as u8);
         let st = from_fn(|axis| {
             let coordinate = Fixed(way.between(inside.st[axis].0, outside.st[axis].0));
-            if P::CUTS_KEEP_ST_FRACTION { coordinate } else { coordinate.with_fraction(0) }
+            if P::IS_WIDE { coordinate } else { coordinate.with_fraction(0) }
         });
-        self.projected(self.unprojected(position, color, st))
+        // F3DEX2 leaves the fog as it is interpolated here, in clip space.
+        let fogged = self.mode.contains(GeometryMode::FOG) && self.row.pipeline == Pipeline::Fast3d;
+        self.projected(self.unprojected(position, color, st, false), fogged)
     }
 }

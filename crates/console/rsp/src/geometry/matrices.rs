@@ -27,7 +27,7 @@ pub(super) fn narrow<P: Precision>(rows: &Rows<P>) -> Matrix {
 }
 
 fn product<P: Precision>(first: &Rows<P>, then: &Rows<P>) -> Rows<P> {
-    first.map(|row| from_fn(|column| P::dot(row, then.map(|row| row[column]))))
+    from_fn(|index| from_fn(|column| P::dot(index, first[index], then.map(|row| row[column]))))
 }
 
 impl<P: Precision> Matrices<P> {
@@ -58,6 +58,10 @@ impl<P: Precision> Matrices<P> {
         Ok(())
     }
 
+    pub(super) fn can_pop(&self) -> bool {
+        !self.stack.is_empty()
+    }
+
     pub(super) fn pop(&mut self) -> Result<(), Problem> {
         self.modelview = self.stack.pop().ok_or(Problem::MatrixStackEmpty)?;
         (self.combined_is_stale, self.is_forced) = (true, false);
@@ -75,14 +79,14 @@ impl<P: Precision> Matrices<P> {
     /// Modelview times projection, unless a list has overwritten it since either changed.
     pub(super) fn combined(&mut self) -> Rows<P> {
         if std::mem::take(&mut self.combined_is_stale) {
-            self.combined = product::<P>(&self.modelview, &self.projection);
+            (self.combined, self.is_forced) = (product::<P>(&self.modelview, &self.projection), false);
         }
         self.combined
     }
 
-    /// Replaces bytes of the combined matrix's RDRAM form. They must lie within it.
-    pub(crate) fn overwrite_combined(&mut self, offset: usize, bytes: &[u8]) {
-        let mut form = narrow::<P>(&self.combined()).encode();
+    /// Replaces bytes of the combined matrix's RDRAM form, even if it is stale. They must lie within it.
+    pub(super) fn overwrite_combined(&mut self, offset: usize, bytes: &[u8]) {
+        let mut form = narrow::<P>(&self.combined).encode();
         form[offset..][..bytes.len()].copy_from_slice(bytes);
         self.combined = widen::<P>(&Matrix::decode(&form));
         self.is_forced = true;

@@ -3,17 +3,19 @@
 mod clip;
 mod lighting;
 mod matrices;
+mod outcodes;
+mod sort;
 mod triangle;
 mod vertex;
 
-use gfxlens_gbi::microcode::{Loading, Row};
+use gfxlens_gbi::microcode::{Loading, Pipeline, Row};
 use gfxlens_gbi::{GeometryMode, Matrix, Microcode};
 
 use crate::precision::{Precision, View};
 use crate::{Problem, Shading, Transform};
-use clip::GuardBand;
-use lighting::Lights;
+use lighting::{Lights, POINT_LIGHTING};
 use matrices::Matrices;
+use outcodes::GuardBand;
 pub(crate) use vertex::Loaded;
 
 /// The most vertex slots and the most directional lights of any microcode.
@@ -57,6 +59,8 @@ pub(crate) struct Geometry<P: Precision> {
     loaded_slots: u64,
     /// A bit for each whose projection has been put off.
     unprojected_slots: u64,
+    /// A bit for each that was loaded while clipping was off, so that the microcode has no outcodes for it.
+    untested_slots: u64,
 }
 
 impl<P: Precision> Geometry<P> {
@@ -65,16 +69,17 @@ impl<P: Precision> Geometry<P> {
             matrices: Matrices::new(),
             lights: Lights::new(row),
             view: View::INITIAL,
-            guard_band: GuardBand::new(row.clip_ratio),
+            guard_band: GuardBand::new(row),
             precision,
             row,
-            mode: GeometryMode::NONE,
+            mode: row.clips_under,
             texture: Texture::default(),
-            fog_multiplier: 256,
+            fog_multiplier: if row.pipeline == Pipeline::Fast3d { 256 } else { 0 },
             fog_offset: 0,
             slots: [Loaded::zero(); MAX_SLOTS],
             loaded_slots: 0,
             unprojected_slots: 0,
+            untested_slots: 0,
         }
     }
 
@@ -104,11 +109,40 @@ impl<P: Precision> Geometry<P> {
     }
 
     pub(crate) fn pop_matrices(&mut self, count: u32) -> Result<(), Problem> {
-        self.lights.invalidate_directions();
+        // F3DEX2 looks at the stack first, so a pop of an empty one leaves its lights alone.
+        let has_effect = self.row.pipeline == Pipeline::Fast3d || count > 0 && self.matrices.can_pop();
+        if self.row.pop_moves_lights && has_effect {
+            self.lights.invalidate_directions();
+        }
         for _ in 0..count {
             self.matrices.pop()?;
         }
         Ok(())
+    }
+
+    /// Replaces bytes of the combined matrix's RDRAM form. They must lie within it.
+    ///
+    /// Quirk: F3DEX2 multiplies only when vertices load, so that undoes a change made since the last `G_MTX`.
+    pub(crate) fn overwrite_combined(&mut self, offset: usize, bytes: &[u8]) {
+        if self.row.pipeline == Pipeline::Fast3d {
+            self.matrices.combined();
+        }
+        self.matrices.overwrite_combined(offset, bytes);
+    }
+
+    /// Whether a list asks for point lights from a build of F3DEX2 that lacks them.
+    #[inline]
+    pub(crate) fn mistakes_point_lights(&self) -> bool {
+        self.mode.contains(POINT_LIGHTING)
+            && self.row.pipeline == Pipeline::F3dex2
+            && !self.row.has_point_lights
+            && self.lights.point_lights().next().is_some()
+    }
+
+    /// Whether triangles are rejected and clipped.
+    #[inline]
+    fn clips(&self) -> bool {
+        self.mode.contains(self.row.clips_under)
     }
 
     /// The geometry mode, and the tile and level of textured triangles.
@@ -126,7 +160,9 @@ impl<P: Precision> Geometry<P> {
     /// Only for just after a load of vertices, which has worked out the lights' directions.
     pub(crate) fn shading(&self) -> Shading {
         let lights = if self.mode.contains(GeometryMode::LIGHTING) { self.lights.in_use() } else { Vec::new() };
-        Shading { texture_scale: self.texture.scale, fog: [self.fog_multiplier, self.fog_offset], lights }
+        let point_lights =
+            if self.lights.allows_point_lights(self.mode) { self.lights.point_lights().collect() } else { Vec::new() };
+        Shading { texture_scale: self.texture.scale, fog: [self.fog_multiplier, self.fog_offset], lights, point_lights }
     }
 
     /// The state of projection, to be changed.

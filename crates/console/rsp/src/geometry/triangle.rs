@@ -1,10 +1,12 @@
 //! From vertex slots to RDP triangles: rejection, clipping, face culling and sorting.
 
 use gfxlens_gbi::GeometryMode;
+use gfxlens_gbi::microcode::Pipeline;
 use gfxlens_gbi::rdp::Triangle;
 
-use super::clip::{Outcodes, Polygon};
-use super::{Geometry, Loaded};
+use super::clip::Polygon;
+use super::outcodes::Outcodes;
+use super::{Geometry, Loaded, sort};
 use crate::diagnostic::at_most;
 use crate::output::Output;
 use crate::precision::{Precision, SortedCorners};
@@ -29,8 +31,7 @@ impl<P: Precision> Geometry<P> {
         let flat_place = places[at_most(2, "flat-shading corner", flat_corner)?];
         let mut fate = Fate::OutOfView;
         output.costs.triangles += 1;
-        if output.draws_triangles && !Outcodes::share_view_plane(places.iter().map(|&place| self.slots[place].outcodes))
-        {
+        if output.draws_triangles && !self.rejects(places.map(|place| &self.slots[place])) {
             self.project_slots(as_bits(places));
             fate = self.draw(places.map(|place| &self.slots[place]), self.slots[flat_place].color, output)?.fate;
         }
@@ -64,8 +65,23 @@ impl<P: Precision> Geometry<P> {
     /// The slot must have been checked.
     fn corner(&self, slot: u8, flat_color: [u8; 4]) -> Corner {
         let Loaded { color, st, .. } = self.slots[usize::from(slot)];
-        let color = if self.mode.contains(GeometryMode::SHADING_SMOOTH) { color } else { flat_color };
+        let color = self.shaded(color, flat_color);
         Corner { slot, vertex: None, color, st: st.map(|coordinate| coordinate.whole()) }
+    }
+
+    /// A corner's colour after flat shading. F3DEX2 leaves it its own alpha, so fog stays smooth.
+    #[inline]
+    fn shaded(&self, own: [u8; 4], flat @ [red, green, blue, _]: [u8; 4]) -> [u8; 4] {
+        match self.row.pipeline {
+            _ if self.mode.contains(GeometryMode::SHADING_SMOOTH) => own,
+            Pipeline::Fast3d => flat,
+            Pipeline::F3dex2 => [red, green, blue, own[3]],
+        }
+    }
+
+    #[inline]
+    fn rejects(&self, corners: [&Loaded<P>; 3]) -> bool {
+        Outcodes::share_view_plane(corners.map(|corner| corner.outcodes)) && self.clips()
     }
 
     #[inline]
@@ -74,22 +90,28 @@ impl<P: Precision> Geometry<P> {
         for (place, slot) in places.iter_mut().zip(slots) {
             *place = self.used_slot(slot, output)?;
         }
+        if self.untested_slots != 0 && self.clips() {
+            self.check_outcodes(as_bits(places), output);
+        }
         Ok(places)
     }
 
     #[inline]
     fn draw(&self, corners: [&Loaded<P>; 3], flat_color: [u8; 4], output: &mut Output) -> Result<Outcome, Problem> {
-        let outcodes = corners.map(|corner| corner.outcodes);
-        if Outcodes::share_view_plane(outcodes) {
+        if self.rejects(corners) {
             return Ok(Outcome { fate: Fate::OutOfView, was_clipped: false });
         }
-        if !outcodes.into_iter().any(Outcodes::needs_clipping) {
+        if !corners.iter().any(|corner| corner.outcodes.needs_clipping()) || !self.clips() {
             return Ok(Outcome { fate: self.draw_unclipped(corners, flat_color, output)?, was_clipped: false });
         }
         let mut fate = Fate::OutOfView;
-        let mut polygon = Polygon::of(corners);
+        let mut polygon = Polygon::of(corners, self.row.pipeline);
         self.clip(&mut polygon, output)?;
         for piece in polygon.triangles() {
+            // Only F3DEX2 rejects the pieces that lie in the guard band.
+            if self.row.pipeline == Pipeline::F3dex2 && self.rejects(piece) {
+                continue;
+            }
             fate = fate.max(self.draw_unclipped(piece, flat_color, output)?);
         }
         Ok(Outcome { fate, was_clipped: true })
@@ -111,12 +133,15 @@ impl<P: Precision> Geometry<P> {
         if self.mode.0 & FOREIGN_OPCODE_BITS != 0 {
             return Err(Problem::CorruptTriangleOpcode { mode: self.mode.0 });
         }
+        if self.mode.contains(GeometryMode::TEXTURE_ENABLE) && !self.texture.on {
+            return Err(Problem::NotModelled { what: "sends a textured triangle's opcode without its texture" });
+        }
 
-        let (corners, mirrored) = sort_by_y(corners);
-        let smooth = self.mode.contains(GeometryMode::SHADING_SMOOTH);
+        let (order, mirrored) = sort::by_y(corners.map(|corner| corner.screen.xy[1]), self.row.corner_order);
+        let corners = order.map(|index| corners[index]);
         let sorted = SortedCorners {
             corners,
-            colors: corners.map(|corner| if smooth { corner.color } else { flat_color }),
+            colors: corners.map(|corner| self.shaded(corner.color, flat_color)),
             doubled_area: if mirrored { -area } else { area },
         };
         let [y_top, y_middle, y_bottom] = corners.map(|corner| corner.screen.xy[1]);
@@ -132,7 +157,7 @@ impl<P: Precision> Geometry<P> {
             y_bottom,
             ..Triangle::default()
         };
-        P::set_up(&sorted, &self.view, &mut triangle);
+        P::set_up(&sorted, &self.view, self.row, &mut triangle);
         output.send_triangle(&triangle)?;
         Ok(Fate::Sent)
     }
@@ -141,18 +166,4 @@ impl<P: Precision> Geometry<P> {
 #[inline]
 fn as_bits<const N: usize>(slots: [usize; N]) -> u64 {
     slots.into_iter().fold(0, |bits, slot| bits | 1 << slot)
-}
-
-/// Top, middle and bottom, with ties broken as the microcode breaks them; and whether that reverses the winding.
-#[inline]
-fn sort_by_y<P: Precision>([a, b, c]: [&Loaded<P>; 3]) -> ([&Loaded<P>; 3], bool) {
-    let above = |upper: &Loaded<P>, lower: &Loaded<P>| upper.screen.xy[1] < lower.screen.xy[1];
-    match (above(c, b), above(b, a), above(a, c)) {
-        (false, false, _) => ([a, b, c], false),
-        (false, true, false) => ([b, c, a], false),
-        (false, true, true) => ([b, a, c], true),
-        (true, false, false) => ([c, a, b], false),
-        (true, false, true) => ([a, c, b], true),
-        (true, true, _) => ([c, b, a], true),
-    }
 }

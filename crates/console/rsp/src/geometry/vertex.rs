@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use gfxlens_gbi::microcode::Pipeline;
 use gfxlens_gbi::{GeometryMode, Vertex, VertexAttribute};
 
 use super::Geometry;
-use super::clip::Outcodes;
+use super::outcodes::Outcodes;
 use crate::Problem;
 use crate::arrays::from_fn;
 use crate::fixed::{Fixed, saturate_i16};
@@ -64,25 +65,37 @@ impl<P: Precision> Geometry<P> {
     }
 
     /// The slots from `first` on must have been checked with [`slot_range`](Self::slot_range).
-    pub(crate) fn load_vertices(&mut self, first: usize, records: &[[u8; Vertex::SIZE]]) {
+    pub(crate) fn load_vertices(&mut self, first: usize, records: &[[u8; Vertex::SIZE]]) -> Result<(), Problem> {
         let combined = self.matrices.combined();
         let lit = self.mode.contains(GeometryMode::LIGHTING);
         if lit {
-            self.lights.refresh_directions(|| self.matrices.modelview());
+            self.lights.prepare(|| self.matrices.modelview())?;
         }
         for (index, record) in records.iter().enumerate() {
-            let mut vertex = Vertex::decode(record);
+            let (mut vertex, second_of_pair) = (Vertex::decode(record), index % 2 == 1);
             if lit {
-                self.light(&mut vertex, index % 2 == 1);
+                self.lights.light(&mut vertex, second_of_pair, self.mode);
             }
             let st = from_fn(|axis| {
                 Fixed(i32::from(vertex.st[axis]) * i32::from(self.texture.scale[axis])).with_fraction(0)
             });
-            self.slots[first + index] = self.unprojected(P::transform(vertex.position, &combined), vertex.color, st);
+            let position = P::transform(vertex.position, &combined);
+            self.slots[first + index] = self.unprojected(position, vertex.color, st, second_of_pair);
         }
         let slots = ((1 << records.len()) - 1) << first;
         self.loaded_slots |= slots;
         self.unprojected_slots |= slots;
+        self.untested_slots = if self.clips() { self.untested_slots & !slots } else { self.untested_slots | slots };
+        Ok(())
+    }
+
+    /// Warns if the microcode has no outcodes for one of these slots, given as a bit for each.
+    #[inline]
+    pub(super) fn check_outcodes(&self, slots: u64, output: &mut Output) {
+        let untested = slots & self.untested_slots;
+        if untested != 0 {
+            output.report(Problem::LoadedWithoutClipping { slot: untested.trailing_zeros() });
+        }
     }
 
     /// Catches up on the projection of these slots, given as a bit for each.
@@ -92,7 +105,7 @@ impl<P: Precision> Geometry<P> {
         self.unprojected_slots &= !slots;
         while wanted != 0 {
             let slot = wanted.trailing_zeros() as usize;
-            self.slots[slot] = self.projected(self.slots[slot]);
+            self.slots[slot] = self.projected(self.slots[slot], self.mode.contains(GeometryMode::FOG));
             wanted &= wanted - 1;
         }
     }
@@ -104,29 +117,27 @@ impl<P: Precision> Geometry<P> {
         Ok(&mut self.slots[slot])
     }
 
-    #[inline]
-    fn light(&self, vertex: &mut Vertex, second_of_pair: bool) {
-        let normal = from_fn(|axis| vertex.color[axis].cast_signed());
-        vertex.color[..3].copy_from_slice(&self.lights.shade(normal, second_of_pair));
-        if self.mode.contains(GeometryMode::TEXTURE_GEN) {
-            let linear = self.mode.contains(GeometryMode::TEXTURE_GEN_LINEAR);
-            vertex.st = self.lights.generate_st(normal, second_of_pair, linear);
-        }
+    #[inline(always)]
+    pub(super) fn unprojected(
+        &self,
+        position: Point<P>,
+        color: [u8; 4],
+        st: [Fixed; 2],
+        second_of_pair: bool,
+    ) -> Loaded<P> {
+        let outcodes = self.guard_band.outcodes::<P>(position, second_of_pair);
+        Loaded { position, screen: Projected::default(), color, st, outcodes }
     }
 
+    /// Adds its place on the screen and, if it is `fogged`, its fog.
     #[inline(always)]
-    pub(super) fn unprojected(&self, position: Point<P>, color: [u8; 4], st: [Fixed; 2]) -> Loaded<P> {
-        Loaded { position, screen: Projected::default(), color, st, outcodes: self.guard_band.outcodes::<P>(position) }
-    }
-
-    /// Adds its place on the screen, and its fog.
-    #[inline(always)]
-    pub(super) fn projected(&self, mut vertex: Loaded<P>) -> Loaded<P> {
+    pub(super) fn projected(&self, mut vertex: Loaded<P>, fogged: bool) -> Loaded<P> {
         let normalized_depth;
-        (vertex.screen, normalized_depth) = self.precision.project(vertex.position, &self.view);
-        if self.mode.contains(GeometryMode::FOG) {
-            let fog = saturate_i16((normalized_depth.wide() * i64::from(self.fog_multiplier)) >> 16);
-            vertex.color[3] = fog.saturating_add(self.fog_offset).clamp(0, u8::MAX.into()) as u8;
+        (vertex.screen, normalized_depth) = self.precision.project(vertex.position, &self.view, self.row);
+        if fogged {
+            let product = (normalized_depth.wide() * i64::from(self.fog_multiplier)) >> 16;
+            let product = if self.row.pipeline == Pipeline::Fast3d { saturate_i16(product).into() } else { product };
+            vertex.color[3] = (product + i64::from(self.fog_offset)).clamp(0, u8::MAX.into()) as u8;
         }
         vertex
     }
@@ -157,7 +168,11 @@ impl<P: Precision> Geometry<P> {
         // The early encoding holds the slot after the last, and 0 there means that the range wrapped.
         let slots = self.slot_range(first.into(), last.wrapping_add(1).into())?;
         self.used_slot(last, output)?;
-        Ok(Outcodes::share_view_plane(self.slots[slots].iter().map(|vertex| vertex.outcodes)))
+        self.check_outcodes((1 << slots.end) - (1 << slots.start), output);
+        let vertices = self.slots[slots].iter();
+        Ok(Outcodes::share_view_plane(vertices.clone().map(|vertex| vertex.outcodes))
+            || self.row.culls_lists_by_guard_band
+                && self.guard_band.share_scaled_plane::<P>(vertices.map(|vertex| vertex.position)))
     }
 
     pub(crate) fn depth_of(&mut self, slot: u16, output: &mut Output) -> Result<Fixed, Problem> {

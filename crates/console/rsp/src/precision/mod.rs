@@ -1,16 +1,22 @@
-//! The arithmetic of positions, in two widths: the console's, and one for pictures that its formats cannot hold.
+//! The arithmetic of positions, in three kinds: that of each of the console's two pipelines, and a wider one for
+//! pictures that their formats cannot hold.
 
 mod console;
-mod console_set_up;
+mod f3dex2;
+mod f3dex2_set_up;
+mod fast3d;
+mod fast3d_set_up;
 mod wide;
 mod wide_set_up;
 
 use gfxlens_gbi::Viewport;
+use gfxlens_gbi::microcode::Row;
 use gfxlens_gbi::rdp::Triangle;
 
 use crate::fixed::{Fixed, Fraction};
 use crate::geometry::Loaded;
-pub(crate) use console::Console;
+pub(crate) use f3dex2::F3dex2;
+pub(crate) use fast3d::Fast3d;
 pub(crate) use wide::Wide;
 
 /// x, y, z and w.
@@ -26,21 +32,21 @@ pub(crate) trait Precision: Copy {
     /// An element of a matrix, or a coordinate in clip space. As an `i64` it keeps its sign and order.
     type Number: Copy + Default + Into<i64>;
 
-    /// Whether the vertices that clipping makes have s and t finer than 1/32 texel.
-    const CUTS_KEEP_ST_FRACTION: bool;
+    /// Whether clipping is free of the console's limits: s and t in steps of 1/32 texel, and room that can run out.
+    const IS_WIDE: bool;
 
     fn widen(number: Fixed) -> Self::Number;
     fn narrow(number: Self::Number) -> Fixed;
     fn times(number: Self::Number, factor: i16) -> Self::Number;
 
     /// An element of a matrix product.
-    fn dot(row: Point<Self>, column: Point<Self>) -> Self::Number;
+    fn dot(row_index: usize, row: Point<Self>, column: Point<Self>) -> Self::Number;
 
     /// From model space to clip space.
     fn transform(position: [i16; 3], matrix: &Rows<Self>) -> Point<Self>;
 
     /// From clip space to the screen. Also gives `z / w`, for fog.
-    fn project(&self, position: Point<Self>, view: &View) -> (Projected, Fixed);
+    fn project(&self, position: Point<Self>, view: &View, row: &Row) -> (Projected, Fixed);
 
     /// The place in the picture of a screen position that a list states, in quarter pixels.
     fn place(&self, xy: [i16; 2]) -> [i32; 2];
@@ -52,7 +58,7 @@ pub(crate) trait Precision: Copy {
     fn doubled_area(corners: [[i32; 2]; 3]) -> i64;
 
     /// Fills in the edges, and the gradients of the attributes that `triangle` has.
-    fn set_up(sorted: &SortedCorners<Self>, view: &View, triangle: &mut Triangle);
+    fn set_up(sorted: &SortedCorners<Self>, view: &View, row: &Row, triangle: &mut Triangle);
 }
 
 /// The state that projection reads.
@@ -103,7 +109,7 @@ impl Way {
 /// A triangle's corners as top, middle and bottom.
 pub(crate) struct SortedCorners<'a, P: Precision> {
     pub(crate) corners: [&'a Loaded<P>; 3],
-    /// The corners' own, or all alike under flat shading.
+    /// After flat shading.
     pub(crate) colors: [[u8; 4]; 3],
     /// [`Precision::doubled_area`] in this order. Never zero.
     pub(crate) doubled_area: i64,

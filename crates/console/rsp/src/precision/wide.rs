@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 
+use gfxlens_gbi::microcode::Row;
 use gfxlens_gbi::rdp::{Scale, Triangle};
 
 use super::{Point, Precision, Projected, Rows, SortedCorners, View, Way, wide_set_up};
@@ -38,7 +39,7 @@ impl Wide {
 impl Precision for Wide {
     type Number = i64;
 
-    const CUTS_KEEP_ST_FRACTION: bool = true;
+    const IS_WIDE: bool = true;
 
     fn widen(number: Fixed) -> i64 {
         number.wide() << EXTRA_BITS
@@ -52,17 +53,17 @@ impl Precision for Wide {
         saturate(i128::from(number) * i128::from(factor))
     }
 
-    fn dot(row: Point<Self>, column: Point<Self>) -> i64 {
+    fn dot(_: usize, row: Point<Self>, column: Point<Self>) -> i64 {
         saturate(row.iter().zip(column).map(|(&a, b)| i128::from(a) * i128::from(b)).sum::<i128>() >> FRACTION_BITS)
     }
 
     fn transform([x, y, z]: [i16; 3], matrix: &Rows<Self>) -> Point<Self> {
         let point = [x, y, z, 1].map(|coordinate| i64::from(coordinate) << FRACTION_BITS);
-        from_fn(|column| Self::dot(point, matrix.map(|row| row[column])))
+        from_fn(|column| Self::dot(0, point, matrix.map(|row| row[column])))
     }
 
     /// The perspective scale cancels, so it is not used.
-    fn project(&self, position: Point<Self>, view: &View) -> (Projected, Fixed) {
+    fn project(&self, position: Point<Self>, view: &View, _: &Row) -> (Projected, Fixed) {
         // As on the console, a point behind the eye is thrown far out on its own side.
         let w = i128::from(position[3].max(1));
         let normalized: [i128; 3] = from_fn(|axis| (i128::from(position[axis]) << FRACTION_BITS) / w);
@@ -94,7 +95,7 @@ impl Precision for Wide {
         (c_x - a_x) * (b_y - a_y) - (b_x - a_x) * (c_y - a_y)
     }
 
-    fn set_up(sorted: &SortedCorners<Self>, _: &View, triangle: &mut Triangle) {
+    fn set_up(sorted: &SortedCorners<Self>, _: &View, _: &Row, triangle: &mut Triangle) {
         wide_set_up::set_up(sorted, triangle);
     }
 }

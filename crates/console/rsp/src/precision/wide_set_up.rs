@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use gfxlens_gbi::rdp::{Edge, Gradient, Triangle};
 
-use super::console_set_up::SLOPE_STEP_MASK;
+use super::console::SLOPE_STEP_MASK;
 use super::{DEPTH_UNITS, SortedCorners, UNIT_W, Wide};
 
 /// With x within 16384 pixels, an edge of this slope still starts within s15.16 three quarters of a row further up.

@@ -24,7 +24,7 @@ fn microcodes(run: &Run) -> Vec<Microcode> {
 #[test]
 fn a_frame_switches_in_a_called_list_and_back() {
     let mut scene = Scene::new(Microcode::F3dex2);
-    let (there, back) = (load(&mut scene, "F3DZEX fifo 2.06H"), load(&mut scene, "F3DEX fifo 2.08"));
+    let (there, back) = (load(&mut scene, "F3DZEX.NoN fifo 2.06H"), load(&mut scene, "F3DEX fifo 2.08"));
     let call = Command::Call { address: scene.list(&there) };
     // F3DZEX reads this word as `G_BRANCH_W`.
     let branch = Command::BranchIfDepth { slot: 99, depth: 0 };
@@ -84,6 +84,8 @@ fn a_load_that_is_not_modelled_is_reported() {
         ("S2DEX fifo 2.08", Severity::Error),
         ("F3DEX 1.23", Severity::Error),
         ("F3DLX.Rej fifo 2.08", Severity::Warning),
+        ("F3DEX fifo 2.05", Severity::Warning),
+        ("F3DZEX fifo 2.08I", Severity::Warning),
     ] {
         let mut scene = Scene::new(Microcode::F3dex2);
         let commands = load(&mut scene, version);

@@ -1,22 +1,23 @@
 //! What the microcodes share, and where they differ.
 
 use gfxlens_gbi::memory::Segment;
+use gfxlens_gbi::microcode::Family;
 use gfxlens_gbi::rdp::{self, Item};
 use gfxlens_gbi::{Command, GeometryMode, Light, LookAtAxis, Matrix, Microcode, ModeHalf, VertexAttribute, other_mode};
-use gfxlens_rsp::{Problem, Run};
+use gfxlens_rsp::{Log, Problem, Run, run_logged};
 
 use crate::{FLAT, Scene, marker, markers, problems, triangles};
 
-const PERSPECTIVE: Matrix =
+pub(crate) const PERSPECTIVE: Matrix =
     Matrix([[0x18000, 0, 0, 0], [0, 0x20000, 0, 0], [0, 0, -0x10500, -0x10000], [0, 0, -20 << 16, 0]]);
-const CORNERS: [[i16; 3]; 3] = [[0, 0, 0], [400, 0, 0], [0, 400, 0]];
+pub(crate) const CORNERS: [[i16; 3]; 3] = [[0, 0, 0], [400, 0, 0], [0, 400, 0]];
 
 fn is_f3dex2(microcode: Microcode) -> bool {
-    matches!(microcode, Microcode::F3dex2 | Microcode::F3dzex)
+    microcode.row().family == Family::F3dex2
 }
 
 /// Every feature that all microcodes have, each in the microcode's own way.
-fn run_common_scene(microcode: Microcode) -> Run {
+fn run_common_scene(microcode: Microcode) -> (Run, Log) {
     let mut scene = Scene::new(microcode);
     let floor =
         [[-900, -50, 100], [900, -50, 100], [900, -50, -2000], [-300, -50, -900], [0, 80, -400], [70, 90, -300]];
@@ -78,17 +79,27 @@ fn run_common_scene(microcode: Microcode) -> Run {
     }
     commands.push(draw);
     commands.extend(rdp::TextureRectangle { st: [1, 2], step: [3, 4], ..Default::default() }.to_list());
-    scene.run(&commands)
+    let task = scene.task(&commands);
+    run_logged(&scene.rdram, &task)
 }
 
+/// The conformance cases check how each microcode rounds. All take the same triangles through the same matrices.
 #[test]
-fn one_scene_gives_one_stream() {
-    let expected = run_common_scene(Microcode::F3dex095);
-    assert!(triangles(&expected).len() >= 20, "{} triangles", triangles(&expected).len());
-    for microcode in Microcode::ALL {
-        let run = run_common_scene(microcode);
+fn one_scene_means_the_same_in_every_microcode() {
+    let meaning = |microcode| {
+        let (run, log) = run_common_scene(microcode);
         assert_eq!(problems(&run), [], "{microcode}");
-        assert!(run.stream == expected.stream, "{microcode} differs");
+        assert!(triangles(&run).len() >= 20, "{microcode} has {} triangles", triangles(&run).len());
+        let submitted: Vec<_> = log.triangles.iter().map(|it| (it.corners.map(|it| it.vertex), it.fate)).collect();
+        let others: Vec<_> = run.stream.into_iter().filter(|item| !matches!(item, Item::Triangle(_))).collect();
+        (submitted, others, log.transforms, log.shadings.iter().map(|it| it.texture_scale).collect::<Vec<_>>())
+    };
+    let expected = meaning(Microcode::F3dex095);
+    for microcode in Microcode::ALL {
+        assert_eq!(meaning(microcode), expected, "{microcode}");
+    }
+    for microcode in [Microcode::F3dex, Microcode::F3dex095] {
+        assert!(run_common_scene(microcode).0.stream == run_common_scene(Microcode::Fast3d).0.stream, "{microcode}");
     }
 }
 
@@ -124,7 +135,9 @@ fn conditional_branches() {
     let by_w = |w| Command::BranchIfW { slot: 0, w };
     for (microcode, branch, reached) in [
         (Microcode::F3dex, by_depth(512 << 16), 1),
-        (Microcode::F3dex, by_depth(511 << 16), 2),
+        (Microcode::F3dex, by_depth(511 << 16), 1),
+        (Microcode::F3dex, by_depth((511 << 16) - 1), 2),
+        (Microcode::F3dex2, by_depth(511 << 16), 2),
         (Microcode::F3dex2, by_depth(512 << 16), 1),
         (Microcode::F3dzex, by_w(2), 1),
         (Microcode::F3dzex, by_w(1), 2),
@@ -142,7 +155,7 @@ fn f3dex2_starts_with_a_guard_band_and_keeps_texturing_out_of_the_geometry_mode(
         let mut scene = Scene::new(microcode);
         let commands = [
             Command::Texture { scale: [1, 1], level: 0, tile: 0, on: true },
-            Command::clear_geometry_mode(GeometryMode(0xFF_FFFF)),
+            Command::clear_geometry_mode(GeometryMode(0xFF_FFFF).without(GeometryMode::CLIPPING)),
             scene.camera(&FLAT),
             scene.points(&[[0, 0, 0], [1500, 0, 0], [0, 400, 0]]),
             Command::triangle([0, 1, 2]),
@@ -159,7 +172,7 @@ fn the_copy_of_the_other_modes() {
     let low = |width, data| Command::OtherMode { half: ModeHalf::Low, shift: 0, width, data };
     for (microcode, after_raw, after_whole_half) in [
         (Microcode::F3dex095, 0xEF08_0CFF_0000_0001, 3),
-        (Microcode::F3dex, 0xEF08_0CFF_0000_0001, 2),
+        (Microcode::F3dex, 0xEF08_0CFF_0000_0001, 3),
         (Microcode::F3dex2, 0xEF00_0000_0000_4001, 2),
     ] {
         let run = Scene::new(microcode).run(&[raw, low(2, 1), low(32, 2)]);
@@ -168,8 +181,22 @@ fn the_copy_of_the_other_modes() {
 }
 
 #[test]
-fn lines_and_unknown_microcodes_are_refused() {
-    for command in [Command::Line { slots: [0, 1], width: 0 }, Command::LoadMicrocode { text: 0, data_size: 8 }] {
-        assert!(matches!(problems(&Scene::new(Microcode::F3dex2).run(&[command]))[..], [Problem::NotModelled { .. }]));
+fn unknown_microcodes_are_refused() {
+    let run = Scene::new(Microcode::F3dex2).run(&[Command::LoadMicrocode { text: 0, data_size: 8 }]);
+    assert!(matches!(problems(&run)[..], [Problem::NotModelled { .. }]));
+}
+
+#[test]
+fn lines_and_spare_opcodes_are_passed_over_with_a_warning() {
+    let line = Command::Line { slots: [0, 1], width: 0 };
+    for (microcode, command) in [
+        (Microcode::Fast3d, line),
+        (Microcode::F3dex, line),
+        (Microcode::F3dex2, line),
+        (Microcode::Fast3d, Command::Unknown { word: 0x05 << 56 }),
+        (Microcode::Fast3dOld, Command::Unknown { word: 0x7F << 56 }),
+    ] {
+        let run = Scene::new(microcode).run(&[command, marker(1)]);
+        assert_eq!((markers(&run), problems(&run)), (vec![1], vec![Problem::Ignored { microcode }]));
     }
 }

@@ -1,28 +1,27 @@
-//! The microcode's triangle set-up: edge slopes and attribute gradients.
+//! Fast3D's triangle set-up: edge slopes and attribute gradients.
 
-use gfxlens_gbi::rdp::{Edge, Gradient, Triangle};
+use gfxlens_gbi::microcode::Row;
+use gfxlens_gbi::rdp::{Gradient, Triangle};
 
-use super::console::step;
-use super::{Console, DEPTH_UNITS, SortedCorners, UNIT_W, View};
+use super::console::{SLOPE_STEP_MASK, edge, limit_slope, pixels, step, within_row};
+use super::{DEPTH_UNITS, Fast3d, SortedCorners, UNIT_W, View};
 use crate::arrays::from_fn;
 use crate::fixed::{Fixed, Fraction};
 
-/// The whole part of a slope is held to this many pixels per row, and one more to the left.
+/// The most whole pixels per row.
 const SLOPE_LIMIT: i16 = 460;
-/// The RDP steps an edge without the lowest three bits of its slope.
-pub(super) const SLOPE_STEP_MASK: i32 = !7;
 
-pub(super) fn set_up(sorted: &SortedCorners<Console>, view: &View, triangle: &mut Triangle) {
+pub(super) fn set_up(sorted: &SortedCorners<Fast3d>, view: &View, row: &Row, triangle: &mut Triangle) {
     let [top, middle, bottom] = sorted.corners.map(|corner| corner.screen.xy);
     let (to_middle, to_bottom) = (step(top, middle), step(top, bottom));
-    let above_top = Fraction(((top[1] & 3) << 14) as u16);
+    let above_top = if row.rounds_y_to_rows { Fraction(0) } else { within_row(top[1]) };
     let edge_from_top = |step| {
         let slope = slope(step);
-        Edge { x: (pixels(top[0]) - Fixed(slope.0 & SLOPE_STEP_MASK) * above_top).0, slope: slope.0 }
+        edge(pixels(top[0]) - Fixed(slope.0 & SLOPE_STEP_MASK) * above_top, slope)
     };
     triangle.major = edge_from_top(to_bottom);
     triangle.upper = edge_from_top(to_middle);
-    triangle.lower = Edge { x: pixels(middle[0]).0, slope: slope(step(middle, bottom)).0 };
+    triangle.lower = edge(pixels(middle[0]), slope(step(middle, bottom)));
 
     let frame = Frame {
         to_middle: to_middle.map(|quarters| quarters.saturating_mul(4).into()),
@@ -43,18 +42,12 @@ pub(super) fn set_up(sorted: &SortedCorners<Console>, view: &View, triangle: &mu
     }
 }
 
-#[inline(always)]
-fn pixels(quarters: i32) -> Fixed {
-    Fixed(quarters << 14)
-}
-
 /// Pixels across per row. The division is a bare table look-up, so long edges miss their far ends a little.
 #[inline(always)]
 fn slope([across, down]: [i16; 2]) -> Fixed {
     // The bits of `down` stand for 1/65536 of it, so this is `16 / down`.
     let inverse_height = Fixed(down.into()).half_reciprocal_estimate() * Fraction::inverse_of(2048);
-    let slope = inverse_height.saturating_mul(pixels(across.into())) * Fraction::QUARTER;
-    slope.with_whole(slope.whole().clamp(!SLOPE_LIMIT, SLOPE_LIMIT))
+    limit_slope(inverse_height.saturating_mul(pixels(across.into())) * Fraction::QUARTER, SLOPE_LIMIT)
 }
 
 /// An attribute across the triangle.
@@ -113,7 +106,7 @@ impl Frame {
 
 /// `s / w`, `t / w` and `1 / w`, all times half the least w. Depth rides along in the lane that the RDP ignores.
 #[inline(always)]
-fn texture_gradients(sorted: &SortedCorners<Console>, view: &View, frame: &Frame, depth: Plane) -> [Gradient; 4] {
+fn texture_gradients(sorted: &SortedCorners<Fast3d>, view: &View, frame: &Frame, depth: Plane) -> [Gradient; 4] {
     let [a, b, c] = sorted.corners.map(|corner| corner.position[3] * view.perspective_scale);
     let half_least_w = a.min(b).min(c) * Fraction::HALF;
     let [top, middle, bottom] = from_fn(|index| {
