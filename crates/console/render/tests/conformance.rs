@@ -14,7 +14,7 @@ use gfxlens_gbi::rdp::decode_stream;
 use gfxlens_rdp::{Options, Picture};
 use gfxlens_render::{Device, Video};
 use gfxlens_shaders::rdp::PIXEL_RGBA32;
-use gfxlens_testkit::{Case, Failed, Trial, cases_in, folder_from, testdata};
+use gfxlens_testkit::{Case, Failed, Trial, cases_in, folder_from, list_sets, testdata};
 use sha2::{Digest, Sha256};
 
 const COLOR_IMAGE: PhysicalAddr = PhysicalAddr::new(0x10_0000);
@@ -28,8 +28,8 @@ fn main() -> ExitCode {
         };
         cases_in(folder).into_iter().flat_map(trials_of).collect()
     };
-    let mut trials =
-        Vec::from(["rdp", "rsp", "quirks"].map(|set| trials_in(set, &testdata().join("conformance").join(set))));
+    let mut trials = Vec::from(["rdp", "quirks"].map(|set| trials_in(set, &testdata().join("conformance").join(set))));
+    trials.extend(list_sets().iter().map(|(set, _, folder)| trials_in(set, folder)));
     let extra = folder_from("GFXLENS_EXTRA_CASES", "a folder of further conformance cases");
     trials.push(extra.trials("extra", |folder| trials_in("extra", folder)));
     gfxlens_testkit::run(trials.into_iter().flatten().collect())

@@ -31,6 +31,18 @@ fn read(path: &Path) -> Vec<u8> {
     std::fs::read(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
 }
 
+/// The sets of display lists: each one's name, the name of its microcode, and its folder.
+pub fn list_sets() -> Vec<(String, String, PathBuf)> {
+    let root = crate::testdata().join("conformance");
+    let mut sets = vec![("rsp".to_owned(), "f3dex-0.95".to_owned(), root.join("rsp"))];
+    for entry in std::fs::read_dir(root.join("microcodes")).expect("the cases are there").flatten() {
+        let microcode = entry.file_name().to_string_lossy().into_owned();
+        sets.push((microcode.clone(), microcode, entry.path()));
+    }
+    sets.sort();
+    sets
+}
+
 /// Every case that the folder's `cases.tsv` lists.
 pub fn cases_in(folder: &Path) -> Vec<Case> {
     let table = read(&folder.join("cases.tsv"));

@@ -18,7 +18,7 @@ pub use arena::{ARENA, ARENA_TRACK, write_arena};
 pub use assembler::assemble;
 pub use bad_inputs::{BAD_INPUTS, BadInput};
 pub use browser::{Browser, browser};
-pub use conformance::{Case, cases_in};
+pub use conformance::{Case, cases_in, list_sets};
 pub use libtest_mimic::{Failed, Trial};
 pub use ring_road::write_ring_road;
 pub use toy::{Toy, ToyDump};
