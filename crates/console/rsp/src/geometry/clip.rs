@@ -22,11 +22,10 @@ pub(super) struct Polygon<P: Precision> {
     corner_count: usize,
     /// Those that any of the vertices is outside of.
     planes_reached: u8,
-    /// Fast3D lists the corners against the triangle's winding, and F3DEX2 with it.
-    pipeline: Pipeline,
 }
 
 impl<P: Precision> Polygon<P> {
+    /// Fast3D lists the corners against the triangle's winding, and F3DEX2 with it.
     #[inline(always)]
     pub(super) fn of([a, b, c]: [&Loaded<P>; 3], pipeline: Pipeline) -> Self {
         let mut polygon = Self {
@@ -35,7 +34,6 @@ impl<P: Precision> Polygon<P> {
             corners: [0; MAX_CORNERS],
             corner_count: 3,
             planes_reached: 0,
-            pipeline,
         };
         let corners = if pipeline == Pipeline::Fast3d { [c, b, a] } else { [a, b, c] };
         for (place, corner) in corners.into_iter().enumerate() {
@@ -73,9 +71,9 @@ impl<P: Precision> Polygon<P> {
     }
 
     /// The polygon as a fan, in the winding of the triangle that it came from.
-    pub(super) fn triangles(&self) -> impl Iterator<Item = [&Loaded<P>; 3]> {
-        (2..self.corner_count).map(|index| {
-            let corners = match self.pipeline {
+    pub(super) fn triangles(&self, pipeline: Pipeline) -> impl Iterator<Item = [&Loaded<P>; 3]> {
+        (2..self.corner_count).map(move |index| {
+            let corners = match pipeline {
                 Pipeline::Fast3d => [index, index - 1, 0],
                 Pipeline::F3dex2 => [index - 2, index - 1, self.corner_count - 1],
             };
@@ -91,7 +89,7 @@ impl<P: Precision> Geometry<P> {
                 continue;
             }
             // Rounding can leave a polygon that a plane crosses more than twice, and only the console follows that.
-            if polygon.pipeline == Pipeline::Fast3d || P::IS_WIDE && polygon.crossings(outcode) > 2 {
+            if self.pipeline() == Pipeline::Fast3d || P::IS_WIDE && polygon.crossings(outcode) > 2 {
                 self.keep_first_run(polygon, outcode, plane);
             } else {
                 self.cut_every_edge(polygon, outcode, plane)?;
@@ -162,7 +160,9 @@ impl<P: Precision> Geometry<P> {
             if P::IS_WIDE { coordinate } else { coordinate.with_fraction(0) }
         });
         // F3DEX2 leaves the fog as it is interpolated here, in clip space.
-        let fogged = self.mode.contains(GeometryMode::FOG) && self.row.pipeline == Pipeline::Fast3d;
-        self.projected(self.unprojected(position, color, st, false), fogged)
+        let fogged = self.mode.contains(GeometryMode::FOG) && self.pipeline() == Pipeline::Fast3d;
+        let mut vertex = self.projected(self.unprojected(position, color, st), fogged);
+        vertex.move_near_plane(self.row.near_plane, false);
+        vertex
     }
 }

@@ -51,6 +51,8 @@ pub(crate) struct Geometry<P: Precision> {
     /// The microcode in force.
     pub(crate) row: &'static Row,
     mode: GeometryMode,
+    /// Whether that mode has triangles rejected and clipped.
+    clips: bool,
     texture: Texture,
     fog_multiplier: i16,
     fog_offset: i16,
@@ -59,8 +61,8 @@ pub(crate) struct Geometry<P: Precision> {
     loaded_slots: u64,
     /// A bit for each whose projection has been put off.
     unprojected_slots: u64,
-    /// A bit for each that was loaded while clipping was off, so that the microcode has no outcodes for it.
-    untested_slots: u64,
+    /// A bit for each that was loaded while clipping was on. The microcode has outcodes for no others.
+    tested_slots: u64,
 }
 
 impl<P: Precision> Geometry<P> {
@@ -73,13 +75,14 @@ impl<P: Precision> Geometry<P> {
             precision,
             row,
             mode: row.clips_under,
+            clips: true,
             texture: Texture::default(),
             fog_multiplier: if row.pipeline == Pipeline::Fast3d { 256 } else { 0 },
             fog_offset: 0,
             slots: [Loaded::zero(); MAX_SLOTS],
             loaded_slots: 0,
             unprojected_slots: 0,
-            untested_slots: 0,
+            tested_slots: 0,
         }
     }
 
@@ -110,7 +113,7 @@ impl<P: Precision> Geometry<P> {
 
     pub(crate) fn pop_matrices(&mut self, count: u32) -> Result<(), Problem> {
         // F3DEX2 looks at the stack first, so a pop of an empty one leaves its lights alone.
-        let has_effect = self.row.pipeline == Pipeline::Fast3d || count > 0 && self.matrices.can_pop();
+        let has_effect = self.pipeline() == Pipeline::Fast3d || count > 0 && self.matrices.can_pop();
         if self.row.pop_moves_lights && has_effect {
             self.lights.invalidate_directions();
         }
@@ -124,25 +127,25 @@ impl<P: Precision> Geometry<P> {
     ///
     /// Quirk: F3DEX2 multiplies only when vertices load, so that undoes a change made since the last `G_MTX`.
     pub(crate) fn overwrite_combined(&mut self, offset: usize, bytes: &[u8]) {
-        if self.row.pipeline == Pipeline::Fast3d {
+        if self.pipeline() == Pipeline::Fast3d {
             self.matrices.combined();
         }
         self.matrices.overwrite_combined(offset, bytes);
+    }
+
+    /// The row's, as a constant wherever that can be.
+    #[inline(always)]
+    fn pipeline(&self) -> Pipeline {
+        P::PIPELINE.unwrap_or(self.row.pipeline)
     }
 
     /// Whether a list asks for point lights from a build of F3DEX2 that lacks them.
     #[inline]
     pub(crate) fn mistakes_point_lights(&self) -> bool {
         self.mode.contains(POINT_LIGHTING)
-            && self.row.pipeline == Pipeline::F3dex2
+            && self.pipeline() == Pipeline::F3dex2
             && !self.row.has_point_lights
             && self.lights.point_lights().next().is_some()
-    }
-
-    /// Whether triangles are rejected and clipped.
-    #[inline]
-    fn clips(&self) -> bool {
-        self.mode.contains(self.row.clips_under)
     }
 
     /// The geometry mode, and the tile and level of textured triangles.
@@ -189,7 +192,7 @@ impl<P: Precision> Geometry<P> {
         if mode.contains(GeometryMode::FOG) != self.mode.contains(GeometryMode::FOG) {
             self.project_slots(u64::MAX);
         }
-        self.mode = mode;
+        (self.mode, self.clips) = (mode, mode.contains(self.row.clips_under));
         if self.row.texture_is_geometry_flag {
             self.texture.on = self.mode.contains(GeometryMode::TEXTURE_ENABLE);
         }

@@ -40,6 +40,18 @@ impl Outcodes {
     pub(super) fn needs_clipping(self) -> bool {
         self.clip != 0
     }
+
+    /// The same with another near plane than the projection's.
+    #[inline]
+    pub(super) fn with_near_plane(self, near_plane: NearPlane, is_behind_eye: bool, second_of_pair: bool) -> Self {
+        let (rejects, clips) = match near_plane {
+            NearPlane::OfProjection => return self,
+            NearPlane::AtEye => (is_behind_eye, is_behind_eye),
+            NearPlane::AtEyeForSecondOfPair => (false, is_behind_eye && second_of_pair),
+        };
+        let with = |planes: u8, is_beyond: bool| planes & !low(Z) | (u8::from(is_beyond) * low(Z));
+        Self { view: with(self.view, rejects), clip: with(self.clip, clips) }
+    }
 }
 
 /// The sides of `-bound..bound` that a coordinate is beyond.
@@ -70,20 +82,13 @@ impl GuardBand {
 
     /// Quirk: the ratio of -x decides for all four sides whether a vertex is outside.
     #[inline(always)]
-    pub(super) fn outcodes<P: Precision>(&self, position: Point<P>, second_of_pair: bool) -> Outcodes {
+    pub(super) fn outcodes<P: Precision>(&self, position: Point<P>) -> Outcodes {
         let [x, y, z, w] = position.map(Into::into);
         let depth = sides_beyond(Z, z, w);
         let within = |bound| sides_beyond(X, x, bound) | sides_beyond(Y, y, bound) | depth;
         let view = within(w);
         let clip = if self.ratios[0] == 1 { view } else { within(P::times(position[W], self.ratios[0]).into()) };
-        let with_near = |planes: u8, is_beyond: bool| planes & !low(Z) | (u8::from(is_beyond) * low(Z));
-        match self.near_plane {
-            NearPlane::OfProjection => Outcodes { view, clip },
-            NearPlane::AtEye => Outcodes { view: with_near(view, w < 0), clip: with_near(clip, w < 0) },
-            NearPlane::AtEyeForSecondOfPair => {
-                Outcodes { view: with_near(view, false), clip: with_near(clip, w < 0 && second_of_pair) }
-            }
-        }
+        Outcodes { view, clip }
     }
 
     /// Whether points all lie beyond one plane of the view grown by the ratio, in depth too. Only behind the eye can

@@ -2,9 +2,10 @@
 
 use gfxlens_gbi::microcode::CornerOrder;
 
-/// The indices of top, middle and bottom; and whether that reverses the winding.
-#[inline]
-pub(super) fn by_y([a, b, c]: [i32; 3], order: CornerOrder) -> ([usize; 3], bool) {
+/// Top, middle and bottom; and whether that reverses the winding.
+#[inline(always)]
+pub(super) fn by_y<T: Copy>(corners: [T; 3], y: impl Fn(T) -> i32, order: CornerOrder) -> ([T; 3], bool) {
+    let [a, b, c] = corners.map(y);
     let (a_before_b, b_before_c, a_before_c) = match order {
         CornerOrder::Stable => (a <= b, b <= c, a <= c),
         CornerOrder::F3dex => (a <= b, b <= c, a < c),
@@ -12,12 +13,13 @@ pub(super) fn by_y([a, b, c]: [i32; 3], order: CornerOrder) -> ([usize; 3], bool
         CornerOrder::F3dex2 if b < c => (false, true, a <= c),
         CornerOrder::F3dex2 => (a == b, false, false),
     };
+    let [a, b, c] = corners;
     match (a_before_b, b_before_c, a_before_c) {
-        (true, true, _) => ([0, 1, 2], false),
-        (false, true, false) => ([1, 2, 0], false),
-        (false, true, true) => ([1, 0, 2], true),
-        (true, false, false) => ([2, 0, 1], false),
-        (true, false, true) => ([0, 2, 1], true),
-        (false, false, _) => ([2, 1, 0], true),
+        (true, true, _) => ([a, b, c], false),
+        (false, true, false) => ([b, c, a], false),
+        (false, true, true) => ([b, a, c], true),
+        (true, false, false) => ([c, a, b], false),
+        (true, false, true) => ([a, c, b], true),
+        (false, false, _) => ([c, b, a], true),
     }
 }

@@ -72,7 +72,7 @@ impl<P: Precision> Geometry<P> {
     /// A corner's colour after flat shading. F3DEX2 leaves it its own alpha, so fog stays smooth.
     #[inline]
     fn shaded(&self, own: [u8; 4], flat @ [red, green, blue, _]: [u8; 4]) -> [u8; 4] {
-        match self.row.pipeline {
+        match self.pipeline() {
             _ if self.mode.contains(GeometryMode::SHADING_SMOOTH) => own,
             Pipeline::Fast3d => flat,
             Pipeline::F3dex2 => [red, green, blue, own[3]],
@@ -81,19 +81,28 @@ impl<P: Precision> Geometry<P> {
 
     #[inline]
     fn rejects(&self, corners: [&Loaded<P>; 3]) -> bool {
-        Outcodes::share_view_plane(corners.map(|corner| corner.outcodes)) && self.clips()
+        Outcodes::share_view_plane(corners.map(|corner| corner.outcodes)) && self.clips
     }
 
     #[inline]
     fn used_slots<const N: usize>(&self, slots: [u8; N], output: &mut Output) -> Result<[usize; N], Problem> {
-        let mut places = [0; N];
-        for (place, slot) in places.iter_mut().zip(slots) {
-            *place = self.used_slot(slot, output)?;
+        let is_ready = |&slot: &u8| self.tested_slots.checked_shr(slot.into()).is_some_and(|bits| bits & 1 != 0);
+        if !slots.iter().all(is_ready) {
+            self.check_slots(&slots, output)?;
         }
-        if self.untested_slots != 0 && self.clips() {
-            self.check_outcodes(as_bits(places), output);
+        Ok(slots.map(usize::from))
+    }
+
+    #[cold]
+    fn check_slots(&self, slots: &[u8], output: &mut Output) -> Result<(), Problem> {
+        let mut used = 0;
+        for &slot in slots {
+            used |= 1 << self.used_slot(slot, output)?;
         }
-        Ok(places)
+        if self.clips {
+            self.check_outcodes(used, output);
+        }
+        Ok(())
     }
 
     #[inline]
@@ -101,15 +110,15 @@ impl<P: Precision> Geometry<P> {
         if self.rejects(corners) {
             return Ok(Outcome { fate: Fate::OutOfView, was_clipped: false });
         }
-        if !corners.iter().any(|corner| corner.outcodes.needs_clipping()) || !self.clips() {
+        if !corners.iter().any(|corner| corner.outcodes.needs_clipping()) || !self.clips {
             return Ok(Outcome { fate: self.draw_unclipped(corners, flat_color, output)?, was_clipped: false });
         }
         let mut fate = Fate::OutOfView;
-        let mut polygon = Polygon::of(corners, self.row.pipeline);
+        let mut polygon = Polygon::of(corners, self.pipeline());
         self.clip(&mut polygon, output)?;
-        for piece in polygon.triangles() {
+        for piece in polygon.triangles(self.pipeline()) {
             // Only F3DEX2 rejects the pieces that lie in the guard band.
-            if self.row.pipeline == Pipeline::F3dex2 && self.rejects(piece) {
+            if self.pipeline() == Pipeline::F3dex2 && self.rejects(piece) {
                 continue;
             }
             fate = fate.max(self.draw_unclipped(piece, flat_color, output)?);
@@ -137,8 +146,7 @@ impl<P: Precision> Geometry<P> {
             return Err(Problem::NotModelled { what: "sends a textured triangle's opcode without its texture" });
         }
 
-        let (order, mirrored) = sort::by_y(corners.map(|corner| corner.screen.xy[1]), self.row.corner_order);
-        let corners = order.map(|index| corners[index]);
+        let (corners, mirrored) = sort::by_y(corners, |corner| corner.screen.xy[1], self.row.corner_order);
         let sorted = SortedCorners {
             corners,
             colors: corners.map(|corner| self.shaded(corner.color, flat_color)),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gfxlens_gbi::microcode::Pipeline;
+use gfxlens_gbi::microcode::{NearPlane, Pipeline};
 use gfxlens_gbi::{GeometryMode, Vertex, VertexAttribute};
 
 use super::Geometry;
@@ -38,6 +38,12 @@ impl<P: Precision> Loaded<P> {
             outcodes: Outcodes::default(),
         }
     }
+
+    /// Corrects its outcodes, which are for the projection's near plane.
+    #[inline]
+    pub(super) fn move_near_plane(&mut self, near_plane: NearPlane, second_of_pair: bool) {
+        self.outcodes = self.outcodes.with_near_plane(near_plane, self.position[3].into() < 0, second_of_pair);
+    }
 }
 
 impl<P: Precision> Geometry<P> {
@@ -72,27 +78,30 @@ impl<P: Precision> Geometry<P> {
             self.lights.prepare(|| self.matrices.modelview())?;
         }
         for (index, record) in records.iter().enumerate() {
-            let (mut vertex, second_of_pair) = (Vertex::decode(record), index % 2 == 1);
+            let mut vertex = Vertex::decode(record);
             if lit {
-                self.lights.light(&mut vertex, second_of_pair, self.mode);
+                (vertex.color, vertex.st) = self.lights.light(record, index % 2 == 1, self.mode);
             }
             let st = from_fn(|axis| {
                 Fixed(i32::from(vertex.st[axis]) * i32::from(self.texture.scale[axis])).with_fraction(0)
             });
-            let position = P::transform(vertex.position, &combined);
-            self.slots[first + index] = self.unprojected(position, vertex.color, st, second_of_pair);
+            self.slots[first + index] = self.unprojected(P::transform(vertex.position, &combined), vertex.color, st);
         }
         let slots = ((1 << records.len()) - 1) << first;
         self.loaded_slots |= slots;
         self.unprojected_slots |= slots;
-        self.untested_slots = if self.clips() { self.untested_slots & !slots } else { self.untested_slots | slots };
+        self.tested_slots = if self.clips { self.tested_slots | slots } else { self.tested_slots & !slots };
+        if self.row.near_plane != NearPlane::OfProjection {
+            for (index, vertex) in self.slots[first..][..records.len()].iter_mut().enumerate() {
+                vertex.move_near_plane(self.row.near_plane, index % 2 == 1);
+            }
+        }
         Ok(())
     }
 
     /// Warns if the microcode has no outcodes for one of these slots, given as a bit for each.
-    #[inline]
     pub(super) fn check_outcodes(&self, slots: u64, output: &mut Output) {
-        let untested = slots & self.untested_slots;
+        let untested = slots & self.loaded_slots & !self.tested_slots;
         if untested != 0 {
             output.report(Problem::LoadedWithoutClipping { slot: untested.trailing_zeros() });
         }
@@ -118,15 +127,8 @@ impl<P: Precision> Geometry<P> {
     }
 
     #[inline(always)]
-    pub(super) fn unprojected(
-        &self,
-        position: Point<P>,
-        color: [u8; 4],
-        st: [Fixed; 2],
-        second_of_pair: bool,
-    ) -> Loaded<P> {
-        let outcodes = self.guard_band.outcodes::<P>(position, second_of_pair);
-        Loaded { position, screen: Projected::default(), color, st, outcodes }
+    pub(super) fn unprojected(&self, position: Point<P>, color: [u8; 4], st: [Fixed; 2]) -> Loaded<P> {
+        Loaded { position, screen: Projected::default(), color, st, outcodes: self.guard_band.outcodes::<P>(position) }
     }
 
     /// Adds its place on the screen and, if it is `fogged`, its fog.
@@ -136,7 +138,7 @@ impl<P: Precision> Geometry<P> {
         (vertex.screen, normalized_depth) = self.precision.project(vertex.position, &self.view, self.row);
         if fogged {
             let product = (normalized_depth.wide() * i64::from(self.fog_multiplier)) >> 16;
-            let product = if self.row.pipeline == Pipeline::Fast3d { saturate_i16(product).into() } else { product };
+            let product = if self.pipeline() == Pipeline::Fast3d { saturate_i16(product).into() } else { product };
             vertex.color[3] = (product + i64::from(self.fog_offset)).clamp(0, u8::MAX.into()) as u8;
         }
         vertex

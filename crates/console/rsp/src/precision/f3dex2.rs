@@ -2,7 +2,7 @@
 //!
 //! Source: Mr-Wiseguy's disassembly of F3DEX2, and what the microcodes do on an emulated RSP.
 
-use gfxlens_gbi::microcode::Row;
+use gfxlens_gbi::microcode::{Pipeline, Row};
 use gfxlens_gbi::rdp::Triangle;
 
 use super::console::{self, point_along, quotient, step, sum_in_pairs, sum_of_products, transformed};
@@ -16,6 +16,7 @@ pub(crate) struct F3dex2;
 impl Precision for F3dex2 {
     type Number = Fixed;
 
+    const PIPELINE: Option<Pipeline> = Some(Pipeline::F3dex2);
     const IS_WIDE: bool = false;
 
     fn widen(number: Fixed) -> Fixed {

@@ -1,6 +1,6 @@
 //! Transform, projection and edge cutting in the s15.16 of Fast3D and the first F3DEX family.
 
-use gfxlens_gbi::microcode::Row;
+use gfxlens_gbi::microcode::{Pipeline, Row};
 use gfxlens_gbi::rdp::Triangle;
 
 use super::console::{self, fraction_or_most, point_along, quotient, sum_in_pairs, sum_of_products, transformed};
@@ -19,6 +19,7 @@ pub(crate) struct Fast3d;
 impl Precision for Fast3d {
     type Number = Fixed;
 
+    const PIPELINE: Option<Pipeline> = Some(Pipeline::Fast3d);
     const IS_WIDE: bool = false;
 
     fn widen(number: Fixed) -> Fixed {

@@ -10,7 +10,7 @@ mod wide;
 mod wide_set_up;
 
 use gfxlens_gbi::Viewport;
-use gfxlens_gbi::microcode::Row;
+use gfxlens_gbi::microcode::{Pipeline, Row};
 use gfxlens_gbi::rdp::Triangle;
 
 use crate::fixed::{Fixed, Fraction};
@@ -32,6 +32,8 @@ pub(crate) trait Precision: Copy {
     /// An element of a matrix, or a coordinate in clip space. As an `i64` it keeps its sign and order.
     type Number: Copy + Default + Into<i64>;
 
+    /// The pipeline that it is the arithmetic of. The wide one serves both.
+    const PIPELINE: Option<Pipeline>;
     /// Whether clipping is free of the console's limits: s and t in steps of 1/32 texel, and room that can run out.
     const IS_WIDE: bool;
 

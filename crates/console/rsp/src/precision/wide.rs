@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use gfxlens_gbi::microcode::Row;
+use gfxlens_gbi::microcode::{Pipeline, Row};
 use gfxlens_gbi::rdp::{Scale, Triangle};
 
 use super::{Point, Precision, Projected, Rows, SortedCorners, View, Way, wide_set_up};
@@ -39,6 +39,7 @@ impl Wide {
 impl Precision for Wide {
     type Number = i64;
 
+    const PIPELINE: Option<Pipeline> = None;
     const IS_WIDE: bool = true;
 
     fn widen(number: Fixed) -> i64 {

@@ -132,16 +132,23 @@ impl Lights {
         Ok(())
     }
 
-    /// Replaces a vertex's normal with its colour. Under `G_TEXTURE_GEN`, s and t become 0 to 1 as the normal turns
+    /// A vertex's colour and its texture coordinates. Under `G_TEXTURE_GEN` those go from 0 to 1 as the normal turns
     /// towards each look-at direction.
-    #[inline]
-    pub(super) fn light(&self, vertex: &mut Vertex, second_of_pair: bool, mode: GeometryMode) {
-        let normal = normal_of(vertex);
+    ///
+    /// It decodes the record again: a borrowed vertex would have to lie in memory, which costs unlit frames 3%.
+    pub(super) fn light(
+        &self,
+        record: &[u8; Vertex::SIZE],
+        second_of_pair: bool,
+        mode: GeometryMode,
+    ) -> ([u8; 4], [i16; 2]) {
+        let mut vertex = Vertex::decode(record);
+        let normal = normal_of(&vertex);
         match self.row.pipeline {
             Pipeline::Fast3d => vertex.color[..3].copy_from_slice(&fast3d::shade(self, normal, second_of_pair)),
             Pipeline::F3dex2 => {
                 let modelview = self.allows_point_lights(mode).then_some(&self.modelview);
-                vertex.color = f3dex2::shade(self, vertex, second_of_pair, modelview);
+                vertex.color = f3dex2::shade(self, &vertex, second_of_pair, modelview);
             }
         }
         if mode.contains(GeometryMode::TEXTURE_GEN) {
@@ -151,6 +158,7 @@ impl Lights {
                 Pipeline::F3dex2 => f3dex2::generate_st(self, normal, linear),
             };
         }
+        (vertex.color, vertex.st)
     }
 
     /// As [`Shading::lights`](crate::Shading::lights) has them.
