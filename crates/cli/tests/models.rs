@@ -108,6 +108,21 @@ fn every_microcode_draws_the_model_and_raw_words_name_theirs() {
 }
 
 #[test]
+fn point_lights_choose_their_microcode() {
+    let sandbox = with(square(RED, "gsSPSetGeometryMode(G_LIGHTING_POSITIONAL),"));
+    assert_eq!((&info(&sandbox, "")["microcode"], middle(&sandbox, "")), (&json!("f3dzex-2.08i-non"), [248, 0, 0]));
+}
+
+#[test]
+fn f3dlx_is_told_to_clip() {
+    let sandbox = with(square(RED, ""));
+    for (microcode, is_told) in [("f3dlx-1.23", true), ("f3dlx-0.95", true), ("f3dex-1.23", false)] {
+        let state = sandbox.run(&format!("pick model.c 150,110 --ucode {microcode}"), 0).stdout;
+        assert_eq!(state.contains("G_CLIPPING"), is_told, "{microcode}");
+    }
+}
+
+#[test]
 fn what_the_game_or_another_file_would_supply_is_named() {
     let white = "255, 255, 255, 255";
     let sandbox = with(square(white, LOAD));

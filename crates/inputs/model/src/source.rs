@@ -5,7 +5,7 @@ use std::path::Path;
 use gfxlens_c_source::{self as source, Contents, Problem, Program, Scope};
 use gfxlens_files::Files;
 use gfxlens_gbi::memory::{PhysicalAddr, RDRAM_SIZE, Rdram, Segment, SegmentedAddr};
-use gfxlens_gbi::{COMMAND_SIZE, Command, Microcode};
+use gfxlens_gbi::{COMMAND_SIZE, Command, GeometryMode, Microcode};
 use gfxlens_scene::stage::{DATA_START, NOWHERE};
 use gfxlens_scene::text::did_you_mean;
 use gfxlens_scene::{Options, UCODE};
@@ -22,6 +22,8 @@ const ROOM_FOR_LONG_LOADS: usize = 0x1000;
 /// In the order in which they are tried. F3DEX2 has all that the others have, but for a few macros.
 const CANDIDATES: [Microcode; 5] =
     [Microcode::F3dex2, Microcode::F3dex, Microcode::Fast3d, Microcode::F3dex095, Microcode::F3dzex];
+/// Takes the place of the first for lists that set `G_LIGHTING_POSITIONAL`.
+const WITH_POINT_LIGHTS: Microcode = Microcode::F3dzex208;
 
 /// Linked C files.
 #[derive(Debug)]
@@ -65,6 +67,11 @@ impl Source {
         };
         let [first, others @ ..] = CANDIDATES;
         let first = Self::compile_for(path, options, first, files);
+        if first.as_ref().is_ok_and(Self::asks_for_point_lights)
+            && let Ok(model) = Self::compile_for(path, options, WITH_POINT_LIGHTS, files)
+        {
+            return Ok(model);
+        }
         if suits(&first) {
             return first;
         }
@@ -95,6 +102,11 @@ impl Source {
             return Err(Error::NoLists);
         }
         Ok(Self { program, rdram, options: options.clone(), microcode, lists })
+    }
+
+    fn asks_for_point_lights(&self) -> bool {
+        let asks = |command| matches!(command, Command::GeometryMode { set, .. } if set.contains(GeometryMode::LIGHTING_POSITIONAL));
+        self.makes_sense() && self.lists.iter().flat_map(|list| self.commands_of(list)).any(asks)
     }
 
     fn makes_sense(&self) -> bool {

@@ -89,10 +89,10 @@ impl ListBuilder {
         self.push(Command::clear_geometry_mode(flags));
     }
 
-    /// Makes these the only geometry modes.
+    /// Makes these the only geometry modes, besides the one that F3DLX needs in order to clip.
     pub fn replace_modes(&mut self, flags: GeometryMode) {
         self.clear(self.microcode.all_geometry_modes());
-        self.set(flags);
+        self.set(flags | self.microcode.row().clips_under);
     }
 
     /// Where the next command goes.
