@@ -223,6 +223,10 @@ impl<'a> VertexBuffer<'a> {
             let direction = if !is_ambient && self.is_set_by_input(setting, state) { light.direction } else { [0; 3] };
             bytes.extend(if is_idle { Light::default() } else { Light { direction, ..light } }.encode());
         }
+        for light in &shading.point_lights {
+            bytes.extend(light.position.map(i16::to_be_bytes).as_flattened());
+            bytes.extend([light.constant, light.linear, light.quadratic]);
+        }
         xxh3_64(&bytes)
     }
 }
