@@ -69,9 +69,9 @@ fn a_tasks_picture_is_its_main_image_and_a_second_task_must_be_told_apart() {
     sandbox.write("dump.bin", &memory);
     sandbox.run("render dump.bin", 2).says(&["--task", "0x0C4000", "0x0C4040"]);
     sandbox.run("tree dump.bin --task 800C4040", 0);
-    add_task(&mut memory, 0xC_4040, 0x1000, "RSP Gfx ucode S2DEX         1.06");
+    add_task(&mut memory, 0xC_4040, 0x1000, "RSP Gfx ucode ZSortp        0.33");
     sandbox.write("dump.bin", &memory);
-    sandbox.run("render dump.bin", 2).says(&["S2DEX 1.06", "--ucode"]);
+    sandbox.run("render dump.bin", 2).says(&["ZSortp 0.33", "--ucode"]);
 }
 
 #[test]

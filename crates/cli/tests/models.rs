@@ -98,7 +98,7 @@ fn what_the_lists_make_plain_is_inferred_and_options_override_it() {
 #[test]
 fn every_microcode_draws_the_model_and_raw_words_name_theirs() {
     let sandbox = with(square(RED, ""));
-    for microcode in gfxlens::Microcode::ALL {
+    for microcode in gfxlens::Microcode::ALL.into_iter().filter(|microcode| microcode.row().dialect.has_triangles()) {
         assert_eq!(middle(&sandbox, &format!("--ucode {microcode}")), [248, 0, 0], "{microcode}");
     }
     assert_eq!(info(&sandbox, "")["microcode"], "f3dex2");
@@ -111,6 +111,26 @@ fn every_microcode_draws_the_model_and_raw_words_name_theirs() {
 fn point_lights_choose_their_microcode() {
     let sandbox = with(square(RED, "gsSPSetGeometryMode(G_LIGHTING_POSITIONAL),"));
     assert_eq!((&info(&sandbox, "")["microcode"], middle(&sandbox, "")), (&json!("f3dzex-2.08i-non"), [248, 0, 0]));
+}
+
+#[test]
+fn f3dex3_source_draws_unless_it_uses_a_feature_that_needs_the_binary() {
+    let cull = |mode| format!("gsSPAlphaCompareCull(G_ALPHA_COMPARE_CULL_{mode}, 128),");
+    let kept = with(square(RED, &cull("BELOW")));
+    assert_eq!((&info(&kept, "")["microcode"], middle(&kept, "")), (&json!("f3dex3"), [248, 0, 0]));
+    assert_eq!(middle(&with(square(RED, &cull("ABOVE"))), ""), BACKDROP);
+    for feature in
+        ["gsSPSetGeometryMode(G_PACKED_NORMALS),", "gsSPFresnel(1, 2),", "gsSPTriFan(0, 1, 2, -1, -1, -1, -1),"]
+    {
+        with(square(RED, feature)).run("render model.c", 2).says(&["f3dex3", "--ucode-text"]);
+    }
+}
+
+#[test]
+fn lines_and_sprites_need_their_binaries() {
+    with(square(RED, "")).run("render model.c --ucode l3dex2-2.08", 2).says(&["--ucode-text"]);
+    let sprite = "uObjSprite sprite; Gfx list[] = { gsSPObjSprite(&sprite), gsSPEndDisplayList() };".to_owned();
+    with(sprite).run("render model.c", 2).says(&["G_OBJ_SPRITE", "--ucode-text"]);
 }
 
 #[test]

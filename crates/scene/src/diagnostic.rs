@@ -100,6 +100,7 @@ impl From<Problem> for DiagnosticKind {
             Problem::Ignored { .. }
             | Problem::NoPointLights { .. }
             | Problem::NotModelled { .. }
+            | Problem::NeedsBinary { .. }
             | Problem::ApproximateMicrocode { .. } => Self::IgnoredCommand,
             Problem::UnloadedSlot { .. } | Problem::LoadedWithoutClipping { .. } => Self::UnloadedVertex,
             Problem::Unsupplied { .. } => Self::BadAddress,

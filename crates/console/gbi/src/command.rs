@@ -28,6 +28,8 @@ pub enum Command {
     LoadMicrocode { text: u32, data_size: u32 },
     /// `G_MW_SEGMENT`.
     SetSegment { segment: Segment, base: u32 },
+    /// F3DEX3's `G_RELSEGMENT`: the same, with a base that goes through the segment table first.
+    SetRelativeSegment { segment: Segment, base: u32 },
 
     /// `G_MTX`: loads a [`Matrix`](crate::Matrix), or multiplies by it, into the projection or the modelview.
     Matrix { address: SegmentedAddr, projection: bool, load: bool, push: bool },
@@ -52,6 +54,10 @@ pub enum Command {
     Light { index: u8, address: SegmentedAddr },
     /// `G_MV_LOOKATX` and `G_MV_LOOKATY`: loads a direction for texture generation, in the form of a light.
     LookAt { axis: LookAtAxis, address: SegmentedAddr },
+    /// F3DEX3's `G_MV_LIGHT`: loads `count` lights from index `first` on, and then the eight bytes of an ambient light.
+    Lights { first: u8, count: u8, address: SegmentedAddr },
+    /// F3DEX3's `gsSPLookAt`: loads both directions, in four bytes each.
+    LookAtPair { address: SegmentedAddr },
     /// `G_MW_NUMLIGHT`: the number of directional lights.
     LightCount { count: u32 },
     /// `G_MW_LIGHTCOL`: replaces a light's colour, or the copy of it.
@@ -75,6 +81,9 @@ pub enum Command {
     TrianglePair { first: [u8; 3], second: [u8; 3] },
     /// F3DEX 0.95's `G_QUAD`, which picks its own diagonal.
     Quad { slots: [u8; 4] },
+    /// F3DEX3's `gsSPAlphaCompareCull`: drops the triangles whose corners' alphas are all below `threshold` if `mode` is
+    /// positive, and all at least that if it is negative.
+    CullByAlpha { mode: i16, threshold: u8 },
     /// `G_LINE3D`.
     Line { slots: [u8; 2], width: u8 },
 
@@ -85,6 +94,11 @@ pub enum Command {
     /// A command that goes on to the RDP.
     Rdp(rdp::Command),
 
+    /// A command of S2DEX's or F3DEX3's own, which only that microcode can carry out. Its [name](crate::Microcode::mnemonic)
+    /// says which.
+    Extension { word: u64 },
+    /// A command of F3DEX3's that is about speed, and changes no picture.
+    Hint { word: u64 },
     /// A `G_MOVEWORD` or `G_MOVEMEM` into a place that none of the commands above stands for.
     OtherMove { word: u64 },
     /// An opcode that this microcode passes over, though others act on it.
@@ -126,7 +140,9 @@ impl Command {
             | Self::ForceMatrixQuarter { address, .. }
             | Self::Viewport { address }
             | Self::Light { address, .. }
+            | Self::Lights { address, .. }
             | Self::LookAt { address, .. }
+            | Self::LookAtPair { address }
             | Self::Vertices { address, .. }
             | Self::Rdp(SetDepthImage { address }) => Some(address),
             Self::Rdp(SetTextureImage { image } | SetColorImage { image }) => Some(image.address),

@@ -90,6 +90,16 @@ pub struct Viewport {
 impl Viewport {
     /// Bytes in RDRAM.
     pub const SIZE: usize = 16;
+    /// F3DEX3's depth has this many units to one of the others'.
+    pub const F3DEX3_DEPTH_UNITS: i16 = 32;
+
+    /// The same viewport as F3DEX3 takes it: with y negated, and in its units of depth.
+    pub fn to_f3dex3(mut self) -> Self {
+        self.scale[1] = self.scale[1].saturating_neg();
+        self.scale[2] = self.scale[2].saturating_mul(Self::F3DEX3_DEPTH_UNITS);
+        self.translate[2] = self.translate[2].saturating_mul(Self::F3DEX3_DEPTH_UNITS);
+        self
+    }
 
     /// Reads the RDRAM form.
     pub fn decode(bytes: &[u8; Self::SIZE]) -> Self {
@@ -116,8 +126,12 @@ pub struct Light {
 }
 
 impl Light {
-    /// Bytes in RDRAM. The SDK's `Ambient` is the first eight of them.
+    /// Bytes in RDRAM.
     pub const SIZE: usize = 16;
+    /// The SDK's `Ambient` is the first this many of them.
+    pub const AMBIENT_SIZE: usize = 8;
+    /// Bytes in F3DEX3's `LookAt`, which has no colours.
+    pub const LOOK_AT_PAIR_SIZE: usize = 8;
 
     /// A light whose two colours agree.
     pub const fn new(color: [u8; 3], direction: [i8; 3]) -> Self {

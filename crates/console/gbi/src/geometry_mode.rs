@@ -54,6 +54,9 @@ impl GeometryMode {
     /// `G_CLIPPING`, which only F3DLX reads.
     pub const CLIPPING: Self = Self(0x80_0000);
 
+    /// The flags of F3DEX3's own effects, from `G_ATTROFFSET_ST_ENABLE` to `G_FRESNEL_ALPHA`.
+    pub const F3DEX3_EFFECTS: Self = Self(0x20_CD80);
+
     /// Whether all of `flags` are set.
     pub const fn contains(self, flags: Self) -> bool {
         self.0 & flags.0 == flags.0

@@ -131,13 +131,24 @@ fn words_without_a_meaning_survive() {
         let mut kept = 0;
         for word in (0..=u8::MAX).map(|opcode| u64::from(opcode) << 56 | 0x00FD_B975_3102_4683) {
             let command = microcode.decode(word);
-            if let Unknown { .. } | Ignored { .. } | OtherMove { .. } | Rdp(rdp::Command::Other { .. }) = command {
+            if let Unknown { .. }
+            | Ignored { .. }
+            | OtherMove { .. }
+            | Extension { .. }
+            | Hint { .. }
+            | Rdp(rdp::Command::Other { .. }) = command
+            {
                 assert_eq!(microcode.encode(&command), Ok(word), "{microcode}");
                 kept += 1;
             }
         }
         assert!(kept > 200, "{microcode} keeps {kept} opcodes");
     }
+}
+
+#[test]
+fn the_flags_of_f3dex3s_effects() {
+    assert_eq!(Microcode::F3dex3.geometry_bits(gfxlens_gbi::GeometryMode::F3DEX3_EFFECTS), 0xF980);
 }
 
 #[test]
@@ -170,6 +181,7 @@ fn a_build_picks_its_microcode_by_macros() {
         ("F3DEX_GBI", Some(Microcode::F3dex)),
         ("F3DEX_GBI F3D_OLD", Some(Microcode::F3dex095)),
         ("F3DEX_GBI F3D_OLD F3DEX_GBI_2", Some(Microcode::F3dex2)),
+        ("F3DEX_GBI_2 F3DEX_GBI_3", Some(Microcode::F3dex3)),
     ] {
         assert_eq!(Microcode::for_build(|name| defined.split(' ').any(|it| it == name)), microcode, "{defined}");
     }

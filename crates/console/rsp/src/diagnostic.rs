@@ -72,6 +72,8 @@ pub enum Problem {
     ClippingOverflow,
     #[error("starts an RDP command of several words, and the list ends before the rest is sent")]
     UnfinishedRdpCommand,
+    #[error("{what}, which only {microcode} itself can do; give its binary with --ucode-text and --ucode-data")]
+    NeedsBinary { what: &'static str, microcode: Microcode },
     #[error("{what}, which gfxlens does not model")]
     NotModelled { what: &'static str },
     #[error(

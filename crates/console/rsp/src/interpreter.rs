@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use gfxlens_gbi::memory::{Rdram, SegmentTable, SegmentedAddr};
-use gfxlens_gbi::microcode::Loading;
+use gfxlens_gbi::microcode::{Dialect, Loading};
 use gfxlens_gbi::rdp::{self, Scale};
-use gfxlens_gbi::{COMMAND_SIZE, Command, Matrix, Microcode, ModeHalf, OtherMode, Vertex, Viewport};
+use gfxlens_gbi::{COMMAND_SIZE, Command, Light, LookAtAxis, Matrix, Microcode, ModeHalf, OtherMode, Vertex, Viewport};
 
 use crate::diagnostic::at_most;
-use crate::geometry::{Geometry, Texture};
+use crate::fixed::Fixed;
+use crate::geometry::{AlphaCulling, Geometry, Texture};
 use crate::log::Logger;
 use crate::memory::Memory;
 use crate::output::{Current, Output};
@@ -101,7 +102,7 @@ impl<P: Precision> Interpreter<'_, P> {
 
         let Self { memory, walker, geometry, output, .. } = self;
         match command {
-            Command::NoOp => {}
+            Command::NoOp | Command::Hint { .. } => {}
             Command::Call { address } => {
                 output.costs.calls += 1;
                 walker.call(output.current.origin, memory.locate(address))?;
@@ -117,7 +118,8 @@ impl<P: Precision> Interpreter<'_, P> {
                 }
             }
             Command::BranchIfDepth { slot, depth } => {
-                let beyond = geometry.depth_of(slot, output)?.0.wrapping_sub_unsigned(depth);
+                let limit = geometry.usual_depth(Fixed(depth.cast_signed()));
+                let beyond = geometry.depth_of(slot, output)?.0.wrapping_sub(limit.0);
                 let nearer = beyond < 0 || beyond == 0 && geometry.row.branches_at_equal_depth;
                 self.branch_to_held_address_if(nearer)?;
             }
@@ -127,6 +129,7 @@ impl<P: Precision> Interpreter<'_, P> {
             }
             Command::LoadMicrocode { data_size, .. } => self.load_microcode(data_size)?,
             Command::SetSegment { segment, base } => memory.segments.set(segment, base),
+            Command::SetRelativeSegment { segment, base } => memory.segments.set_relative(segment, base),
 
             Command::Matrix { address, projection, load, push } => {
                 geometry.apply_matrix(&Matrix::decode(&memory.array(address)?), projection, load, push)?;
@@ -144,14 +147,19 @@ impl<P: Precision> Interpreter<'_, P> {
                 let offset = at_most(Matrix::SIZE - size_of_val(&value), "offset", offset)?;
                 geometry.overwrite_combined(offset, &value.to_be_bytes());
             }
-            Command::Viewport { address } => {
-                geometry.view_mut().set_viewport(&Viewport::decode(&memory.array(address)?))
-            }
+            Command::Viewport { address } => geometry.set_viewport(Viewport::decode(&memory.array(address)?)),
             Command::PerspectiveNormalize { scale } => geometry.view_mut().perspective_scale.0 = scale,
             Command::ClipRatio { side, ratio } => geometry.guard_band.set(side, ratio)?,
 
             Command::Light { index, address } => geometry.lights.load(index, &memory.light(address)?)?,
             Command::LookAt { axis, address } => geometry.lights.load_look_at(axis, &memory.light(address)?),
+            Command::Lights { first, count, address } => self.load_lights(first, count, address)?,
+            Command::LookAtPair { address } => {
+                let pair: [u8; Light::LOOK_AT_PAIR_SIZE] = memory.array(address)?;
+                for (axis, &[x, y, z, _]) in [LookAtAxis::X, LookAtAxis::Y].into_iter().zip(pair.as_chunks().0) {
+                    geometry.lights.load_look_at(axis, &Light::new([0; 3], [x, y, z].map(u8::cast_signed)).encode());
+                }
+            }
             Command::LightCount { count } => geometry.lights.set_count(count)?,
             Command::LightColor { index, copy, color } => geometry.lights.set_color(index, copy, color)?,
             Command::Fog { multiplier, offset } => geometry.set_fog(multiplier, offset),
@@ -168,9 +176,7 @@ impl<P: Precision> Interpreter<'_, P> {
                 if let Some(logger) = &mut output.logger {
                     logger.vertices(memory.locate(address), slots, geometry.transform(), geometry.shading());
                 }
-                if geometry.mistakes_point_lights() {
-                    return Err(Problem::NoPointLights { microcode: output.current.origin.microcode });
-                }
+                geometry.check_effects(output.current.origin.microcode)?;
             }
             Command::ModifyVertex { slot, attribute, value } => {
                 geometry.modify_vertex(slot, attribute, value, output)?
@@ -182,17 +188,28 @@ impl<P: Precision> Interpreter<'_, P> {
                 geometry.draw_triangle(first, 0, output)?;
             }
             Command::Quad { slots } => geometry.draw_quad(slots, output)?,
+            Command::CullByAlpha { mode, threshold } => geometry.alpha_culling = AlphaCulling::new(mode, threshold),
 
             Command::RdpHalf1 { value } => self.held_half = value,
             Command::RdpHalf2 { value } => output.send_word(u64::from(self.held_half) << 32 | u64::from(value))?,
             Command::Rdp(ref command) => self.pass_to_rdp(word, command)?,
 
             Command::OtherMove { .. } => Err(Problem::NotModelled { what: "reaches into the RSP's private memory" })?,
-            // Only the line microcodes draw lines.
+            Command::Extension { .. } => Err(output.needs_binary("uses a feature of its microcode's own"))?,
+            Command::Line { .. } if geometry.row.dialect == Dialect::Lines => Err(output.needs_binary("draws a line"))?,
             Command::Ignored { .. } | Command::Line { .. } => {
                 Err(Problem::Ignored { microcode: output.current.origin.microcode })?
             }
             Command::Unknown { word } => Err(no_command(word, output.current.origin.microcode))?,
+        }
+        Ok(())
+    }
+
+    /// The last one is an ambient light.
+    fn load_lights(&mut self, first: u8, count: u8, address: SegmentedAddr) -> Result<(), Problem> {
+        for index in 0..=count {
+            let record = self.memory.light(address.plus(u32::from(index) * Light::SIZE as u32))?;
+            self.geometry.lights.load(first.saturating_add(index), &record)?;
         }
         Ok(())
     }

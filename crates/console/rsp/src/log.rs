@@ -129,6 +129,8 @@ pub enum Fate {
     NoArea,
     /// The geometry mode culls the side that it shows.
     FaceCulled,
+    /// F3DEX3 drops it for its corners' alphas.
+    AlphaCulled,
     /// It went to the RDP, in several pieces if it was clipped.
     Sent,
 }

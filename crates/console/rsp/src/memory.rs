@@ -73,7 +73,7 @@ impl<'a> Memory<'a> {
     pub(crate) fn light(&self, address: SegmentedAddr) -> Result<[u8; Light::SIZE], Problem> {
         let mut bytes = [0; Light::SIZE];
         let at = self.locate(address);
-        self.read_at(at, Light::SIZE / 2)?;
+        self.read_at(at, Light::AMBIENT_SIZE)?;
         bytes.copy_from_slice(&self.rdram.read_or_zero(at.physical, Light::SIZE));
         Ok(bytes)
     }

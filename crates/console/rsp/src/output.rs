@@ -126,6 +126,12 @@ impl<'a> Output<'a> {
         Ok(())
     }
 
+    /// The error for a command that the interpreter can read, and not carry out.
+    #[cold]
+    pub(crate) fn needs_binary(&self, what: &'static str) -> Problem {
+        Problem::NeedsBinary { what, microcode: self.current.origin.microcode }
+    }
+
     #[cold]
     pub(crate) fn report(&mut self, problem: Problem) {
         let Current { origin, word } = self.current;

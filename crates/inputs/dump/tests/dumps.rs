@@ -180,8 +180,10 @@ fn version_strings_name_their_microcodes() {
         ("RSP Gfx ucode F3DLP.Rej     1.23 ", Some(Microcode::F3dlx)),
         ("RSP Gfx ucode F3DEX       xbus 2.08 ", Some(Microcode::F3dex2)),
         ("RSP Gfx ucode F3DZEX.NoN  fifo 2.06H ", Some(Microcode::F3dzex)),
-        ("RSP Gfx ucode S2DEX       fifo 2.05 ", None),
-        ("RSP Gfx ucode L3DEX         1.23 ", None),
+        ("RSP Gfx ucode S2DEX       fifo 2.05 ", Some(Microcode::S2dex2)),
+        ("RSP Gfx ucode L3DEX         1.23 ", Some(Microcode::L3dex)),
+        ("F3DEX3_BrW_NOC_B by Sauraen", Some(Microcode::F3dex3BrW)),
+        ("RSP Gfx ucode ZSortp 0.33 ", None),
         ("", None),
     ] {
         let mut memory = Memory::new(text);

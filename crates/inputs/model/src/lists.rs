@@ -68,8 +68,12 @@ impl Source {
     /// Whether a list that draws nothing prepares for drawing, as opposed to cleaning up after it.
     pub(crate) fn is_material(&self, list: &List) -> bool {
         let turns_off = |command| matches!(command, Command::Texture { on: false, .. });
-        let loads =
-            |command| matches!(command, Command::Rdp(rdp::Command::SetTextureImage { .. }) | Command::Light { .. });
+        let loads = |command| {
+            matches!(
+                command,
+                Command::Rdp(rdp::Command::SetTextureImage { .. }) | Command::Light { .. } | Command::Lights { .. }
+            )
+        };
         !list.name.contains("revert") && (self.commands_of(list).any(loads) || !self.commands_of(list).any(turns_off))
     }
 }

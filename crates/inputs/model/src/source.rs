@@ -19,9 +19,16 @@ const BASE: u32 = DATA_START.get();
 const MAX_DATA: usize = RDRAM_SIZE - BASE as usize;
 /// Texture loads often read a little more than they use.
 const ROOM_FOR_LONG_LOADS: usize = 0x1000;
-/// In the order in which they are tried. F3DEX2 has all that the others have, but for a few macros.
-const CANDIDATES: [Microcode; 5] =
-    [Microcode::F3dex2, Microcode::F3dex, Microcode::Fast3d, Microcode::F3dex095, Microcode::F3dzex];
+/// In the order in which they are tried. F3DEX2 has all that the next four have, but for a few macros.
+const CANDIDATES: [Microcode; 7] = [
+    Microcode::F3dex2,
+    Microcode::F3dex,
+    Microcode::Fast3d,
+    Microcode::F3dex095,
+    Microcode::F3dzex,
+    Microcode::F3dex3,
+    Microcode::S2dex2,
+];
 /// Takes the place of the first for lists that set `G_LIGHTING_POSITIONAL`.
 const WITH_POINT_LIGHTS: Microcode = Microcode::F3dzex208;
 
@@ -61,7 +68,10 @@ impl Source {
             Ok(model) => model.makes_sense(),
             Err(Error::Source(error)) => !matches!(
                 error.problem(),
-                Problem::Unencodable { .. } | Problem::UnknownMacro(_) | Problem::ErrorDirective(_)
+                Problem::Unencodable { .. }
+                    | Problem::UnknownMacro(_)
+                    | Problem::NotConstant(_)
+                    | Problem::ErrorDirective(_)
             ),
             Err(_) => true,
         };
@@ -111,7 +121,13 @@ impl Source {
 
     fn makes_sense(&self) -> bool {
         let mut commands = self.lists.iter().flat_map(|list| self.commands_of(list));
-        !commands.any(|command| matches!(command, Command::Unknown { .. } | Command::Ignored { .. }))
+        let is_senseless = |command| match command {
+            Command::Vertices { first, count, .. } => {
+                usize::from(first) + usize::from(count) > self.microcode.row().vertex_slots
+            }
+            _ => matches!(command, Command::Unknown { .. } | Command::Ignored { .. }),
+        };
+        !commands.any(is_senseless)
             && self.lists.iter().flat_map(|list| self.commands_of(list).last()).any(|last| last == Command::End)
     }
 

@@ -39,7 +39,9 @@ impl Symbols for Source {
         let (address, example) = match self.command_at(at)? {
             Command::Call { address } | Command::Branch { address } => (address, Some("empty")),
             Command::Matrix { address, .. } => (address, Some("identity")),
-            Command::Vertices { address, .. } | Command::Light { address, .. } => (address, None),
+            Command::Vertices { address, .. } | Command::Light { address, .. } | Command::Lights { address, .. } => {
+                (address, None)
+            }
             Command::Rdp(rdp::Command::SetTextureImage { image }) => (image.address, None),
             _ => return None,
         };

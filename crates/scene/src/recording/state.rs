@@ -93,7 +93,7 @@ impl RspSetting {
             Command::LightCount { .. } => Self::LightCount,
             Command::Light { index, .. } => Self::Light(index),
             Command::LightColor { index, .. } => Self::LightColor(index),
-            Command::LookAt { .. } => Self::LookAt,
+            Command::LookAt { .. } | Command::LookAtPair { .. } => Self::LookAt,
             _ => return None,
         })
     }
@@ -140,7 +140,13 @@ impl State {
         if let Some(setting) = RspSetting::of(command) {
             self.rsp_settings.insert(setting, Set { value: command, by: cause });
         }
+        if let Command::Lights { first, count, .. } = command {
+            for index in first..=first.saturating_add(count) {
+                self.rsp_settings.insert(RspSetting::Light(index), Set { value: command, by: cause });
+            }
+        }
         let named = match command {
+            Command::SetRelativeSegment { segment, base } => return self.segments.set_relative(segment, base),
             Command::SetSegment { segment, base } => return self.segments.set(segment, base),
             Command::GeometryMode { clear, set } => clear | set,
             Command::Texture { .. } => GeometryMode::TEXTURE_ENABLE,

@@ -1,9 +1,10 @@
 //! Collects a frame's commands and the structures that they point to.
 
 use gfxlens_gbi::memory::{PhysicalAddr, Rdram, SEGMENT_COUNT, Segment, SegmentTable, SegmentedAddr};
+use gfxlens_gbi::microcode::Dialect;
 use gfxlens_gbi::other_mode::{CycleType, RenderMode};
 use gfxlens_gbi::rdp::{Image, ImageFormat, Rectangle, TexelSize};
-use gfxlens_gbi::{COMMAND_SIZE, Command, GeometryMode, Matrix, Microcode, Viewport, rdp};
+use gfxlens_gbi::{COMMAND_SIZE, Command, GeometryMode, Light, LookAtAxis, Matrix, Microcode, Viewport, rdp};
 use gfxlens_rsp::Task;
 use glam::Mat4;
 
@@ -67,16 +68,20 @@ impl ListBuilder {
         self.is_drawing |= draws;
     }
 
-    /// Adds commands, which the microcode must have.
+    /// Adds commands, as [`push`](Self::push) does.
     pub fn extend(&mut self, commands: impl IntoIterator<Item = impl Into<Command>>) {
         for command in commands {
             self.push(command);
         }
     }
 
-    /// Adds a command, which the microcode must have.
+    /// Adds a command. A plain microcode must have it; the others lack some that mean nothing to them, such as a matrix
+    /// to S2DEX, and those are left out.
     pub fn push(&mut self, command: impl Into<Command>) {
-        self.word(self.microcode.encode(&command.into()).expect("a frame uses only commands of its microcode"));
+        match self.microcode.encode(&command.into()) {
+            Ok(word) => self.word(word),
+            Err(error) => assert!(self.microcode.row().dialect != Dialect::Plain, "{error}"),
+        }
     }
 
     /// Sets geometry modes.
@@ -117,8 +122,22 @@ impl ListBuilder {
 
     /// Loads a viewport.
     pub fn viewport(&mut self, viewport: Viewport) {
-        let address = self.store(&viewport.encode());
+        let is_f3dex3 = self.microcode.row().dialect == Dialect::F3dex3;
+        let address = self.store(&if is_f3dex3 { viewport.to_f3dex3() } else { viewport }.encode());
         self.push(Command::Viewport { address });
+    }
+
+    /// Loads the directions for texture generation.
+    pub(super) fn look_at(&mut self, [x, y]: [Light; 2]) {
+        if self.microcode.row().dialect == Dialect::F3dex3 {
+            let pair = [x, y].map(|Light { direction: [x, y, z], .. }| [x, y, z, 0].map(i8::cast_unsigned));
+            let address = self.store(pair.as_flattened());
+            return self.push(Command::LookAtPair { address });
+        }
+        for (axis, light) in [(LookAtAxis::X, x), (LookAtAxis::Y, y)] {
+            let address = self.store(&light.encode());
+            self.push(Command::LookAt { axis, address });
+        }
     }
 
     fn matrix(&mut self, matrix: Mat4, projection: bool, load: bool) {

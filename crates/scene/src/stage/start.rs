@@ -4,7 +4,7 @@ use std::fmt;
 
 use gfxlens_gbi::combiner::Cycle;
 use gfxlens_gbi::other_mode::{self as mode, Blender, CycleType, RenderMode, TextureFilter, TextureLut};
-use gfxlens_gbi::{Combiner, Command, Field, GeometryMode, Light, LookAtAxis, rdp};
+use gfxlens_gbi::{Combiner, Command, Field, GeometryMode, Light, rdp};
 use glam::{Mat3, Vec3};
 use serde::Serialize;
 
@@ -139,19 +139,13 @@ impl StartingState {
         list.push(rdp::Command::SetFogColor { color: FOG_COLOR });
         list.push(Command::Fog { multiplier: 0, offset: 0 });
 
-        let light =
-            |color, direction: Vec3| Light::new(color, (direction * 127.0).to_array().map(|it| it as i8)).encode();
+        let light = |color, direction: Vec3| Light::new(color, (direction * 127.0).to_array().map(|it| it as i8));
         for (index, light) in [(0, light(DIRECT, axes * TO_LIGHT)), (1, light(AMBIENT, Vec3::ZERO))] {
-            let address = list.store(&light);
+            let address = list.store(&light.encode());
             list.push(Command::Light { index, address });
         }
         // The colours are those that the SDK gives the look-at directions.
-        for (axis, light) in
-            [(LookAtAxis::X, light([0; 3], axes.x_axis)), (LookAtAxis::Y, light([0, 0x80, 0], axes.y_axis))]
-        {
-            let address = list.store(&light);
-            list.push(Command::LookAt { axis, address });
-        }
+        list.look_at([light([0; 3], axes.x_axis), light([0, 0x80, 0], axes.y_axis)]);
         list.push(Command::LightCount { count: 1 });
     }
 }

@@ -99,9 +99,60 @@ fn macros_of_several_commands_are_folded_and_modes_are_named() {
         "gsDPSetCombineMode(G_CC_MODULATEIA, G_CC_PASS2)",
         "gsDPSetPrimColor(0xFF, 0x80, 0x01, 0x02, 0x03, 0x04)",
     ];
-    for microcode in Microcode::ALL {
+    for microcode in Microcode::exact() {
         for source in sources.iter().map(String::as_str).chain(others) {
             assert_eq!(reprinted(source, microcode), source, "{microcode}");
+        }
+    }
+}
+
+#[test]
+fn f3dex3_and_the_sprite_microcodes_have_macros_of_their_own() {
+    let f3dex3 = [
+        "gsSPVertex(0x06000000, 56, 0)",
+        "gsSPMatrix(0x01000040, G_MTX_NOPUSH | G_MTX_LOAD | G_MTX_MODELVIEW)",
+        "gsSPSegment(0x08, 0x06000100)",
+        "gsSPPerspNormalize(0x0040)",
+        "gsSPSetLights0(*(Lightsn *)0x09000010)",
+        "gsSPSetLights9(*(Lightsn *)0x09000010)",
+        "gsSPLight(0x09000010, 9)",
+        "gsSPAmbient(0x09000010, 10)",
+        "gsSPLightColor(LIGHT_10, 0x11223300)",
+        "gsSPLookAt(0x01000000)",
+        "gsSPCameraWorld(0x01000000)",
+        "gsSPOcclusionPlane(0x01000000)",
+        "gsSPSetGeometryMode(G_LIGHTING | G_PACKED_NORMALS | G_LIGHTTOALPHA | G_LIGHTING_SPECULAR)",
+        "gsSPAlphaCompareCull(G_ALPHA_COMPARE_CULL_ABOVE, 128)",
+        "gsSPTriSnake(1, 2, 3, 4, G_SNAKE_RIGHT, 5 | G_SNAKE_LAST, G_SNAKE_LEFT, 0, G_SNAKE_RIGHT, 0, G_SNAKE_RIGHT)",
+        "gsSPDisplayListHint(0x06000000, 5)",
+        "gsSPMemset(0x00100000, 0xFFFC, 0x25800)",
+        "gsSPFresnel(0x0100, 0x0020)",
+        "gsSPAmbOcclusionDir(0xA000)",
+        "gsSPLightToRDP(2, 255, 0xF8000000)",
+        "gsSPDontSkipTexLoadsAcross()",
+        "gsSPFlush()",
+    ];
+    let sprites = [
+        "gsSPBgRect1Cyc(0x06000000)",
+        "gsSPBgRectCopy(0x06000000)",
+        "gsSPObjRectangleR(0x06000000)",
+        "gsSPObjMatrix(0x06000000)",
+        "gsSPObjSubMatrix(0x06000000)",
+        "gsSPObjLoadTxSprite(0x06000000)",
+        "gsSPObjRenderMode(G_OBJRM_BILERP | G_OBJRM_WIDEN)",
+        "gsSPSetStatus(4, 0x00000010)",
+        "gsSPSelectBranchDL(0x06012340, 8, 0x00000001, 0x00000003)",
+    ];
+    let lines = ["gsSPLine3D(1, 2, 0)", "gsSPLineW3D(1, 2, 7, 0)"];
+    for (microcodes, sources) in [
+        ([Microcode::F3dex3, Microcode::F3dex3BrW], &f3dex3[..]),
+        ([Microcode::S2dex, Microcode::S2dex2], &sprites),
+        ([Microcode::L3dex, Microcode::L3dex2], &lines),
+    ] {
+        for microcode in microcodes {
+            for &source in sources {
+                assert_eq!(reprinted(source, microcode), source, "{microcode}");
+            }
         }
     }
 }

@@ -68,7 +68,7 @@ impl Totals {
     fn count(&mut self, fate: Fate) {
         self.triangles += 1;
         match fate {
-            Fate::OutOfView => self.culled.out_of_view += 1,
+            Fate::OutOfView | Fate::AlphaCulled => self.culled.out_of_view += 1,
             Fate::FaceCulled => self.culled.facing_away += 1,
             Fate::NoArea => self.culled.no_area += 1,
             Fate::Sent => self.drawn += 1,

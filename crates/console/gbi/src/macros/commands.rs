@@ -1,10 +1,12 @@
 //! The static display-list macros: one row each.
 
 use crate::memory::{SEGMENT_COUNT, Segment};
+use crate::microcode::Dialect;
 use crate::rdp::{self, Rectangle, TextureRectangle};
 use crate::{Combiner, Command, Field, LookAtAxis, Microcode, OtherMode, other_mode as mode};
 
 use super::combiner::COMBINER_INPUTS;
+use super::dialects;
 use super::list::{Family, List, at};
 use super::textures::{BITS_4, PALETTES, TileSetup, region};
 
@@ -27,6 +29,8 @@ pub struct CommandMacro {
     /// The names of the parameters. One called `address` may be given a symbol; one called `object` is given an object,
     /// whose address is meant; `inputs` are the names of the combiner's inputs.
     pub parameters: &'static [&'static str],
+    /// The one dialect that has it, unless all do.
+    pub(crate) dialect: Option<Dialect>,
     pub(crate) encode: fn(&mut List, &mut std::slice::Iter<'_, i64>),
 }
 
@@ -45,7 +49,7 @@ impl CommandMacro {
             "gsSPDmaRead" | "gsSPDmaWrite" | "gsSPLoadGeometryMode" | "gsSPPopMatrixN" => {
                 Family::of(microcode) == Family::F3dex2
             }
-            _ => true,
+            _ => self.dialect.is_none_or(|dialect| dialect == microcode.row().dialect),
         }
     }
 
@@ -61,13 +65,13 @@ impl CommandMacro {
 }
 
 /// Defines a constant for each macro, and a table of them all. A row is `name(parameters) => commands;`. A last
-/// parameter such as `; rest 7` is an array of that many arguments.
+/// parameter such as `; rest 7` is an array of that many arguments. The heading names the one dialect that has them, if any.
 macro_rules! macros {
     (
-        $table:ident, $list:ident;
+        $table:ident, $list:ident, $dialect:expr;
         $($name:ident($($parameter:ident),* $(; $rest:ident $count:expr)?) => $body:expr;)*
     ) => {
-        const $table: &[&CommandMacro] = &[$($name),*];
+        pub(super) const $table: &[&CommandMacro] = &[$($name),*];
         $(
             /// The SDK's macro of this name.
             #[allow(non_upper_case_globals, reason = "the SDK's spelling")]
@@ -75,6 +79,7 @@ macro_rules! macros {
                 name: stringify!($name),
                 arity: <[&str]>::len(&[$(stringify!($parameter)),*]) $(+ $count)?,
                 parameters: &[$(stringify!($parameter),)* $(stringify!($rest))?],
+                dialect: $dialect,
                 encode: |$list, _arguments| {
                     let mut _next = || _arguments.next().copied().unwrap_or_default();
                     $(let $parameter = _next();)*
@@ -85,13 +90,17 @@ macro_rules! macros {
         )*
     };
 }
+pub(super) use macros;
 
 /// Every macro that makes commands.
 pub fn command_macros() -> impl Iterator<Item = &'static CommandMacro> {
-    [SIGNAL_PROCESSOR, MODES, DISPLAY_PROCESSOR, TEXTURE_LOADS].into_iter().flatten().copied()
+    [SIGNAL_PROCESSOR, MODES, DISPLAY_PROCESSOR, TEXTURE_LOADS, dialects::F3DEX3, dialects::SPRITES]
+        .into_iter()
+        .flatten()
+        .copied()
 }
 
-macros! { SIGNAL_PROCESSOR, list;
+macros! { SIGNAL_PROCESSOR, list, None;
     gsSPNoOp() => list.put(Command::NoOp);
     gsSPDisplayList(address) => list.refer(Command::Call { address: at(address) });
     gsSPBranchList(address) => list.refer(Command::Branch { address: at(address) });
@@ -102,7 +111,7 @@ macros! { SIGNAL_PROCESSOR, list;
         if !(0..SEGMENT_COUNT as i64).contains(&number) {
             return list.fail("segments run from 0 to 15");
         }
-        list.refer(Command::SetSegment { segment: Segment::new(number as u8), base: address as u32 });
+        list.segment(Segment::new(number as u8), address as u32);
     };
     gsSPLoadUcode(address, data) => list.load_microcode(address, data, MICROCODE_DATA_SIZE);
     gsSPLoadUcodeEx(address, data, data_size) => list.load_microcode(address, data, data_size);
@@ -141,10 +150,10 @@ macros! { SIGNAL_PROCESSOR, list;
     gsSPLine3D(a, b, flat) => list.line([a, b], 0, flat);
     gsSPLineW3D(a, b, width, flat) => list.line([a, b], width, flat);
 
-    gsSPNumLights(count) => list.put(Command::LightCount { count: count as u32 });
+    gsSPNumLights(count) => list.light_count(count);
     gsSPLight(address, number) => list.light(address, number);
     gsSPLightColor(number, color) => list.light_color(number, color);
-    gsSPSetLights0(object) => list.lights(object, 1);
+    gsSPSetLights0(object) => list.lights(object, if list.is_f3dex3() { 0 } else { 1 });
     gsSPSetLights1(object) => list.lights(object, 1);
     gsSPSetLights2(object) => list.lights(object, 2);
     gsSPSetLights3(object) => list.lights(object, 3);
@@ -152,9 +161,9 @@ macros! { SIGNAL_PROCESSOR, list;
     gsSPSetLights5(object) => list.lights(object, 5);
     gsSPSetLights6(object) => list.lights(object, 6);
     gsSPSetLights7(object) => list.lights(object, 7);
-    gsSPLookAt(address) => list.look_at(address);
-    gsSPLookAtX(address) => list.refer(Command::LookAt { axis: LookAtAxis::X, address: at(address) });
-    gsSPLookAtY(address) => list.refer(Command::LookAt { axis: LookAtAxis::Y, address: at(address) });
+    gsSPLookAt(address) => list.look_at(address, &[LookAtAxis::X, LookAtAxis::Y]);
+    gsSPLookAtX(address) => list.look_at(address, &[LookAtAxis::X]);
+    gsSPLookAtY(address) => list.look_at(address, &[LookAtAxis::Y]);
     gsSPFogFactor(multiplier, offset)
         => list.put(Command::Fog { multiplier: multiplier as i16, offset: offset as i16 });
     gsSPFogPosition(near, far) => {
@@ -172,7 +181,7 @@ macros! { SIGNAL_PROCESSOR, list;
     gsSPTextureRectangleFlip(; operands 9) => texture_rectangle(list, operands, true);
 }
 
-macros! { MODES, list;
+macros! { MODES, list, None;
     gsSPSetGeometryMode(set) => list.geometry_mode(None, Some(set));
     gsSPClearGeometryMode(clear) => list.geometry_mode(Some(clear), None);
     gsSPGeometryMode(clear, set) => list.geometry_mode(Some(clear), Some(set));
@@ -200,7 +209,7 @@ macros! { MODES, list;
     };
 }
 
-macros! { DISPLAY_PROCESSOR, list;
+macros! { DISPLAY_PROCESSOR, list, None;
     gsDPNoOp() => list.put(rdp::Command::NoOp);
     gsDPNoOpTag(tag) => {
         list.put(rdp::Command::NoOp);
@@ -238,7 +247,7 @@ macros! { DISPLAY_PROCESSOR, list;
     });
 }
 
-macros! { TEXTURE_LOADS, list;
+macros! { TEXTURE_LOADS, list, None;
     gsDPSetTextureImage(format, size, width, address)
         => list.set_image(|image| rdp::Command::SetTextureImage { image }, [format, size, width, address]);
     gsDPSetTile(format, size, line, tmem, tile, palette, wrap_t, mask_t, shift_t, wrap_s, mask_s, shift_s) => {

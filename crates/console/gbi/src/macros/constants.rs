@@ -2,12 +2,13 @@
 
 use crate::field::{Field, Names};
 use crate::memory::SEGMENT_COUNT;
+use crate::microcode::Dialect;
 use crate::other_mode::{self as mode, BlendColor, BlendFactor, SecondBlendFactor};
 use crate::rdp::ImageFormat;
 use crate::{Command, GeometryMode, Matrix, Microcode, ModeHalf, VertexAttribute};
 
 use super::list::Family;
-use super::{MAX_LIGHTS, combiner, opcodes, render_modes, textures};
+use super::{combiner, dialects, opcodes, render_modes, textures};
 
 pub(crate) const SWITCHES: Names = &[("G_OFF", 0), ("G_ON", 1)];
 pub(crate) const TILES: Names = &[("G_TX_RENDERTILE", 0), ("G_TX_LOADTILE", 7)];
@@ -77,7 +78,7 @@ pub(crate) fn matrix_flags(family: Family) -> [(u32, [&'static str; 2]); 3] {
 
 /// The name and the offset of each light's colour, and of its copy, for `G_MW_LIGHTCOL`.
 pub(crate) fn light_color_offsets(microcode: Microcode) -> impl Iterator<Item = (String, u32)> {
-    let places = (0..=MAX_LIGHTS as u16).flat_map(|index| [(index, false), (index, true)]);
+    let places = (0..=microcode.row().lights as u16).flat_map(|index| [(index, false), (index, true)]);
     places.filter_map(move |(index, copy)| {
         let word = microcode.encode(&Command::LightColor { index, copy, color: [0; 4] }).ok()?;
         let (_, offset, _) = moved_word(microcode, word)?;
@@ -87,9 +88,10 @@ pub(crate) fn light_color_offsets(microcode: Microcode) -> impl Iterator<Item = 
 
 /// The target, the offset and the value of a `G_MOVEWORD`.
 pub(crate) fn moved_word(microcode: Microcode, word: u64) -> Option<(u32, u16, u32)> {
-    let target = Family::of(microcode).move_word_target();
-    let Command::InsertMatrix { offset, value } = microcode.decode(target.set(word, 0)) else { return None };
-    Some((target.get(word), offset, value))
+    let family = Family::of(microcode);
+    let (target, offset, value) =
+        (family.move_word_target().get(word), family.move_word_offset().get(word), word as u32);
+    (family.move_word(target, offset, value) == word).then_some((target, offset as u16, value))
 }
 
 /// The one target of `G_MOVEWORD` whose meaning depends on the microcode.
@@ -133,8 +135,9 @@ pub(crate) const OTHER_MODES: &[(Field, &str, Names)] = &[
 ];
 
 /// The geometry-mode flags after `G_`, in a microcode's own numbers. A flag that it lacks is zero.
-pub(crate) fn geometry_modes(microcode: Microcode) -> [(&'static str, u32); 14] {
+pub(crate) fn geometry_modes(microcode: Microcode) -> impl Iterator<Item = (&'static str, u32)> {
     let family = Family::of(microcode);
+    let own = if microcode.row().dialect == Dialect::F3dex3 { dialects::F3DEX3_MODES } else { &[] };
     let only_if = |has_them: bool, flags| if has_them { flags } else { GeometryMode::NONE };
     [
         ("ZBUFFER", GeometryMode::ZBUFFER),
@@ -153,6 +156,8 @@ pub(crate) fn geometry_modes(microcode: Microcode) -> [(&'static str, u32); 14] 
         ("CLIPPING", only_if(family != Family::Fast3d, GeometryMode::CLIPPING)),
     ]
     .map(|(name, flags)| (name, microcode.geometry_bits(flags)))
+    .into_iter()
+    .chain(own.iter().copied())
 }
 
 /// The opcode with which a microcode sets a half of the other-mode word.
@@ -179,7 +184,7 @@ pub fn constants(microcode: Microcode, define: &mut dyn FnMut(&str, u32)) {
             define(&[name], value << shift);
         }
     }
-    for number in 1..=MAX_LIGHTS as u32 + 1 {
+    for number in 1..=microcode.row().lights as u32 + 1 {
         for prefix in ["LIGHT_", "NUMLIGHTS_", "FRUSTRATIO_"] {
             define(&[prefix, &number.to_string()], number);
         }
@@ -221,5 +226,8 @@ pub fn constants(microcode: Microcode, define: &mut dyn FnMut(&str, u32)) {
         if is_set {
             define(&[name], 1);
         }
+    }
+    for &(name, value) in dialects::constants(microcode).iter().copied().flatten() {
+        define(&[name], value);
     }
 }

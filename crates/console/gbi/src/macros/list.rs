@@ -1,14 +1,15 @@
 //! Collects the commands that one macro makes. The macros whose commands depend on the microcode are here.
 
 use crate::field::Value;
-use crate::memory::SegmentedAddr;
+use crate::memory::{Segment, SegmentedAddr};
+use crate::microcode::Dialect;
 pub(super) use crate::microcode::Family;
 use crate::{Command, Field, GeometryMode, LookAtAxis, Microcode, ModeHalf, VertexAttribute, rdp};
 
 use super::CommandMacro;
 use super::constants::{MATRIX_LOAD_FLAG, other_mode_opcode};
 
-pub(super) const AMBIENT_SIZE: i64 = 8;
+pub(super) const AMBIENT_SIZE: i64 = crate::Light::AMBIENT_SIZE as i64;
 const LIGHT_SIZE: i64 = crate::Light::SIZE as i64;
 
 impl Family {
@@ -20,7 +21,16 @@ impl Family {
         if self == Self::F3dex2 { 4 } else { 1 }
     }
 
-    /// Where `G_MOVEWORD` says what it writes to. With 0 there, it is `gsSPInsertMatrix`.
+    pub(super) fn move_word(self, target: u32, offset: u32, value: u32) -> u64 {
+        let opcode: u64 = if self == Self::F3dex2 { 0xDB } else { 0xBC };
+        opcode << 56 | self.move_word_target().put(target) | self.move_word_offset().put(offset) | u64::from(value)
+    }
+
+    pub(super) fn move_word_offset(self) -> Field {
+        Field { shift: if self == Self::F3dex2 { 32 } else { 40 }, width: 16 }
+    }
+
+    /// Where `G_MOVEWORD` says what it writes to.
     pub(super) fn move_word_target(self) -> Field {
         Field { shift: if self == Self::F3dex2 { 48 } else { 32 }, width: 8 }
     }
@@ -83,6 +93,9 @@ impl List {
     /// the range of an `int`.
     pub fn expand(&mut self, command: &CommandMacro, arguments: &[i64]) -> Result<(), String> {
         self.commands.clear();
+        if command.dialect.is_some_and(|dialect| dialect != self.microcode.row().dialect) {
+            return Err(format!("{} has no such macro", self.microcode));
+        }
         (command.encode)(self, &mut arguments.iter());
         self.failure.take().map_or(Ok(()), Err)
     }
@@ -90,6 +103,18 @@ impl List {
     /// The commands of the last macro.
     pub fn commands(&self) -> &[Encoded] {
         &self.commands
+    }
+
+    pub(super) fn microcode(&self) -> Microcode {
+        self.microcode
+    }
+
+    pub(super) fn is_f3dex3(&self) -> bool {
+        self.microcode.row().dialect == Dialect::F3dex3
+    }
+
+    pub(super) fn put_word(&mut self, word: u64, holds_address: bool) {
+        self.commands.push(Encoded { word, holds_address });
     }
 
     pub(super) fn family(&self) -> Family {
@@ -142,8 +167,17 @@ impl List {
     }
 
     pub(super) fn move_word(&mut self, target: i64, offset: i64, value: i64) {
-        self.put(Command::InsertMatrix { offset: offset as u16, value: value as u32 });
-        self.also(self.family().move_word_target().put(target as u32));
+        // F3DEX3 has taken the offset's top bits for a flag.
+        let offset = if self.is_f3dex3() { offset & 0xFFF } else { offset };
+        self.put_word(self.family().move_word(target as u32, offset as u32, value as u32), false);
+    }
+
+    pub(super) fn segment(&mut self, segment: Segment, base: u32) {
+        self.refer(if self.is_f3dex3() {
+            Command::SetRelativeSegment { segment, base }
+        } else {
+            Command::SetSegment { segment, base }
+        });
     }
 
     pub(super) fn line(&mut self, ends: [i64; 2], width: i64, flat: i64) {
@@ -172,6 +206,9 @@ impl List {
     }
 
     pub(super) fn force_matrix(&mut self, address: i64) {
+        if self.is_f3dex3() {
+            return self.put(Command::NoOp);
+        }
         if self.family() == Family::F3dex2 {
             self.refer(Command::ForceMatrix { address: at(address) });
             return self.put(Command::KeepCombinedMatrix { keep: true });
@@ -241,6 +278,9 @@ impl List {
     }
 
     pub(super) fn clip_ratio(&mut self, ratio: i64) {
+        if self.is_f3dex3() {
+            return self.put(Command::NoOp);
+        }
         for (side, ratio) in (0..).zip([ratio, ratio, -ratio, -ratio]) {
             self.put(Command::ClipRatio { side, ratio: ratio as i16 });
         }
@@ -283,9 +323,21 @@ impl List {
         self.refer(Command::Light { index: (number - 1) as u8, address: at(address) });
     }
 
-    /// Loads a `LightsN`, whose ambient light comes first in memory and last in the RSP.
-    pub(super) fn lights(&mut self, address: i64, count: i64) {
+    /// In F3DEX3 the count may hold a flag, so it is written as it stands.
+    pub(super) fn light_count(&mut self, count: i64) {
+        const G_MW_NUMLIGHT: i64 = 2;
+        if self.is_f3dex3() {
+            return self.move_word(G_MW_NUMLIGHT, 0, count * LIGHT_SIZE);
+        }
         self.put(Command::LightCount { count: count as u32 });
+    }
+
+    /// Loads a `LightsN`. Its ambient light comes last in the RSP, and first in memory but for F3DEX3.
+    pub(super) fn lights(&mut self, address: i64, count: i64) {
+        self.light_count(count);
+        if self.is_f3dex3() {
+            return self.refer(Command::Lights { first: 0, count: count as u8, address: at(address) });
+        }
         for index in 0..count {
             self.light(address + AMBIENT_SIZE + LIGHT_SIZE * index, index + 1);
         }
@@ -293,14 +345,23 @@ impl List {
     }
 
     pub(super) fn light_color(&mut self, number: i64, color: i64) {
+        let color = if self.is_f3dex3() { color & !0xFF } else { color };
         for copy in [false, true] {
             self.put(Command::LightColor { index: (number - 1) as u16, copy, color: (color as u32).to_be_bytes() });
         }
     }
 
-    pub(super) fn look_at(&mut self, address: i64) {
-        self.refer(Command::LookAt { axis: LookAtAxis::X, address: at(address) });
-        self.refer(Command::LookAt { axis: LookAtAxis::Y, address: at(address + LIGHT_SIZE) });
+    /// Loads directions that follow each other in memory. F3DEX3 loads both when it is asked for X, and none for Y.
+    pub(super) fn look_at(&mut self, address: i64, axes: &[LookAtAxis]) {
+        match axes {
+            [LookAtAxis::X, ..] if self.is_f3dex3() => self.refer(Command::LookAtPair { address: at(address) }),
+            _ if self.is_f3dex3() => self.put(Command::NoOp),
+            _ => {
+                for (index, &axis) in (0..).zip(axes) {
+                    self.refer(Command::LookAt { axis, address: at(address + index * LIGHT_SIZE) });
+                }
+            }
+        }
     }
 
     pub(super) fn fog_position(&mut self, near: i64, far: i64) {

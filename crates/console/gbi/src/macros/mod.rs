@@ -14,6 +14,7 @@
 pub mod combiner;
 mod commands;
 mod constants;
+mod dialects;
 mod list;
 mod opcodes;
 mod print;
@@ -22,6 +23,7 @@ mod textures;
 
 pub use commands::*;
 pub use constants::constants;
+pub use dialects::*;
 pub use list::{Encoded, List, fog_factors};
 pub use print::{
     NameOf, Pointee, Printer, combiner_text, command_text, geometry_mode_text, other_mode_text, render_mode_text,
@@ -29,5 +31,5 @@ pub use print::{
 };
 pub use render_modes::render_modes;
 
-/// The most directional lights.
+/// The most directional lights in the SDK's header.
 pub const MAX_LIGHTS: usize = 7;

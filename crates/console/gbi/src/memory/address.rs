@@ -155,6 +155,11 @@ impl SegmentTable {
         self.bases[usize::from(segment.0)] = base;
     }
 
+    /// The same for a base that is itself a segmented address.
+    pub fn set_relative(&mut self, segment: Segment, base: u32) {
+        self.set(segment, self.resolve_unmasked(SegmentedAddr(base)));
+    }
+
     /// Base plus offset with no masking, as the microcode writes it into the RDP's image commands.
     pub fn resolve_unmasked(&self, address: SegmentedAddr) -> u32 {
         self.bases[usize::from(address.segment().0)].wrapping_add(address.offset())

@@ -2,7 +2,7 @@
 
 use crate::Command;
 use crate::table::Table;
-use crate::tables::{RdpFrom, f3dex2, fast3d};
+use crate::tables::{RdpFrom, f3dex2, f3dex3, fast3d, s2dex};
 
 /// Defines [`Encoding`]. A variant's name also names its stack of tables, as a type.
 macro_rules! encodings {
@@ -40,4 +40,8 @@ encodings! {
     F3dex = (fast3d::F3dexChanges, Fast3d);
     F3dex2 = (f3dex2::Base, (f3dex2::RdpNoOp, RdpFrom<0xE4>));
     F3dzex = (f3dex2::F3dzexChanges, F3dex2);
+    F3dex3 = (f3dex3::Changes, F3dex2);
+    F3dex3BrW = (f3dex2::F3dzexChanges, F3dex3);
+    S2dex = (s2dex::Changes, F3dex);
+    S2dex2 = (s2dex::Changes2, F3dex2);
 }

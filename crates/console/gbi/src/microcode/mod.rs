@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use std::fmt;
 use std::str::FromStr;
 
-pub use self::row::{CornerOrder, Family, Loading, NearPlane, Pipeline, Row};
+pub use self::row::{CornerOrder, Dialect, Family, Loading, NearPlane, Pipeline, Row};
 pub use self::rows::Microcode;
 pub use self::version::Version;
 use crate::{Command, GeometryMode};
@@ -30,6 +30,11 @@ impl Microcode {
         self.row().names[0]
     }
 
+    /// Those for which the interpreter gives the real microcode's words.
+    pub fn exact() -> impl Iterator<Item = Self> + Clone {
+        Self::ALL.into_iter().filter(|microcode| microcode.row().dialect == Dialect::Plain)
+    }
+
     /// Every name that [`FromStr`] reads, in alphabetical order.
     pub fn all_names() -> Vec<&'static str> {
         let mut names: Vec<_> = Self::ALL.iter().flat_map(|microcode| microcode.row().names).copied().collect();
@@ -37,12 +42,15 @@ impl Microcode {
         names
     }
 
-    /// The microcode that a game's build picks by the macros that it defines. The newest family wins, and then the
+    /// The microcode that a game's build picks by the macros that it defines. The newest header wins, and then the
     /// longest list of macros.
     pub fn for_build(is_defined: impl Fn(&str) -> bool) -> Option<Self> {
         let named =
             Self::ALL.into_iter().filter(|microcode| microcode.row().build_macros.iter().all(|name| is_defined(name)));
-        named.min_by_key(|microcode| Reverse((microcode.row().family, microcode.row().build_macros.len())))
+        named.min_by_key(|microcode| {
+            let row = microcode.row();
+            Reverse((row.family, row.dialect == Dialect::F3dex3, row.build_macros.len()))
+        })
     }
 
     /// What a word means. Bits that the microcode does not look at are dropped.

@@ -17,6 +17,8 @@ pub struct Row {
     pub releases: Range<&'static str>,
     /// Whose macros and geometry-mode bits it has.
     pub family: Family,
+    /// What it adds to those, or makes of them.
+    pub dialect: Dialect,
     /// Its tables of commands.
     pub(super) encoding: Encoding,
     /// The opcodes that are in no table, and that it passes over.
@@ -76,6 +78,7 @@ pub(super) const COMMON: Row = Row {
     builds: &[],
     releases: "".."",
     family: Family::Fast3d,
+    dialect: Dialect::Plain,
     encoding: Encoding::Fast3d,
     spare_opcodes: &[],
     build_macros: &[],
@@ -114,6 +117,27 @@ pub enum Family {
     F3dex2,
 }
 
+/// What a microcode makes of its family's commands, and so how much of it the interpreter can draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    /// It draws triangles, and the interpreter gives the same words.
+    Plain,
+    /// F3DEX3 has other lights, viewports and effects. The interpreter draws what F3DEX2 could, in F3DEX2's arithmetic.
+    F3dex3,
+    /// L3DEX draws lines, and the edges of triangles. The interpreter draws neither.
+    Lines,
+    /// S2DEX draws sprites and backgrounds. The interpreter draws neither.
+    Sprites,
+}
+
+impl Dialect {
+    /// Whether it fills triangles.
+    #[inline]
+    pub const fn has_triangles(self) -> bool {
+        matches!(self, Self::Plain | Self::F3dex3)
+    }
+}
+
 /// The code for matrices, lighting, projection, clipping and triangle set-up, which was written twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pipeline {
@@ -130,7 +154,9 @@ pub enum NearPlane {
     OfProjection,
     /// `w < 0`, in the `.NoN` builds. What is nearer than the projection's plane is drawn at depth 0.
     AtEye,
-    /// The same, but only the second of each two vertices that load is marked so, and the mark rejects nothing. The
+    /// The same, and nothing is too far either.
+    AtEyeWithNoFarPlane,
+    /// `w < 0`, but only the second of each two vertices that load is marked so, and the mark rejects nothing. The
     /// sides of the guard band meet at the eye, and cut away the rest.
     ///
     /// Source: the binaries of F3DEX.NoN and F3DLX.NoN 1.23.

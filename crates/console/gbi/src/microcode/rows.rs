@@ -1,7 +1,7 @@
 //! The microcodes. Each is its parent, and what differs.
 
 use super::encoding::Encoding;
-use super::row::{COMMON, CornerOrder, Family, Loading, NearPlane, Pipeline, Row};
+use super::row::{COMMON, CornerOrder, Dialect, Family, Loading, NearPlane, Pipeline, Row};
 use crate::GeometryMode;
 
 /// Defines [`Microcode`]. A row reads `Variant: Parent { field: value, .. }`.
@@ -156,4 +156,32 @@ microcodes! {
         builds: &["F3DEX.NoN"],
         near_plane: NearPlane::AtEye,
     }
+
+    /// F3DEX3, built so that it branches by depth.
+    F3dex3: F3dex2 {
+        names: &["f3dex3"],
+        builds: &["F3DEX3_BrZ"],
+        releases: "".."~",
+        dialect: Dialect::F3dex3,
+        encoding: Encoding::F3dex3,
+        build_macros: &["F3DEX_GBI_3"],
+        vertex_slots: 56,
+        lights: 9,
+        near_plane: NearPlane::AtEyeWithNoFarPlane,
+    }
+
+    /// F3DEX3, built so that it branches by w, as the Zelda games need.
+    F3dex3BrW: F3dex3 { names: &["f3dex3-brw"], builds: &["F3DEX3_BrW"], encoding: Encoding::F3dex3BrW }
+
+    /// L3DEX 1.23.
+    L3dex: F3dex { names: &["l3dex-1.23"], builds: &["L3DEX"], dialect: Dialect::Lines }
+
+    /// L3DEX2 2.08.
+    L3dex2: F3dex2 { names: &["l3dex2-2.08"], builds: &["L3DEX", "L3DZEX"], dialect: Dialect::Lines }
+
+    /// S2DEX 1.07.
+    S2dex: F3dex { names: &["s2dex-1.07"], builds: &["S2DEX"], dialect: Dialect::Sprites, encoding: Encoding::S2dex }
+
+    /// S2DEX2 2.08.
+    S2dex2: F3dex2 { names: &["s2dex2-2.08"], builds: &["S2DEX"], dialect: Dialect::Sprites, encoding: Encoding::S2dex2 }
 }

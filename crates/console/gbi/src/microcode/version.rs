@@ -2,13 +2,15 @@
 
 use std::cmp::Reverse;
 
-use super::{NearPlane, Pipeline};
+use super::{Dialect, NearPlane, Pipeline};
 use crate::Microcode;
 
 /// Goes before a release such as `2.0D, 04-01-96`.
 const FAST3D: &str = "RSP SW Version: ";
 /// Goes before a name, perhaps the kind of output, and a release: `F3DEX.NoN   fifo 2.08`.
 const LATER: &str = "RSP Gfx ucode ";
+/// Starts a name such as `F3DEX3_BrW_NOC_B`, which has no release after it.
+const F3DEX3: &str = "F3DEX3_";
 const MAX_LEN: usize = 48;
 /// The first release of F3DEX2 that has the slopes of 2.08.
 const LATE_SLOPES: &str = "2.07";
@@ -23,7 +25,7 @@ pub struct Version {
 }
 
 impl Version {
-    /// How every such line begins.
+    /// How every such line of Nintendo's begins.
     pub const OPENING: &str = "RSP ";
 
     /// Reads the first such line in a microcode's data.
@@ -34,7 +36,7 @@ impl Version {
     /// Whether `memory` starts as such a line does.
     #[inline]
     pub fn starts(memory: &[u8]) -> bool {
-        memory.starts_with(FAST3D.as_bytes()) || memory.starts_with(LATER.as_bytes())
+        [FAST3D, LATER, F3DEX3].iter().any(|opening| memory.starts_with(opening.as_bytes()))
     }
 
     /// Reads the line at the start of `memory`.
@@ -46,6 +48,7 @@ impl Version {
         let line: String = printable.map(|&byte| char::from(byte)).collect();
         let mut words: Vec<_> = match line.strip_prefix(FAST3D) {
             Some(rest) => vec!["Fast3D", rest.split([',', ' ']).next()?],
+            None if line.starts_with(F3DEX3) => vec![line.split(' ').next()?],
             None => line.strip_prefix(LATER)?.split_whitespace().collect(),
         };
         if let Some(release) = words.iter().position(|word| word.starts_with(|first: char| first.is_ascii_digit())) {
@@ -58,6 +61,12 @@ impl Version {
     pub fn caveat(&self) -> Option<&'static str> {
         let row = self.microcode?.row();
         let release = self.text.rsplit(' ').next()?;
+        match row.dialect {
+            Dialect::Plain => {}
+            Dialect::F3dex3 => return Some("rounds otherwise than F3DEX2, as which it is drawn"),
+            // All that is their own is an error.
+            Dialect::Lines | Dialect::Sprites => return None,
+        }
         if self.text.contains(".Rej") {
             return Some(
                 "has more than 32 vertex slots and drops what it would have to clip; gfxlens has 32, and clips",
@@ -80,7 +89,8 @@ impl Version {
 
 /// The first of the rows that name most of `build`.
 fn identify(build: &str, release: &str) -> Option<Microcode> {
-    let covers = |name: &str| build.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+    let covers =
+        |name: &str| build.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '_']));
     let of_release = Microcode::ALL.into_iter().filter(|microcode| microcode.row().releases.contains(&release));
     let names = of_release.flat_map(|microcode| microcode.row().builds.iter().map(move |name| (microcode, name)));
     let (microcode, _) = names.filter(|(_, name)| covers(name)).min_by_key(|(_, name)| Reverse(name.len()))?;

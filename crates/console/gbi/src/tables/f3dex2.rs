@@ -8,11 +8,13 @@ use crate::field::{Always, Field, LOW_HALF, Linear, OPCODE, Operand, WHOLE_WORD,
 use crate::{Command, GeometryMode, LookAtAxis, ModeHalf, rdp};
 
 /// What a `G_MOVEMEM` writes to, and where in it, in units of eight bytes.
-const BLOCK: Field = bits(32, 8);
-const BLOCK_OFFSET: Field = bits(40, 8);
+pub(super) const BLOCK: Field = bits(32, 8);
+pub(super) const BLOCK_OFFSET: Field = bits(40, 8);
+/// How much it writes, in the same units, less one.
+pub(super) const LENGTH: Field = bits(51, 5);
 /// What a `G_MOVEWORD` writes to, and where in it.
-const TARGET: Field = bits(48, 8);
-const OFFSET: Field = bits(32, 16);
+pub(super) const TARGET: Field = bits(48, 8);
+pub(super) const OFFSET: Field = bits(32, 16);
 const OFFSET_IN_PLANE: Field = bits(32, 3);
 const NO_PUSH: Field = bits(48, 8);
 const VERTEX_COUNT: Field = bits(44, 8);
@@ -21,8 +23,8 @@ const MODE_WIDTH: Linear = bits(32, 8).plus(-1);
 /// Bytes of RSP memory for a light.
 const LIGHT_SIZE: u32 = 24;
 
-const fn length(bytes: u32) -> u64 {
-    bits(51, 5).put((bytes - 1) / 8)
+pub(super) const fn length(bytes: u32) -> u64 {
+    LENGTH.put((bytes - 1) / 8)
 }
 
 table! {

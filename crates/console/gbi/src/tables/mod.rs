@@ -1,7 +1,9 @@
 //! The command tables. A microcode is a stack of them, searched from the left.
 
 pub(crate) mod f3dex2;
+pub(crate) mod f3dex3;
 pub(crate) mod fast3d;
+pub(crate) mod s2dex;
 
 use crate::field::{Field, Linear, OPCODE, Operand, Signed, Value, bits};
 use crate::table::Table;

@@ -84,7 +84,11 @@ impl<P: Precision> Polygon<P> {
 
 impl<P: Precision> Geometry<P> {
     pub(super) fn clip(&self, polygon: &mut Polygon<P>, output: &mut Output) -> Result<(), Problem> {
-        for (outcode, plane) in self.guard_band.planes() {
+        let mut planes @ [near, far, high_y, high_x, low_y, low_x] = self.guard_band.planes();
+        if self.is_f3dex3() {
+            planes = [near, far, high_x, low_x, high_y, low_y];
+        }
+        for (outcode, plane) in planes {
             if polygon.planes_reached & outcode == 0 {
                 continue;
             }

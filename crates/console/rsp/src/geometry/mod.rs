@@ -8,14 +8,16 @@ mod sort;
 mod triangle;
 mod vertex;
 
-use gfxlens_gbi::microcode::{Loading, Pipeline, Row};
-use gfxlens_gbi::{GeometryMode, Matrix, Microcode};
+use gfxlens_gbi::microcode::{Dialect, Loading, Pipeline, Row};
+use gfxlens_gbi::{GeometryMode, Matrix, Microcode, Viewport};
 
+use crate::fixed::Fixed;
 use crate::precision::{Precision, View};
 use crate::{Problem, Shading, Transform};
 use lighting::{Lights, POINT_LIGHTING};
 use matrices::Matrices;
 use outcodes::GuardBand;
+pub(crate) use triangle::AlphaCulling;
 pub(crate) use vertex::Loaded;
 
 /// The most vertex slots and the most directional lights of any microcode.
@@ -47,6 +49,7 @@ pub(crate) struct Geometry<P: Precision> {
     pub(crate) lights: Lights,
     view: View,
     pub(crate) guard_band: GuardBand,
+    pub(crate) alpha_culling: AlphaCulling,
     precision: P,
     /// The microcode in force.
     pub(crate) row: &'static Row,
@@ -72,6 +75,7 @@ impl<P: Precision> Geometry<P> {
             lights: Lights::new(row),
             view: View::INITIAL,
             guard_band: GuardBand::new(row),
+            alpha_culling: AlphaCulling::Off,
             precision,
             row,
             mode: row.clips_under,
@@ -139,13 +143,45 @@ impl<P: Precision> Geometry<P> {
         P::PIPELINE.unwrap_or(self.row.pipeline)
     }
 
-    /// Whether a list asks for point lights from a build of F3DEX2 that lacks them.
+    /// Says if the geometry mode asks for an effect that loaded vertices do not get.
     #[inline]
-    pub(crate) fn mistakes_point_lights(&self) -> bool {
-        self.mode.contains(POINT_LIGHTING)
-            && self.pipeline() == Pipeline::F3dex2
+    pub(crate) fn check_effects(&self, microcode: Microcode) -> Result<(), Problem> {
+        if self.pipeline() == Pipeline::Fast3d {
+            return Ok(());
+        }
+        if self.is_f3dex3() {
+            if self.mode.without(GeometryMode::F3DEX3_EFFECTS) != self.mode {
+                return Err(Problem::NeedsBinary {
+                    what: "loads vertices under a geometry mode of F3DEX3's own",
+                    microcode,
+                });
+            }
+        } else if self.mode.contains(POINT_LIGHTING)
             && !self.row.has_point_lights
             && self.lights.point_lights().next().is_some()
+        {
+            return Err(Problem::NoPointLights { microcode });
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn is_f3dex3(&self) -> bool {
+        self.pipeline() == Pipeline::F3dex2 && self.row.dialect == Dialect::F3dex3
+    }
+
+    /// F3DEX3 leaves it to the list to turn y down the screen.
+    pub(crate) fn set_viewport(&mut self, mut viewport: Viewport) {
+        if !self.is_f3dex3() {
+            viewport.scale[1] = viewport.scale[1].saturating_neg();
+        }
+        self.view_mut().set_viewport(&viewport);
+    }
+
+    /// From the microcode's own units of screen depth to those that vertices keep, which end at 1023.
+    #[inline(always)]
+    pub(crate) fn usual_depth(&self, depth: Fixed) -> Fixed {
+        if self.is_f3dex3() { Fixed(depth.0 / i32::from(Viewport::F3DEX3_DEPTH_UNITS)) } else { depth }
     }
 
     /// The geometry mode, and the tile and level of textured triangles.

@@ -46,10 +46,11 @@ impl Outcodes {
     pub(super) fn with_near_plane(self, near_plane: NearPlane, is_behind_eye: bool, second_of_pair: bool) -> Self {
         let (rejects, clips) = match near_plane {
             NearPlane::OfProjection => return self,
-            NearPlane::AtEye => (is_behind_eye, is_behind_eye),
+            NearPlane::AtEye | NearPlane::AtEyeWithNoFarPlane => (is_behind_eye, is_behind_eye),
             NearPlane::AtEyeForSecondOfPair => (false, is_behind_eye && second_of_pair),
         };
-        let with = |planes: u8, is_beyond: bool| planes & !low(Z) | (u8::from(is_beyond) * low(Z));
+        let dropped = if near_plane == NearPlane::AtEyeWithNoFarPlane { low(Z) | high(Z) } else { low(Z) };
+        let with = |planes: u8, is_beyond: bool| planes & !dropped | (u8::from(is_beyond) * low(Z));
         Self { view: with(self.view, rejects), clip: with(self.clip, clips) }
     }
 }

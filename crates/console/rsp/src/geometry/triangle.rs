@@ -15,6 +15,33 @@ use crate::{Corner, Fate, Problem};
 /// The geometry mode's low byte is ORed into a triangle's opcode, and these bits of it belong to no triangle's.
 const FOREIGN_OPCODE_BITS: u32 = 0x30;
 
+/// Which triangles F3DEX3 drops for the alphas of their corners.
+#[derive(Clone, Copy)]
+pub(crate) enum AlphaCulling {
+    Off,
+    AllBelow(u8),
+    AllAtLeast(u8),
+}
+
+impl AlphaCulling {
+    pub(crate) fn new(mode: i16, threshold: u8) -> Self {
+        match mode {
+            0 => Self::Off,
+            1.. => Self::AllBelow(threshold),
+            ..0 => Self::AllAtLeast(threshold),
+        }
+    }
+
+    #[inline]
+    fn culls<P: Precision>(self, corners: [&Loaded<P>; 3]) -> bool {
+        match self {
+            Self::Off => false,
+            Self::AllBelow(threshold) => corners.iter().all(|corner| corner.color[3] < threshold),
+            Self::AllAtLeast(threshold) => corners.iter().all(|corner| corner.color[3] >= threshold),
+        }
+    }
+}
+
 struct Outcome {
     fate: Fate,
     was_clipped: bool,
@@ -93,8 +120,12 @@ impl<P: Precision> Geometry<P> {
         Ok(slots.map(usize::from))
     }
 
+    /// A microcode that has no triangles has no tested slots either, so it always comes here.
     #[cold]
     fn check_slots(&self, slots: &[u8], output: &mut Output) -> Result<(), Problem> {
+        if !self.row.dialect.has_triangles() {
+            return Err(output.needs_binary("draws a triangle as something else"));
+        }
         let mut used = 0;
         for &slot in slots {
             used |= 1 << self.used_slot(slot, output)?;
@@ -138,6 +169,9 @@ impl<P: Precision> Geometry<P> {
         }
         if self.mode.contains(if area < 0 { GeometryMode::CULL_BACK } else { GeometryMode::CULL_FRONT }) {
             return Ok(Fate::FaceCulled);
+        }
+        if self.alpha_culling.culls(corners) {
+            return Ok(Fate::AlphaCulled);
         }
         if self.mode.0 & FOREIGN_OPCODE_BITS != 0 {
             return Err(Problem::CorruptTriangleOpcode { mode: self.mode.0 });

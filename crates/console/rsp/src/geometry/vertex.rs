@@ -90,7 +90,8 @@ impl<P: Precision> Geometry<P> {
         let slots = ((1 << records.len()) - 1) << first;
         self.loaded_slots |= slots;
         self.unprojected_slots |= slots;
-        self.tested_slots = if self.clips { self.tested_slots | slots } else { self.tested_slots & !slots };
+        let is_tested = self.clips && self.row.dialect.has_triangles();
+        self.tested_slots = if is_tested { self.tested_slots | slots } else { self.tested_slots & !slots };
         if self.row.near_plane != NearPlane::OfProjection {
             for (index, vertex) in self.slots[first..][..records.len()].iter_mut().enumerate() {
                 vertex.move_near_plane(self.row.near_plane, index % 2 == 1);
@@ -136,6 +137,7 @@ impl<P: Precision> Geometry<P> {
     pub(super) fn projected(&self, mut vertex: Loaded<P>, fogged: bool) -> Loaded<P> {
         let normalized_depth;
         (vertex.screen, normalized_depth) = self.precision.project(vertex.position, &self.view, self.row);
+        vertex.screen.depth = self.usual_depth(vertex.screen.depth);
         if fogged {
             let product = (normalized_depth.wide() * i64::from(self.fog_multiplier)) >> 16;
             let product = if self.pipeline() == Pipeline::Fast3d { saturate_i16(product).into() } else { product };
@@ -152,14 +154,14 @@ impl<P: Precision> Geometry<P> {
         value: u32,
         output: &mut Output,
     ) -> Result<(), Problem> {
-        let precision = self.precision;
+        let (precision, depth) = (self.precision, self.usual_depth(Fixed(value.cast_signed())));
         let vertex = self.projected_slot(slot, output)?;
         let halves = [(value >> 16) as i16, value as i16];
         match attribute {
             VertexAttribute::Color => vertex.color = value.to_be_bytes(),
             VertexAttribute::TextureCoordinates => vertex.st = halves.map(|half| Fixed::from_parts(half, 0)),
             VertexAttribute::ScreenPosition => vertex.screen.xy = precision.place(halves),
-            VertexAttribute::ScreenDepth => vertex.screen.depth = Fixed(value.cast_signed()),
+            VertexAttribute::ScreenDepth => vertex.screen.depth = depth,
             VertexAttribute::Other => return Err(Problem::NotModelled { what: "changes a private part of a vertex" }),
         }
         Ok(())

@@ -80,8 +80,9 @@ impl View {
         [self.scale, self.center].map(|[x, y, _]| [x, y])
     }
 
+    /// Its y must already run down the screen.
     pub(crate) fn set_viewport(&mut self, &Viewport { scale, translate }: &Viewport) {
-        self.scale = [scale[0], scale[1].saturating_neg(), scale[2]];
+        self.scale = [scale[0], scale[1], scale[2]];
         self.center = [translate[0], translate[1], translate[2]];
     }
 }

@@ -81,7 +81,7 @@ fn f3dex_forgets_its_calls_and_its_matrices() {
 #[test]
 fn a_load_that_is_not_modelled_is_reported() {
     for (version, severity) in [
-        ("S2DEX fifo 2.08", Severity::Error),
+        ("ZSort fifo 0.33", Severity::Error),
         ("F3DEX 1.23", Severity::Error),
         ("F3DLX.Rej fifo 2.08", Severity::Warning),
         ("F3DEX fifo 2.05", Severity::Warning),

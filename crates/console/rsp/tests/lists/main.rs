@@ -1,6 +1,7 @@
 //! Small lists, built from typed commands, that show the interpreter's behaviour beyond the conformance cases.
 
 mod diagnostics;
+mod dialects;
 mod differences;
 mod loading;
 mod microcodes;

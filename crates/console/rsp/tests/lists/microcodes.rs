@@ -95,7 +95,7 @@ fn one_scene_means_the_same_in_every_microcode() {
         (submitted, others, log.transforms, log.shadings.iter().map(|it| it.texture_scale).collect::<Vec<_>>())
     };
     let expected = meaning(Microcode::F3dex095);
-    for microcode in Microcode::ALL {
+    for microcode in Microcode::exact() {
         assert_eq!(meaning(microcode), expected, "{microcode}");
     }
     for microcode in [Microcode::F3dex, Microcode::F3dex095] {
@@ -151,7 +151,7 @@ fn conditional_branches() {
 
 #[test]
 fn f3dex2_starts_with_a_guard_band_and_keeps_texturing_out_of_the_geometry_mode() {
-    for microcode in Microcode::ALL {
+    for microcode in Microcode::exact() {
         let mut scene = Scene::new(microcode);
         let commands = [
             Command::Texture { scale: [1, 1], level: 0, tile: 0, on: true },

@@ -32,7 +32,11 @@
 #fallback gDefAmbient(r, g, b) { r, g, b, 0, r, g, b }
 #fallback gDefLight(r, g, b, x, y, z) { r, g, b, 0, r, g, b, 0, x, y, z }
 #define gdSPDefLights0(r, g, b) { gDefAmbient(r, g, b) }
+#ifdef F3DEX_GBI_3
+#define gdSPDefLookAt(a, b, c, d, e, f) { a, b, c, 0, d, e, f }
+#else
 #define gdSPDefLookAt(a, b, c, d, e, f) {{ gDefLight(0, 0, 0, a, b, c), gDefLight(0, 128, 0, d, e, f) }}
+#endif
 
 #fallback VTX(x, y, z, s, t, r, g, b, a) { x, y, z, 0, s, t, r, g, b, a }
 #fallback gdSPDefVtxC(x, y, z, s, t, r, g, b, a) VTX(x, y, z, qs105(s), qs105(t), r, g, b, a)

@@ -1,7 +1,9 @@
 //! What the SDK's headers would declare: the types of the graphics binary interface, and the macros that are
 //! plain C. Its constants and commands are in `gfxlens_gbi::macros`.
 
-use gfxlens_gbi::macros::{MAX_LIGHTS, combiner};
+use gfxlens_gbi::Microcode;
+use gfxlens_gbi::macros::combiner;
+use gfxlens_gbi::microcode::Dialect;
 
 /// Whether an included header is one that the built-in declarations stand for.
 pub(crate) fn replaces_header(name: &str) -> bool {
@@ -48,16 +50,27 @@ pub(crate) fn is_absent_predefined_macro(name: &str) -> bool {
 
 /// The C that comes before every file. In it, `#fallback` defines a macro that neither the compiler nor the SDK has.
 /// `#ifdef` does not find such a macro, so a source's own guarded definition replaces it.
-pub(crate) fn prelude() -> String {
+pub(crate) fn prelude(microcode: Microcode) -> String {
+    let row = microcode.row();
+    let own = match row.dialect {
+        Dialect::F3dex3 => include_str!("f3dex3.h"),
+        Dialect::Sprites => include_str!("s2dex.h"),
+        Dialect::Plain | Dialect::Lines => "",
+    };
     let mut text =
-        [include_str!("compiler.h"), include_str!("types.h"), include_str!("data.h"), include_str!("commands.h")]
+        [include_str!("compiler.h"), include_str!("types.h"), include_str!("data.h"), include_str!("commands.h"), own]
             .concat();
-    for count in 1..=MAX_LIGHTS {
+    for count in 1..=row.lights {
         let each = |item: fn(usize) -> String| (1..=count).map(item).collect::<String>();
         let parameters = each(|n| format!(",r{n},g{n},b{n},x{n},y{n},z{n}"));
         let lights = each(|n| format!("gDefLight(r{n},g{n},b{n},x{n},y{n},z{n}),"));
-        text += &format!("typedef struct {{ Ambient a; Light l[{count}]; }} Lights{count};\n");
-        text += &format!("#define gdSPDefLights{count}(r,g,b{parameters}) {{ gDefAmbient(r,g,b), {{ {lights} }} }}\n");
+        let (members, values) = if row.dialect == Dialect::F3dex3 {
+            (format!("Light l[{count}]; Ambient a;"), format!("{{ {lights} }}, gDefAmbient(r,g,b)"))
+        } else {
+            (format!("Ambient a; Light l[{count}];"), format!("gDefAmbient(r,g,b), {{ {lights} }}"))
+        };
+        text += &format!("typedef struct {{ {members} }} Lights{count};\n");
+        text += &format!("#define gdSPDefLights{count}(r,g,b{parameters}) {{ {values} }}\n");
     }
     text + &combiner::definitions()
 }

@@ -28,11 +28,21 @@ typedef struct { s16 vscale[4], vtrans[4]; } Vp_t;
 typedef union { Vp_t vp; u64 aligned; } Vp;
 
 typedef struct { u8 col[3], pad1, colc[3], pad2; } Ambient_t;
-typedef struct { u8 col[3], pad1, colc[3], pad2; s8 dir[3]; u8 pad3; } Light_t;
 typedef union { Ambient_t l; u64 aligned; } Ambient;
+#ifdef F3DEX_GBI_3
+typedef struct { u8 col[3], type, colc[3], pad2; s8 dir[3]; u8 pad3, pad4[3], size; } Light_t;
+typedef struct { u8 col[3], kc, colc[3], kl; s16 pos[3]; u8 kq, size; } PointLight_t;
+typedef union { Light_t l; PointLight_t p; u64 aligned; } Light;
+typedef struct { Ambient a; } Lights0;
+typedef struct { Light l[9]; Ambient a; } Lightsn;
+typedef struct { s8 dir[3], pad1; } LookAt_t;
+typedef union { struct { LookAt_t l; } l[2]; u64 aligned; } LookAt;
+#else
+typedef struct { u8 col[3], pad1, colc[3], pad2; s8 dir[3]; u8 pad3; } Light_t;
 typedef union { Light_t l; u64 aligned; } Light;
 typedef struct { Ambient a; Light l[1]; } Lights0;
 typedef struct { Ambient a; Light l[7]; } Lightsn;
 typedef struct { Light l[2]; } LookAt;
+#endif
 typedef struct { s32 x1, y1, x2, y2; } Hilite_t;
 typedef union { Hilite_t h; u64 aligned; } Hilite;

@@ -28,6 +28,8 @@ impl Payload {
             Command::ForceMatrixQuarter { .. } => Matrix::SIZE / 4,
             Command::Viewport { .. } => Viewport::SIZE,
             Command::Light { .. } | Command::LookAt { .. } => Light::SIZE,
+            Command::Lights { count, .. } => usize::from(count) * Light::SIZE + Light::AMBIENT_SIZE,
+            Command::LookAtPair { .. } => Light::LOOK_AT_PAIR_SIZE,
             _ => return None,
         };
         let address = command.address()?;

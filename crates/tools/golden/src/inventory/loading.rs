@@ -125,7 +125,9 @@ impl<'a> VertexBuffer<'a> {
                 self.viewport = xxh3_64(&scene.rdram().read_or_zero(state.start_of_dma(address), Viewport::SIZE));
             }
             Command::Light { .. }
+            | Command::Lights { .. }
             | Command::LookAt { .. }
+            | Command::LookAtPair { .. }
             | Command::LightColor { .. }
             | Command::LightCount { .. } => {
                 self.light_setter = Some(step.into());

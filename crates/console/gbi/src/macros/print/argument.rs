@@ -6,6 +6,7 @@ use crate::{Microcode, ModeHalf};
 use super::{Pointee, modes};
 use crate::field::{Names, name_of};
 use crate::macros::constants;
+use crate::macros::dialects::SNAKE_LAST;
 use crate::macros::list::Family;
 
 #[derive(Clone, Copy)]
@@ -22,6 +23,10 @@ pub(super) enum Style {
     Numbered(&'static str, u8),
     /// As this text.
     Spelled(&'static str),
+    /// As the names of its bits.
+    Flags(Names),
+    /// A slot, and `G_SNAKE_LAST` if it has that.
+    SnakeSlot,
     Wrapping,
     MatrixFlags,
     MatrixOffset,
@@ -117,6 +122,11 @@ impl Argument {
             }
             Style::Decimal | Style::Fixed(_) | Style::Numbered(..) => text.decimal(value),
             Style::Spelled(name) => text.push_str(name),
+            Style::Flags(names) => modes::write_flags("", names.iter().copied(), bits, text),
+            Style::SnakeSlot => {
+                text.decimal(value & !SNAKE_LAST);
+                text.push_str(if value & SNAKE_LAST != 0 { " | G_SNAKE_LAST" } else { "" });
+            }
             Style::Wrapping => {
                 named(constants::MIRRORING, value & 1).write(microcode, text);
                 text.push_str(" | ");

@@ -1,6 +1,7 @@
 //! From words to macros, spelled as libgfxd spells them.
 
 mod argument;
+mod dialects;
 mod modes;
 mod rdp;
 mod rsp;
@@ -114,10 +115,11 @@ struct Search<'s, 'a> {
 impl Search<'_, '_> {
     fn any(&mut self) -> usize {
         let (microcode, word) = (self.printer.microcode, self.words[0]);
-        let printed = match microcode.decode(word) {
+        let command = microcode.decode(word);
+        let printed = self.of_dialect(command).or_else(|| match command {
             Command::Rdp(command) => self.rdp(command),
             command => self.rsp(command),
-        };
+        });
         printed.unwrap_or_else(|| {
             for (before, half) in [("{{", word >> 32), (", ", word)] {
                 self.text.push_str(before);

@@ -45,11 +45,20 @@ impl<'a> Terms<'a> {
     }
 }
 
-pub(super) fn write_geometry_mode(microcode: Microcode, mut bits: u32, text: &mut String) {
+pub(super) fn write_geometry_mode(microcode: Microcode, bits: u32, text: &mut String) {
+    write_flags("G_", geometry_modes(microcode), bits, text);
+}
+
+pub(super) fn write_flags(
+    prefix: &str,
+    names: impl Iterator<Item = (&'static str, u32)>,
+    mut bits: u32,
+    text: &mut String,
+) {
     let mut terms = Terms::new(text);
-    for (name, flags) in geometry_modes(microcode) {
+    for (name, flags) in names {
         if flags != 0 && bits & flags == flags {
-            terms.next().extend(["G_", name]);
+            terms.next().extend([prefix, name]);
             bits &= !flags;
         }
     }

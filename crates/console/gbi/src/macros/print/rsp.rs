@@ -10,10 +10,20 @@ use super::{Pointee, Printed, Search};
 use crate::macros::commands::*;
 use crate::macros::constants::{self, MATRIX_LOAD_FLAG, other_mode_opcode};
 use crate::macros::list::{AMBIENT_SIZE, Family, dma};
-use crate::macros::{CommandMacro, MAX_LIGHTS};
+use crate::macros::{CommandMacro, gsSPSetLights8, gsSPSetLights9};
 
-const SET_LIGHTS: [&CommandMacro; MAX_LIGHTS] =
-    [gsSPSetLights1, gsSPSetLights2, gsSPSetLights3, gsSPSetLights4, gsSPSetLights5, gsSPSetLights6, gsSPSetLights7];
+const SET_LIGHTS: [&CommandMacro; 10] = [
+    gsSPSetLights0,
+    gsSPSetLights1,
+    gsSPSetLights2,
+    gsSPSetLights3,
+    gsSPSetLights4,
+    gsSPSetLights5,
+    gsSPSetLights6,
+    gsSPSetLights7,
+    gsSPSetLights8,
+    gsSPSetLights9,
+];
 
 const ONE_FIELD_SETTERS: [&CommandMacro; 13] = [
     gsDPSetCycleType,
@@ -96,10 +106,11 @@ impl Search<'_, '_> {
                 self.offer(gsSPLookAt, &[other(address)]).or_else(|| self.offer(gsSPLookAtX, &[other(address)]))
             }
             Command::LookAt { axis: LookAtAxis::Y, address } => self.offer(gsSPLookAtY, &[other(address)]),
+            Command::LookAtPair { address } => self.offer(gsSPLookAt, &[other(address)]),
             Command::LightCount { count } => {
                 self.lights(count).or_else(|| self.offer(gsSPNumLights, &[decimal(count)]))
             }
-            Command::LightColor { index, color, .. } if usize::from(index) <= MAX_LIGHTS => {
+            Command::LightColor { index, color, .. } if usize::from(index) <= self.printer.microcode.row().lights => {
                 let light = Style::Numbered("LIGHT_", u8::MAX).of(index + 1);
                 self.offer(gsSPLightColor, &[light, word(u32::from_be_bytes(color))])
             }
@@ -158,10 +169,13 @@ impl Search<'_, '_> {
     }
 
     fn lights(&mut self, count: u32) -> Printed {
-        let command = SET_LIGHTS.get((count as usize).checked_sub(1)?)?;
-        let Command::Light { address, .. } = self.ahead(1)? else { return None };
-        let ambient = SegmentedAddr(address.0.wrapping_sub(AMBIENT_SIZE as u32));
-        self.offer(command, &[pointer(ambient, Pointee::Lights(count as u8))])
+        let command = SET_LIGHTS.get(count as usize)?;
+        let object = match self.ahead(1)? {
+            Command::Light { address, .. } => SegmentedAddr(address.0.wrapping_sub(AMBIENT_SIZE as u32)),
+            Command::Lights { address, .. } => address,
+            _ => return None,
+        };
+        self.offer(command, &[pointer(object, Pointee::Lights(count as u8))])
     }
 
     /// Undoes the macro's two divisions, which round towards zero.
@@ -211,6 +225,7 @@ impl Search<'_, '_> {
             _ => Style::Hexadecimal(4),
         };
         let target_style = match constants::own_move_target(self.printer.list.family()) {
+            _ if target == 0 && self.printer.list.is_f3dex3() => Style::Spelled("G_MW_FX"),
             (name, own) if own == target => Style::Spelled(name),
             _ => Style::Named(constants::MOVE_TARGETS),
         };
