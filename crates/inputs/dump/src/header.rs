@@ -75,7 +75,10 @@ fn is_filled_in(words: &Words) -> bool {
 
 /// Where version strings start, in ascending order.
 pub(crate) fn version_starts(memory: &[u8]) -> impl Iterator<Item = usize> {
-    memchr::memmem::find_iter(memory, Version::OPENING).filter(|&at| Version::starts(&memory[at..]))
+    let openings = Version::OPENINGS.into_iter().flat_map(|opening| memchr::memmem::find_iter(memory, opening));
+    let mut starts: Vec<_> = openings.filter(|&at| Version::starts(&memory[at..])).collect();
+    starts.sort_unstable();
+    starts.into_iter()
 }
 
 /// The headers in big-endian memory, in order of address.

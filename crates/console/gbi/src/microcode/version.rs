@@ -25,8 +25,8 @@ pub struct Version {
 }
 
 impl Version {
-    /// How every such line of Nintendo's begins.
-    pub const OPENING: &str = "RSP ";
+    /// How such a line may begin.
+    pub const OPENINGS: [&str; 2] = ["RSP ", F3DEX3];
 
     /// Reads the first such line in a microcode's data.
     pub fn find(data: &[u8]) -> Option<Self> {
