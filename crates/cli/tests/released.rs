@@ -4,10 +4,29 @@ mod common;
 
 use common::{Sandbox, in_repository};
 
-fn released() -> Sandbox {
+fn as_released() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.copy(&in_repository("testdata/released/0.1.0"), ".");
     sandbox
+}
+
+/// That release drew every microcode in F3DEX's arithmetic, so naming F3DEX keeps a model's pictures.
+fn released() -> Sandbox {
+    let sandbox = as_released();
+    let suite = sandbox.text("gfxlens.toml").replace(", ucode = \"f3dex\"", "");
+    sandbox.write("gfxlens.toml", suite.replace("\"lighthouse.c\",", "\"lighthouse.c\", ucode = \"f3dex\","));
+    sandbox
+}
+
+#[test]
+fn only_its_models_in_f3dex2_have_other_pixels() {
+    let sandbox = as_released();
+    let text = sandbox.run("test", 1).stdout;
+    let mut changed = text.lines().filter_map(|line| line.strip_prefix("changed ")?.split([':', '/']).next());
+    assert!(changed.all(|view| ["lighthouse", "files", "state", "stage"].contains(&view)), "{text}");
+    assert!(text.ends_with("36 views: 27 passed, 9 changed\n"), "{text}");
+    sandbox.run("test --update --prune", 0);
+    sandbox.run("test", 0);
 }
 
 #[test]
