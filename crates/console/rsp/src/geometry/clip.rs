@@ -163,8 +163,8 @@ impl<P: Precision> Geometry<P> {
             let coordinate = Fixed(way.between(inside.st[axis].0, outside.st[axis].0));
             if P::IS_WIDE { coordinate } else { coordinate.with_fraction(0) }
         });
-        // F3DEX2 leaves the fog as it is interpolated here, in clip space.
-        let fogged = self.mode.contains(GeometryMode::FOG) && self.pipeline() == Pipeline::Fast3d;
+        // F3DEX2 leaves the fog as it is interpolated here, in clip space. F3DEX3 works it out again.
+        let fogged = self.mode.contains(GeometryMode::FOG) && (self.pipeline() == Pipeline::Fast3d || self.is_f3dex3());
         let mut vertex = self.projected(self.unprojected(position, color, st), fogged);
         vertex.move_near_plane(self.row.near_plane, false);
         vertex
