@@ -97,7 +97,13 @@ impl Versions<'_> {
         }
         hunks.common.retain(|&(then, now)| old[then].settings != new[now].settings);
         let fact = |&(_, now): &(usize, usize)| std::ptr::from_ref(self.present.all[now].0);
-        let mut clues: Vec<_> = hunks.common.chunk_by(|a, b| fact(a) == fact(b)).map(|it| self.settings(it)).collect();
+        // Where the mesh has changed, a few triangles of one record may come to equal those of another.
+        let is_chance = |pairs: &[(usize, usize)]| {
+            let has_other_mesh = self.topic == Topic::Surface && !hunks.differing.is_empty();
+            has_other_mesh && 2 * pairs.len() < self.present.all[pairs[0].1].0.spots.len()
+        };
+        let by_fact = hunks.common.chunk_by(|a, b| fact(a) == fact(b));
+        let mut clues: Vec<_> = by_fact.filter(|pairs| !is_chance(pairs)).map(|pairs| self.settings(pairs)).collect();
         match self.topic {
             // One vertex is in many triangles, of any records.
             Topic::Surface if !hunks.differing.is_empty() => clues.push(self.spots(&hunks.differing)),
