@@ -122,6 +122,7 @@ fn tracks_and_models_take_a_binary() {
     // It cannot follow a segmented address, so it runs into zeroes for good.
     write_binary(&sandbox, Toy::RED);
     sandbox.run(&format!("render demo {binary}"), 2).says(&["the microcode hangs"]);
+    assert!(sandbox.run(&format!("lint demo --section 1 {binary}"), 1).stdout.contains("the microcode hangs"));
     let corners = "{{{0, 0, 0}, 0, {0, 0}, {9, 9, 9, 9}}}, {{{9, 0, 0}, 0, {0, 0}, {9, 9, 9, 9}}}, {{{0, 9, 0}}}";
     let list = "gsSPVertex(corners, 3, 0), gsSP1Triangle(0, 1, 2, 0), gsSPEndDisplayList()";
     sandbox.write("model.c", format!("Vtx corners[] = {{{corners}}};\nGfx model[] = {{{list}}};\n"));

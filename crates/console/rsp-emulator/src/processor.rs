@@ -81,7 +81,9 @@ impl<'a> Processor<'a> {
         machine.scalar.next = start;
         while !machine.is_halted {
             // DMA takes time on a console too, so it does no harm that the block which starts it runs to its end.
-            if machine.memories.imem.changed.is_some() {
+            if let Some(changed) = &machine.memories.imem.changed {
+                // A few bytes that wrap around IMEM have all of it decoded again.
+                machine.transfer_work += changed.len() as u64;
                 program.update(&mut machine.memories.imem);
             }
             let start = machine.scalar.next % INSTRUCTIONS;

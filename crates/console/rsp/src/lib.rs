@@ -1,5 +1,5 @@
 //! The display-list interpreter: it walks lists, transforms, lights and clips, and emits RDP commands, each with its
-//! origin. They are the words that the real microcode emits.
+//! origin. But for F3DEX3, they are the words that the real microcode emits.
 //!
 //! ```
 //! use gfxlens_gbi::rdp::Item;

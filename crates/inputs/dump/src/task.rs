@@ -227,7 +227,7 @@ impl Dump {
         rsp::Log { steps: emulation.commands.iter().take(count).map(step).collect(), ..rsp::Log::default() }
     }
 
-    /// Does that for one run.
+    /// Fills in what one run shows of a task, and gives its work.
     fn judge(&self, task: &mut Task, headers: &[&Header], run: &Run, log: &rsp::Log) -> usize {
         task.targets = targets(&run.stream);
         task.condition = condition(&self.rdram, run, &log.steps, headers, !task.targets.is_empty());

@@ -56,7 +56,7 @@ impl Level for Course {
     fn scene(&self, view: &ViewSpec) -> Result<Scene, Error> {
         let Frame { scene, viewpoint, .. } = self.frame(&self.view(view)?)?;
         let Camera::Free { .. } = view.camera else { return Ok(scene) };
-        let mut notes = self.notes();
+        let mut notes = scene.notes().clone();
         notes.add(format!("the view is {viewpoint}"));
         Ok(scene.with_notes(notes))
     }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use gfxlens_gbi::memory::SegmentedAddr;
+use gfxlens_gbi::microcode::Dialect;
 use gfxlens_gbi::{Command, Matrix};
 use gfxlens_scene::contents::{Arrangement, Fact, Spot, Topic};
 use gfxlens_scene::stage::{DEPTH_IMAGE, MAX_PARTS, Part, StageError};
@@ -231,7 +232,14 @@ impl Level for Model {
     }
 
     fn notes(&self) -> Notes {
-        Notes::of(self.source.program.notes())
+        let mut notes = Notes::of(self.source.program.notes());
+        if self.source.microcode.row().dialect == Dialect::F3dex3 {
+            notes.add(
+                "the lists are taken for F3DEX3's, which only its binary (--ucode-text) draws exactly: without it, decals \
+                 lack their offset in depth, and a repeated material loads its textures again",
+            );
+        }
+        notes
     }
 }
 

@@ -69,7 +69,8 @@ pub enum EmulationError {
 }
 
 impl EmulationError {
-    pub(crate) fn kind(&self) -> DiagnosticKind {
+    /// What kind of diagnostic it makes.
+    pub fn kind(&self) -> DiagnosticKind {
         match self {
             Self::Failed(Failure::Hang { .. } | Failure::TooMuchOutput) => DiagnosticKind::RunawayList,
             _ => DiagnosticKind::BadCommand,
@@ -125,6 +126,11 @@ impl Emulation {
         };
         let executable = executable.clone();
         Some(Self { executable, list, run, commands, failure, work, log, agreement, writes })
+    }
+
+    /// Whether the interpreter runs the same commands, with no error.
+    pub fn is_followed(&self) -> bool {
+        self.log.is_some()
     }
 
     /// Whether the interpreter can stand in for it, for another size or for what the camera does not see.

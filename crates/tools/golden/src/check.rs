@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use gfxlens::{Renderer, RgbaImage, Scene};
+use gfxlens_scene::Notes;
 
 use crate::explain::{self, Evidence, Live, Outline, Past};
 use crate::inventory::Fingerprint;
@@ -34,6 +35,8 @@ pub(crate) struct Checked {
     pub(crate) accepted: Option<(Record, Fingerprint, Outline)>,
     /// Whether only its pixels could be checked, as its golden is of version 1.
     pub(crate) is_pixels_only: bool,
+    /// What a microcode's run has to say. A track's frame is built too late for the plan to know that.
+    pub(crate) notes: Notes,
 }
 
 /// A view's picture, set against its golden.
@@ -86,6 +89,11 @@ impl<'a> Checker<'a> {
         let plain = if is_old { case.scene_with_plain_stand_ins()? } else { None };
         let has_plain_stand_ins = plain.is_some();
         let mut picture = self.picture(renderer, case, if has_plain_stand_ins { plain } else { case.scene()? })?;
+        if let Some(Picture { scene, .. }) = &picture
+            && scene.emulation().is_some()
+        {
+            checked.notes = scene.notes().clone();
+        }
 
         let compares_all = case.compare == Compare::All && !is_old;
         let has_its_pixels = picture.as_ref().is_none_or(|it| matches!(it.expected, Expected::Same(_)));

@@ -78,7 +78,7 @@ impl Plan<'_> {
         let check = |renderer: &Renderer, index, case: &&Case| checker.check(renderer, index, case);
         let checked = watch.each(renderer, &cases, |case| case, check)?;
         let (mut views, mut evidence, mut accepted) = (Vec::new(), Vec::new(), Vec::new());
-        let mut notes = self.cases.notes.sentences();
+        let mut notes = self.cases.notes.clone();
         let mut has_old_goldens = false;
         let mut faulty_levels = HashSet::new();
         for (case, (mut view, checked)) in cases.iter().zip(checked) {
@@ -92,9 +92,11 @@ impl Plan<'_> {
             }
             has_old_goldens |= checked.is_pixels_only && view.status == Status::Passed && case.role != Role::Rest;
             accepted.extend(checked.accepted.map(|accepted| (&case.key, accepted)));
+            notes.merge(&checked.notes);
             evidence.push(checked.evidence);
             views.push(view);
         }
+        let mut notes = notes.sentences();
         let findings = reports.findings(renderer, &cases, &mut views, &evidence)?;
         if has_old_goldens && !update {
             notes.push(PIXELS_ALONE.to_owned());

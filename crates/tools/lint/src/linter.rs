@@ -108,7 +108,10 @@ impl Linter {
         // The RDP finds some faults only when a triangle reaches it.
         let recording = scene.clone().interpreted().record_as(|task| Task { draws_triangles: true, ..unculled(task) });
         let frame = Checked { linter: self, recording };
-        let found = checks::run(&frame.recording);
+        let mut found = checks::run(&frame.recording);
+        if let Some(emulation) = scene.emulation() {
+            checks::faults::check_microcode(emulation, &frame.recording, &mut found);
+        }
         let cleared = found.cleared.into_iter().map(|((lint, _), cause)| (lint, frame.id(cause))).collect();
         let mut merged = Merged { cleared, ..Merged::default() };
         for mut raw in found.raw.into_iter().filter(|raw| raw.lint == Lint::RunawayList || !frame.allows(raw)) {

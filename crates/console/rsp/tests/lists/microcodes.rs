@@ -98,7 +98,7 @@ fn one_scene_means_the_same_in_every_microcode() {
     for microcode in Microcode::exact() {
         assert_eq!(meaning(microcode), expected, "{microcode}");
     }
-    for microcode in [Microcode::F3dex, Microcode::F3dex095] {
+    for microcode in [Microcode::Fast3dOld, Microcode::F3dex, Microcode::F3dex095] {
         assert!(run_common_scene(microcode).0.stream == run_common_scene(Microcode::Fast3d).0.stream, "{microcode}");
     }
 }

@@ -39,7 +39,12 @@ typedef struct { s8 dir[3], pad1; } LookAt_t;
 typedef union { struct { LookAt_t l; } l[2]; u64 aligned; } LookAt;
 #else
 typedef struct { u8 col[3], pad1, colc[3], pad2; s8 dir[3]; u8 pad3; } Light_t;
+#ifdef F3DEX_GBI_2
+typedef struct { u8 col[3], kc, colc[3], kl; s16 pos[3]; u8 kq; } PointLight_t;
+typedef union { Light_t l; PointLight_t p; u64 aligned; } Light;
+#else
 typedef union { Light_t l; u64 aligned; } Light;
+#endif
 typedef struct { Ambient a; Light l[1]; } Lights0;
 typedef struct { Ambient a; Light l[7]; } Lightsn;
 typedef struct { Light l[2]; } LookAt;

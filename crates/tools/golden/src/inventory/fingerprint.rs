@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use gfxlens_gbi::rdp::encode_stream;
 use gfxlens_rsp::{DepthBranches, Severity};
 use gfxlens_scene::contents::{Spot, float_bits};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
@@ -32,6 +33,13 @@ impl Inventory {
                 let one_way = Self::taking(self.contents.clone(), DepthBranches::AfterPassing(passed));
                 hashes.extend(one_way.hashes_of_run().0);
             }
+        }
+        // The interpreter has read the lists, but a microcode that takes another way may draw what it never reached.
+        if let Some(emulation) = self.contents.scene.emulation()
+            && !emulation.is_followed()
+            && self.recording.is_interpreted()
+        {
+            hashes.push(xxh3_64(&encode_stream(&emulation.run.stream)));
         }
         for fact in &self.contents.facts {
             let settings = of_settings(&fact.settings) ^ fact.topic as u64;

@@ -46,7 +46,7 @@ impl Inventory {
     /// Whether what a command has set, or what none has, is our guess at the state that a model's caller leaves.
     fn is_guessed(&self, setter: Option<Position>) -> bool {
         let is_of_the_input = matches!(setter, Some(Position::List(origin)) if !self.recording.scene.is_own(origin));
-        self.contents.arrangement == Arrangement::LooseParts && !is_of_the_input
+        self.contents.arrangement == Arrangement::LooseParts && self.recording.is_interpreted() && !is_of_the_input
     }
 
     /// What the input says of a call, if the frame's own list makes it.

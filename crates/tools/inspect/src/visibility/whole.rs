@@ -19,6 +19,9 @@ pub(super) struct Whole {
 impl Whole {
     /// The scene must be of the console's size.
     pub(super) fn draw(renderer: &Renderer, scene: Scene, video: Video) -> Result<Self, Error> {
+        if scene.emulation().is_some_and(|emulation| !emulation.is_followed()) {
+            return Err(scene.lack_of_lists());
+        }
         let run = scene.run(None, false);
         let (picture, _) = renderer.draw(&scene, &run, Options { authors: true, ..Options::default() })?;
         let image = renderer.device().scan_out(&picture, video).map_err(Error::device)?;

@@ -3,6 +3,7 @@
 use gfxlens::{DiagnosticKind, Recording};
 use gfxlens_rdp::FaultKind;
 use gfxlens_rsp::Problem;
+use gfxlens_scene::Emulation;
 
 use crate::Lint;
 use crate::found::Found;
@@ -30,6 +31,22 @@ pub(super) fn check(recording: &Recording, found: &mut Found) {
             (_, Lint::ColorImage | Lint::ModeHang) => found.state(lint, at, &[], fault.kind.to_string()),
             _ => found.command(lint, at, &[], fault.kind.to_string()),
         }
+    }
+}
+
+/// A microcode's binary that does not end well. `recording` may be the interpreter's run of the same frame.
+pub(crate) fn check_microcode(emulation: &Emulation, recording: &Recording, found: &mut Found) {
+    let Some(failure) = &emulation.failure else { return };
+    let last = emulation.commands.last();
+    let origin = if recording.is_interpreted() {
+        let steps = &recording.log.steps;
+        let step = steps.iter().find(|step| last.is_some_and(|last| last.at.physical == step.origin.at.physical));
+        step.or(steps.first()).map(|step| step.origin)
+    } else {
+        last.copied()
+    };
+    if let Some(origin) = origin {
+        found.command(lint_of(failure.kind()), recording.cause_at(origin), &[], failure.to_string());
     }
 }
 

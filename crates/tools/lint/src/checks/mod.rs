@@ -1,7 +1,7 @@
 //! The checks of one frame, a subject to a file.
 
 mod addresses;
-mod faults;
+pub(crate) mod faults;
 mod leaks;
 mod loads;
 mod modes;
