@@ -108,6 +108,13 @@ fn every_microcode_draws_the_model_and_raw_words_name_theirs() {
 }
 
 #[test]
+fn a_model_that_turns_lighting_on_and_counts_no_lights_has_its_bounds() {
+    let [unlit, lit] = ["", "gsSPSetGeometryMode(G_LIGHTING),"].map(|mode| info(&with(square(RED, mode)), ""));
+    let bounds = |info: &Value| info["parts"][0]["bounds"].clone();
+    assert!(bounds(&lit).is_array() && bounds(&lit) == bounds(&unlit), "{lit}");
+}
+
+#[test]
 fn point_lights_choose_their_microcode() {
     let sandbox = with(square(RED, "gsSPSetGeometryMode(G_LIGHTING_POSITIONAL),"));
     assert_eq!((&info(&sandbox, "")["microcode"], middle(&sandbox, "")), (&json!("f3dzex-2.08i-non"), [248, 0, 0]));

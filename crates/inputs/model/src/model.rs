@@ -233,7 +233,8 @@ impl Level for Model {
 
     fn notes(&self) -> Notes {
         let mut notes = Notes::of(self.source.program.notes());
-        if self.source.microcode.row().dialect == Dialect::F3dex3 {
+        let has_binary = gfxlens_scene::BINARY_KEYS.iter().any(|key| self.source.options.has(key));
+        if self.source.microcode.row().dialect == Dialect::F3dex3 && !has_binary {
             notes.add(
                 "the lists are taken for F3DEX3's, which only its binary (--ucode-text) draws exactly: without it, decals \
                  lack their offset in depth, and a repeated material loads its textures again",

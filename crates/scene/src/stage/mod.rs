@@ -129,6 +129,8 @@ impl Stage {
         let mut list = ListBuilder::new(self.microcode);
         let address = list.store(&Matrix::IDENTITY.encode());
         list.push(Command::Matrix { address, projection: false, load: true, push: false });
+        // F3DEX2 loads no lit vertex until it has a count of lights.
+        list.push(Command::LightCount { count: 1 });
         list.extend(self.setup.iter().chain(&lists).map(|&address| Command::Call { address }));
         let mut stage = self.clone();
         list.write(&mut stage.rdram).map_err(|_| StageError::TooManyParts)?;

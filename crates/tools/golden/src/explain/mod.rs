@@ -109,7 +109,7 @@ pub(crate) fn evidence(past: Past, present: &Live, case: &Case) -> Evidence {
         clues.extend(present.beyond_the_outline(past));
     }
     if clues.is_empty() {
-        const NOTHING: &str = "no primitive or state changed: look to the camera, the size, `vi`, the matrix stack or the version of gfxlens";
+        const NOTHING: &str = "no primitive or state changed: look to the camera, the size, `vi`, the microcode, the matrix stack or the version of gfxlens";
         clues.push(Clue::unknown(NOTHING));
     }
     Evidence { clues, scope: case.scope.clone(), changed_pixels: present.trace.changed }

@@ -244,7 +244,12 @@ impl<'a> Gatherer<'a> {
         let first = &mut self.found.cases[index];
         (first.store, first.compare) = (first.store.max(case.store), first.compare.max(case.compare));
         let are_rests = first.role == Role::Rest && case.role == Role::Rest;
-        if !case.is_broken() && !are_rests && (first.name != case.name || !entry.names_views_like(other)) {
+        // A save state's name does not show `vi = "off"`, though its picture does.
+        let is_of_a_state =
+            matches!(&case.content, Content::View(_, _, Some(scene)) if scene.video_filters().is_some());
+        let has_other_video = is_of_a_state && first.options.video != case.options.video;
+        let is_the_same = first.name == case.name && entry.names_views_like(other) && !has_other_video;
+        if !case.is_broken() && !are_rests && !is_the_same {
             let problem = collision(&case.name, &first.name, other.line);
             return Err(self.blame(entry, problem));
         }

@@ -59,8 +59,6 @@ impl Entry {
                     && is_spelt_out(self, views)
                     && is_spelt_out(other, other_views)
                     && own_options(views) == own_options(other_views)
-                    // A save state's name does not show this, though its picture does.
-                    && (views.vi == Some(Switch::Off)) == (other_views.vi == Some(Switch::Off))
             }
             _ => false,
         }
