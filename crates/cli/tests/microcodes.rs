@@ -82,6 +82,8 @@ fn tools_lose_nothing_where_the_interpreter_follows_the_microcode() {
     sandbox.run("export dump.bin -o interpreted.rdp --ucode f3dex", 0);
     assert_eq!(sandbox.read("own.rdp").len() + 8, sandbox.read("interpreted.rdp").len());
     sandbox.run("render dump.bin --size 32x16", 0).says(&["the interpreter draws this picture"]);
+    let binary = write_binary(&sandbox, IMPOSTOR);
+    sandbox.run(&format!("render dump.bin {binary}"), 0).says(&["calls itself F3DEX 1.23"]);
 }
 
 #[test]
@@ -127,6 +129,13 @@ fn tracks_and_models_take_a_binary() {
     let list = "gsSPVertex(corners, 3, 0), gsSP1Triangle(0, 1, 2, 0), gsSPEndDisplayList()";
     sandbox.write("model.c", format!("Vtx corners[] = {{{corners}}};\nGfx model[] = {{{list}}};\n"));
     sandbox.run(&format!("render model.c {binary}"), 2).says(&["the microcode hangs"]);
+
+    // With F3DEX's commands it reaches the frame's end, but it has no triangles.
+    sandbox.run(&format!("render model.c --ucode f3dex {binary}"), 2).says(&["does not read these lists"]);
+    write_binary(&sandbox, Toy { version: "F3DEX3_BrZ", ..Toy::RED });
+    sandbox.run(&format!("render model.c --ucode f3dex2 {binary}"), 2).says(&["whose commands are not those of"]);
+    write_binary(&sandbox, IMPOSTOR);
+    sandbox.run(&format!("render demo {binary}"), 2).says(&["whose commands are not those of"]);
 }
 
 #[test]
@@ -167,6 +176,31 @@ fn files_that_are_no_microcode_are_named() {
     let binary = write_binary(&sandbox, Toy::RED);
     sandbox.run("render dump.bin --ucode-text toy.text", 2).says(&["--ucode-data"]);
     sandbox.run(&format!("render dump.bin --rdp toy.text {binary}"), 2).says(&["cannot be used with"]);
+    sandbox.write("toy.data", b"");
+    sandbox.run(&format!("render dump.bin {binary}"), 2).says(&["toy.data: the data is empty"]);
+    write_binary(&sandbox, Toy::RED);
     sandbox.write("toy.text", b"\x7FELF");
     sandbox.run(&format!("render dump.bin {binary}"), 2).says(&["toy.text: the text is an ELF file"]);
+}
+
+#[test]
+fn a_near_release_is_not_drawn_in_silence() {
+    for (version, is_exact) in [("RSP Gfx ucode F3DEX 1.23", true), ("RSP Gfx ucode F3DEX 1.21", false)] {
+        let mut dump = ToyDump::new(Toy { version, ..Toy::RED }, &FILL_WHITE);
+        dump.put(ToyDump::TEXT, &[0; 0x1000]);
+        let sandbox = with_dump(dump);
+        for way in ["", "--entry 1000"] {
+            let said = sandbox.run(&format!("render dump.bin {way}"), 0).stderr;
+            assert_eq!(said.contains("is not the release that gfxlens interprets"), !is_exact, "{said}");
+        }
+    }
+}
+
+#[test]
+fn a_list_that_only_the_microcode_gets_through_ranks_lower() {
+    const SECOND_LIST: u32 = 0x3000;
+    let damaged = ToyDump::new(IMPOSTOR, &[FILL_WHITE[0], FILL_WHITE[1], paint(1)]);
+    let sound = ToyDump::new(IMPOSTOR, &[FILL_WHITE[0], FILL_WHITE[1], FILL_WHITE[0]]);
+    let sandbox = with_dump(damaged.with_task_of(&sound, SECOND_LIST));
+    sandbox.run("render dump.bin", 0).says(&["the list at 0x003000", "the most complete task"]);
 }

@@ -99,6 +99,7 @@ impl From<Problem> for DiagnosticKind {
             Problem::MatrixStackFull { .. } | Problem::MatrixStackEmpty => Self::MatrixStack,
             Problem::Ignored { .. }
             | Problem::NoPointLights { .. }
+            | Problem::StrayOperand
             | Problem::NotModelled { .. }
             | Problem::NeedsBinary { .. }
             | Problem::ApproximateMicrocode { .. } => Self::IgnoredCommand,

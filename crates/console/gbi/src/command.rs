@@ -99,6 +99,8 @@ pub enum Command {
     Extension { word: u64 },
     /// A command of F3DEX3's that is about speed, and changes no picture.
     Hint { word: u64 },
+    /// `gsSPDontSkipTexLoadsAcross`: F3DEX3 is to load the next material's textures, though it be the last one again.
+    ForgetMaterial { word: u64 },
     /// A `G_MOVEWORD` or `G_MOVEMEM` into a place that none of the commands above stands for.
     OtherMove { word: u64 },
     /// An opcode that this microcode passes over, though others act on it.

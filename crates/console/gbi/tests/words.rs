@@ -136,6 +136,7 @@ fn words_without_a_meaning_survive() {
             | OtherMove { .. }
             | Extension { .. }
             | Hint { .. }
+            | ForgetMaterial { .. }
             | Rdp(rdp::Command::Other { .. }) = command
             {
                 assert_eq!(microcode.encode(&command), Ok(word), "{microcode}");

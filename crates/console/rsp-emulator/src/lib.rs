@@ -26,6 +26,7 @@ mod imem;
 mod instruction;
 mod left_overs;
 mod machine;
+pub mod os_task;
 mod processor;
 mod program;
 mod provenance;
@@ -40,7 +41,7 @@ use gfxlens_gbi::memory::Rdram;
 pub use execution::{Execution, Failure, MAX_WORK, Write};
 pub use left_overs::is_same_to_rdp;
 pub use processor::Processor;
-pub use task::{Binary, BinaryError, HEADER_WORDS, Task};
+pub use task::{Binary, BinaryError, Task};
 
 /// Runs a task until it ends or fails. What it writes goes to a copy of `rdram`.
 pub fn run(rdram: &Rdram, task: &Task) -> Execution {

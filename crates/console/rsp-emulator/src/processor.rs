@@ -7,8 +7,9 @@ use crate::dmem::MEMORY_SIZE;
 use crate::execution::{Execution, Failure, MAX_WORK};
 use crate::imem::{INSTRUCTION_SIZE, INSTRUCTIONS};
 use crate::machine::Machine;
+use crate::os_task;
 use crate::program::Program;
-use crate::task::{HEADER_ADDRESS, Task, Transfer};
+use crate::task::{Task, Transfer};
 
 /// `$1`, in which the SDK's boot code leaves the address of the task's header.
 const HEADER_REGISTER: u8 = 1;
@@ -47,7 +48,7 @@ impl<'a> Processor<'a> {
             memories.rdram.place(at, bytes);
         }
         memories.scratch = task.scratch();
-        memories.dmem.bytes[usize::from(HEADER_ADDRESS)..].copy_from_slice(&task.header_bytes());
+        memories.dmem.bytes[usize::from(os_task::IN_DMEM)..].copy_from_slice(&task.header_bytes());
         let (text, data) = task.first_transfers();
         for Transfer { from, to, len } in data.into_iter().chain([text]) {
             (memories.local_address, memories.rdram_address) = (to, from);
@@ -55,7 +56,7 @@ impl<'a> Processor<'a> {
         }
         // A microcode's own data holds no commands.
         memories.dmem.forget_sources();
-        self.machine.scalar.set(HEADER_REGISTER, HEADER_ADDRESS.into());
+        self.machine.scalar.set(HEADER_REGISTER, os_task::IN_DMEM.into());
         self.run_from(text.to as usize / INSTRUCTION_SIZE);
     }
 

@@ -1,4 +1,4 @@
-//! What the CPU hands to the RSP: libultra's `OSTask`, and a microcode.
+//! What the CPU hands to the RSP: a task's header, and a microcode.
 
 use std::ops::Range;
 
@@ -6,37 +6,15 @@ use gfxlens_gbi::memory::PhysicalAddr;
 
 use crate::dma::{IMEM, WHOLE_WORDS};
 use crate::dmem::MEMORY_SIZE;
+use crate::os_task::{
+    self, BOOT, BOOT_SIZE, DATA, DATA_SIZE, FIFO, FIFO_END, FLAGS, LIST, M_GFXTASK, OS_TASK_YIELDED, STACK, STACK_SIZE,
+    TEXT, TEXT_SIZE, TYPE, Words, YIELD_DATA,
+};
 
-/// The 32-bit words of an `OSTask`.
-pub const HEADER_WORDS: usize = 16;
-/// Where the RSP finds them: at the end of DMEM.
-pub(crate) const HEADER_ADDRESS: u16 = 0xFC0;
-
-// The fields, as indices of words.
-const TYPE: usize = 0;
-const FLAGS: usize = 1;
-const BOOT: usize = 2;
-const BOOT_SIZE: usize = 3;
-const TEXT: usize = 4;
-const TEXT_SIZE: usize = 5;
-const DATA: usize = 6;
-const DATA_SIZE: usize = 7;
-const STACK: usize = 8;
-const STACK_SIZE: usize = 9;
-const FIFO: usize = 10;
-/// `output_buff_size`, which microcodes with a FIFO take for its end.
-const FIFO_END: usize = 11;
-const LIST: usize = 12;
-const YIELD_DATA: usize = 14;
-
-const M_GFXTASK: u32 = 1;
-const OS_TASK_YIELDED: u32 = 1;
 /// The SDK's boot code puts a microcode's text here, and fills IMEM whatever its size.
 const TEXT_START: u32 = 0x80;
 /// The SDK's boot code is shorter. A game that names more has a program of its own there.
 const LEAST_OWN_BOOT: u32 = 0x200;
-/// `SP_UCODE_DATA_SIZE`.
-const USUAL_DATA_SIZE: u32 = 0x800;
 /// `SP_DRAM_STACK_SIZE8`.
 const USUAL_STACK_SIZE: u32 = 0x400;
 const OS_YIELD_DATA_SIZE: u32 = 0xC00;
@@ -96,7 +74,7 @@ impl Binary {
 /// What to run.
 #[derive(Clone, Copy, Debug)]
 pub struct Task<'a> {
-    header: [u32; HEADER_WORDS],
+    header: Words,
     /// Unless the microcode is in RDRAM.
     binary: Option<&'a Binary>,
 }
@@ -113,7 +91,7 @@ pub(crate) struct Transfer {
 impl<'a> Task<'a> {
     /// Runs the list at `list` on a microcode that is not in RDRAM.
     pub fn of_binary(binary: &'a Binary, list: PhysicalAddr) -> Self {
-        let mut header = [0; HEADER_WORDS];
+        let mut header = Words::default();
         (header[TYPE], header[LIST]) = (M_GFXTASK, list.get());
         (header[TEXT], header[TEXT_SIZE]) = (OWN_TEXT, binary.text.len() as u32);
         (header[DATA], header[DATA_SIZE]) = (OWN_DATA, binary.data.len() as u32);
@@ -121,7 +99,7 @@ impl<'a> Task<'a> {
     }
 
     /// Runs an `OSTask` from its start, even if it has yielded. A buffer that it lacks is supplied.
-    pub fn of_header(mut header: [u32; HEADER_WORDS]) -> Self {
+    pub fn of_header(mut header: Words) -> Self {
         // As `osSpTaskLoad` does.
         for field in [BOOT, TEXT, DATA, STACK, FIFO, FIFO_END, LIST, YIELD_DATA] {
             header[field] = PhysicalAddr::new(header[field]).get();
@@ -136,9 +114,7 @@ impl<'a> Task<'a> {
         if header[YIELD_DATA] == 0 {
             header[YIELD_DATA] = OWN_YIELD_DATA;
         }
-        if !(1..=MEMORY_SIZE as u32).contains(&header[DATA_SIZE]) {
-            header[DATA_SIZE] = USUAL_DATA_SIZE;
-        }
+        header[DATA_SIZE] = os_task::data_size(&header);
         Self { header, binary: None }
     }
 
@@ -176,6 +152,6 @@ impl<'a> Task<'a> {
             return (transfer(BOOT, IMEM, self.header[BOOT_SIZE]), None);
         }
         let text = transfer(TEXT, IMEM | TEXT_START, MEMORY_SIZE as u32 - TEXT_START);
-        (text, Some(transfer(DATA, 0, self.header[DATA_SIZE].min(HEADER_ADDRESS.into()))))
+        (text, Some(transfer(DATA, 0, self.header[DATA_SIZE].min(os_task::IN_DMEM.into()))))
     }
 }

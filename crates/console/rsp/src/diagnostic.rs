@@ -41,6 +41,11 @@ pub enum Problem {
         "lights vertices with a point light, which {microcode} takes for a directional one; f3dzex-2.08i-non has them"
     )]
     NoPointLights { microcode: Microcode },
+    #[error(
+        "has a length, a slot or another operand that no usual macro makes; gfxlens reads it as the nearest usual \
+         command, and the console may not"
+    )]
+    StrayOperand,
     #[error("loads a microcode that {caveat}")]
     ApproximateMicrocode { caveat: &'static str },
 
@@ -101,6 +106,7 @@ impl Problem {
             | Self::UnloadedSlot { .. }
             | Self::LoadedWithoutClipping { .. }
             | Self::NoPointLights { .. }
+            | Self::StrayOperand
             | Self::ApproximateMicrocode { .. } => Severity::Warning,
             _ => Severity::Error,
         }
@@ -111,6 +117,9 @@ impl Problem {
         match self {
             Self::CallsTooDeep { limit } | Self::MatrixStackFull { limit } if !microcode.row().guards_stacks => {
                 Self::StackOverflow { limit }
+            }
+            Self::ClippingOverflow if microcode.caveat().is_some() => {
+                Self::NeedsBinary { what: "clips a triangle into more vertices than F3DEX2 has room for", microcode }
             }
             _ => self,
         }

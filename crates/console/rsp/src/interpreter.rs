@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use gfxlens_gbi::memory::{Rdram, SegmentTable, SegmentedAddr};
 use gfxlens_gbi::microcode::{Dialect, Loading};
+use gfxlens_gbi::other_mode::DepthMode;
 use gfxlens_gbi::rdp::{self, Scale};
 use gfxlens_gbi::{COMMAND_SIZE, Command, Light, LookAtAxis, Matrix, Microcode, ModeHalf, OtherMode, Vertex, Viewport};
 
@@ -11,6 +12,7 @@ use crate::diagnostic::at_most;
 use crate::fixed::Fixed;
 use crate::geometry::{AlphaCulling, Geometry, Texture};
 use crate::log::Logger;
+use crate::material::Materials;
 use crate::memory::Memory;
 use crate::output::{Current, Output};
 use crate::precision::Precision;
@@ -33,6 +35,7 @@ pub(crate) fn run<P: Precision>(rdram: &Rdram, task: &Task, precision: P, logger
         output: Output::new(task, first, logger),
         other_mode: INITIAL_OTHER_MODE,
         held_half: 0,
+        materials: Materials::default(),
         branches_reached: HashMap::new(),
     };
     match task.scale {
@@ -63,6 +66,7 @@ struct Interpreter<'a, P: Precision> {
     other_mode: OtherMode,
     /// The operand of the last `G_RDPHALF_1`.
     held_half: u32,
+    materials: Materials,
     /// For [`DepthBranches::AfterPassing`].
     branches_reached: HashMap<VisitId, u32>,
 }
@@ -99,10 +103,16 @@ impl<P: Precision> Interpreter<'_, P> {
         origin.microcode.decode_into(word, &mut command);
         self.output.spend(1)?;
         self.output.costs.commands += 1;
+        if self.geometry.row.skips_repeated_materials && self.materials.skips(origin.at.physical, &command) {
+            return Ok(());
+        }
+        if origin.microcode.has_stray_operand(word, &command) {
+            self.output.report(Problem::StrayOperand);
+        }
 
         let Self { memory, walker, geometry, output, .. } = self;
         match command {
-            Command::NoOp | Command::Hint { .. } => {}
+            Command::NoOp | Command::Hint { .. } | Command::ForgetMaterial { .. } => {}
             Command::Call { address } => {
                 output.costs.calls += 1;
                 walker.call(output.current.origin, memory.locate(address))?;
@@ -115,6 +125,7 @@ impl<P: Precision> Interpreter<'_, P> {
             Command::CullList { first, last } => {
                 if self.task.cull_lists && geometry.all_beyond_one_plane(first, last, output)? {
                     walker.end_list();
+                    self.materials.end();
                 }
             }
             Command::BranchIfDepth { slot, depth } => {
@@ -227,6 +238,7 @@ impl<P: Precision> Interpreter<'_, P> {
         };
         if taken {
             self.walker.branch(target);
+            self.materials.end();
         }
         Ok(())
     }
@@ -245,6 +257,7 @@ impl<P: Precision> Interpreter<'_, P> {
             return Err(Problem::NotModelled { what: "switches to a microcode of another generation" });
         }
         self.walker.switch(microcode);
+        self.materials = Materials::default();
         self.geometry.load_microcode(microcode.row());
         if loading == Loading::StartsAfresh {
             self.walker.forget_calls();
@@ -259,8 +272,13 @@ impl<P: Precision> Interpreter<'_, P> {
 
     fn change_other_mode(&mut self, half: ModeHalf, shift: u8, width: u8, data: u32) -> Result<(), Problem> {
         let width = if self.geometry.row.full_width_mode_clears_nothing { width % 32 } else { width };
-        self.other_mode = self.other_mode.changed(half, shift, width, data);
+        self.keep_other_mode(self.other_mode.changed(half, shift, width, data));
         self.output.send_word(self.other_mode.0)
+    }
+
+    fn keep_other_mode(&mut self, mode: OtherMode) {
+        self.other_mode = mode;
+        self.geometry.draws_decals = mode.depth_mode() == DepthMode::Decal;
     }
 
     #[inline(always)]
@@ -272,7 +290,7 @@ impl<P: Precision> Interpreter<'_, P> {
             | SetDepthImage { address } => {
                 word = word >> 32 << 32 | u64::from(self.memory.segments.resolve_unmasked(address));
             }
-            SetOtherMode { .. } if self.geometry.row.tracks_raw_other_mode => self.other_mode = OtherMode(word),
+            SetOtherMode { .. } if self.geometry.row.tracks_raw_other_mode => self.keep_other_mode(OtherMode(word)),
             _ => {}
         }
         let starts_command = !self.output.is_mid_command();

@@ -23,6 +23,7 @@ mod fixed;
 mod geometry;
 mod interpreter;
 mod log;
+mod material;
 mod memory;
 mod origin;
 mod output;

@@ -22,7 +22,7 @@ pub(crate) fn small_cases(set: &str, limit: usize) -> Vec<Case> {
 pub(crate) fn is_light(stream: &[Item], magnified: u64) -> bool {
     let (mut width, mut rows, mut draws) = (0, 0, DRAWS_PER_IMAGE);
     for item in stream {
-        match if let Item::Word(word) = *item { Some(Command::decode(word)) } else { None } {
+        match item.command() {
             Some(Command::SetColorImage { image }) => width = width.max(image.width.into()),
             Some(Command::SetScissor { bounds, .. }) => rows = rows.max(u64::from(bounds.bottom).div_ceil(4)),
             Some(Command::FillRectangle { .. }) | None => draws += 1,

@@ -111,6 +111,18 @@ impl ToyDump {
         self
     }
 
+    /// The same with the task of `other` too, whose list goes to `at`.
+    #[must_use]
+    pub fn with_task_of(mut self, other: &Self, at: u32) -> Self {
+        const HEADER_SIZE: u32 = 0x40;
+        const LIST_FIELD: u32 = 0x30;
+        let second = Self::HEADER + HEADER_SIZE;
+        self.put(second, &other.0[Self::HEADER as usize..second as usize]);
+        self.put(second + LIST_FIELD, &at.to_be_bytes());
+        self.put(at, &other.0[Self::LIST as usize..][..0x1000]);
+        self
+    }
+
     /// Overwrites memory.
     pub fn put(&mut self, at: u32, bytes: &[u8]) {
         self.0[at as usize..][..bytes.len()].copy_from_slice(bytes);

@@ -78,7 +78,7 @@ fn listed<'a>(tasks: impl IntoIterator<Item = &'a Task>) -> String {
 
 /// Picks the task with a header or a list at `wanted`, or else the one that holds a whole frame.
 pub fn choose(tasks: &[Task], wanted: Option<PhysicalAddr>) -> Result<Choice<'_>, ChoiceError> {
-    let best = tasks.iter().min_by_key(|task| &task.condition).ok_or(ChoiceError::NoTask)?;
+    let best = tasks.iter().min_by_key(|task| (&task.condition, task.is_suspect)).ok_or(ChoiceError::NoTask)?;
     if let Some(wanted) = wanted {
         let named = tasks.iter().filter(|task| task.list == wanted || task.headers.contains(&wanted));
         return match named.min_by_key(|task| &task.condition) {
@@ -97,8 +97,8 @@ pub fn choose(tasks: &[Task], wanted: Option<PhysicalAddr>) -> Result<Choice<'_>
         let error = if tasks.iter().any(is_unknown) { ChoiceError::UnknownMicrocode } else { ChoiceError::NoneWhole };
         return Err(error(listed(tasks)));
     }
-    let kind = |task: &Task| std::mem::discriminant(&task.condition);
-    let equals = || tasks.iter().filter(|task| kind(task) == kind(best));
+    let rank = |task: &Task| (std::mem::discriminant(&task.condition), task.is_suspect);
+    let equals = || tasks.iter().filter(|task| rank(task) == rank(best));
     let is_alone = tasks.iter().all(|task| task.digest == best.digest);
     let tests: [Test; 3] = [
         (if is_alone { Merit::Only } else { Merit::MostComplete }, |_| true),

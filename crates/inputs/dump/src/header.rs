@@ -1,32 +1,16 @@
 //! Finds libultra's `OSTask` structures by their shape.
 
 use gfxlens_gbi::memory::{PhysicalAddr, RDRAM_SIZE};
-pub(crate) use gfxlens_rsp_emulator::HEADER_WORDS;
+use gfxlens_rsp_emulator::os_task::{
+    self, BOOT, BOOT_SIZE, DATA, DATA_SIZE, FLAGS, LIST, LIST_SIZE, M_GFXTASK, TEXT, TYPE, Words, YIELD_DATA,
+};
 
 use crate::Version;
 
-pub(crate) type Words = [u32; HEADER_WORDS];
-
-// The fields, as indices of words.
-const TYPE: usize = 0;
-const FLAGS: usize = 1;
-const BOOT: usize = 2;
-const BOOT_SIZE: usize = 3;
-const TEXT: usize = 4;
-const DATA: usize = 6;
-const DATA_SIZE: usize = 7;
-const LIST: usize = 12;
-const LIST_SIZE: usize = 13;
-const YIELD_DATA: usize = 14;
-
-/// `M_GFXTASK`. Audio tasks have type 2.
-const GRAPHICS: u32 = 1;
 /// All the `OS_TASK_*` flags.
 const KNOWN_FLAGS: u32 = 0xFF;
 /// The size of each of the RSP's two memories.
 const RSP_MEMORY: u32 = 0x1000;
-/// `SP_UCODE_DATA_SIZE`.
-const USUAL_DATA_SIZE: u32 = 0x800;
 /// Of the headers, and of the structures that they point to.
 const ALIGNMENT: usize = 8;
 /// The search ends here. A program has a handful.
@@ -62,7 +46,7 @@ fn pointer(word: u32) -> Option<PhysicalAddr> {
 
 /// The list, if these words may be a graphics task's header.
 pub(crate) fn list_of(words: &Words) -> Option<PhysicalAddr> {
-    if words[TYPE] == GRAPHICS && words[FLAGS] & !KNOWN_FLAGS == 0 { pointer(words[LIST]) } else { None }
+    if words[TYPE] == M_GFXTASK && words[FLAGS] & !KNOWN_FLAGS == 0 { pointer(words[LIST]) } else { None }
 }
 
 /// Without a version to vouch for it, a header must have all that the RSP needs to start.
@@ -89,15 +73,14 @@ pub(crate) fn find(memory: &[u8]) -> Vec<Header> {
         let words: Words = std::array::from_fn(|index| u32::from_be_bytes(bytes.as_chunks().0[index]));
         let list = list_of(&words).filter(|list| (list.get() as usize) < memory.len())?;
         let data = pointer(words[DATA])?.get() as usize;
-        let data_size = Some(words[DATA_SIZE]).filter(|size| (1..=RSP_MEMORY).contains(size));
-        let data_end = data + data_size.unwrap_or(USUAL_DATA_SIZE) as usize;
+        let data_end = data + os_task::data_size(&words) as usize;
         let start = versions.get(versions.partition_point(|&start| start < data)).filter(|&&start| start < data_end);
         let version = start.and_then(|&start| Version::read(&memory[start..]));
         let (at, is_physical) = (PhysicalAddr::new(at as u32), words[LIST] == list.get());
         let is_task = version.is_some() || is_filled_in(&words);
         is_task.then_some(Header { at, list, list_size: words[LIST_SIZE], version, is_physical, words })
     };
-    let type_word = GRAPHICS.to_be_bytes();
+    let type_word = M_GFXTASK.to_be_bytes();
     let starts = memchr::memmem::find_iter(memory, &type_word).filter(|at| at.is_multiple_of(ALIGNMENT));
     starts.filter_map(read).take(MAX_HEADERS).collect()
 }

@@ -70,12 +70,6 @@ impl MemoryImage {
         if !matches!(task.condition, Condition::Complete | Condition::Faulty(_)) {
             notes.add(format!("the picture may be wrong, because of the task at {task}"));
         }
-        if let Some(version) = &task.version
-            && let Some(caveat) = version.caveat()
-            && scene.emulation().is_none()
-        {
-            notes.add(format!("{} {caveat}", version.text));
-        }
 
         if !self.options.has(&IMAGE)
             && let Some(main) = main_target(&targets(&scene.run(None, true).stream), self.dump.video)
@@ -88,7 +82,8 @@ impl MemoryImage {
     /// The microcode of a list: as the options say, or else as the task with that list or all the tasks say, or else
     /// the default.
     pub fn microcode_of(&self, entry: SegmentedAddr) -> Microcode {
-        self.overrides.microcode_or(self.dump.microcode_of(PhysicalAddr::new(entry.0))).unwrap_or_default()
+        let own = self.dump.version_of(PhysicalAddr::new(entry.0)).and_then(|version| version.microcode);
+        self.overrides.microcode_or(own).unwrap_or_default()
     }
 
     /// The frame that the interpreter makes of a complete display list. All segments start at zero, so `entry` is a

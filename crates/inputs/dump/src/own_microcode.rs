@@ -3,7 +3,7 @@
 use gfxlens_gbi::Microcode;
 use gfxlens_gbi::memory::{PhysicalAddr, SegmentedAddr};
 use gfxlens_rsp as rsp;
-use gfxlens_scene::{Executable, Scene};
+use gfxlens_scene::{Executable, Notes, Scene};
 
 use crate::Dump;
 use crate::header::Header;
@@ -61,7 +61,8 @@ impl Dump {
         let rdram = self.rdram.clone();
         let interpreted =
             microcode.map(|microcode| Scene::of_list(rdram.clone(), rsp::Task { microcode, ..rsp::Task::new(list) }));
-        let Some(executable) = executable else { return interpreted };
+        let mut notes = Notes::of(microcode.and_then(|microcode| self.caveat(PhysicalAddr::new(list.0), microcode)));
+        let Some(executable) = executable else { return Some(interpreted?.with_notes(notes)) };
         let scene = match &interpreted {
             Some(interpreted) => interpreted.clone().run_on(Some(executable)),
             None => Scene::of_executable(rdram, executable, PhysicalAddr::new(list.0)),
@@ -71,9 +72,15 @@ impl Dump {
         if !is_idle || matches!(executable, Executable::Binary(_)) {
             return Some(scene);
         }
-        let interpreted = interpreted?;
-        let mut notes = interpreted.notes().clone();
         notes.add("the code that the task points at is no working microcode, so the interpreter draws the frame");
-        Some(interpreted.with_notes(notes))
+        Some(interpreted?.with_notes(notes))
+    }
+
+    /// How the interpreter falls short when it runs a list as `microcode`.
+    fn caveat(&self, list: PhysicalAddr, microcode: Microcode) -> Option<String> {
+        match self.version_of(list).filter(|version| version.microcode == Some(microcode)) {
+            Some(version) => Some(format!("{} {}", version.text, version.caveat()?)),
+            None => Some(format!("{microcode} {}", microcode.caveat()?)),
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use gfxlens_gbi::memory::{PhysicalAddr, Rdram, SegmentedAddr};
 use gfxlens_gbi::{COMMAND_SIZE, Command, Microcode, rdp};
 use gfxlens_rsp::{self as rsp, Run, Step};
-use gfxlens_scene::{Emulation, Executable, Scene, Target, targets};
+use gfxlens_scene::{DiagnosticKind, Emulation, Executable, Scene, Target, targets};
 
 use crate::header::Header;
 use crate::{Dump, Overrides, Version, main_target};
@@ -45,6 +45,8 @@ pub struct Task {
     pub is_last_started: bool,
     /// Whether the VI is showing its picture.
     pub is_on_screen: bool,
+    /// Whether the interpreter finds a fault in it. A microcode runs through much that is damaged.
+    pub(crate) is_suspect: bool,
     /// Of the RDP commands that it makes.
     pub(crate) digest: u64,
 }
@@ -159,12 +161,16 @@ impl Dump {
         tasks
     }
 
-    /// The microcode that the version string of a list's task names, or else the one that all tasks have.
-    pub(crate) fn microcode_of(&self, list: PhysicalAddr) -> Option<Microcode> {
-        let named = |header: &Header| header.version.as_ref()?.microcode;
-        let own = self.headers.iter().filter(|header| header.list == list).find_map(named);
-        let mut all = self.headers.iter().filter_map(named);
-        own.or_else(|| all.next().filter(|&first| all.all(|other| other == first)))
+    /// The version string of a list's task, or else one that names the microcode which all tasks have.
+    pub(crate) fn version_of(&self, list: PhysicalAddr) -> Option<&Version> {
+        let named = || {
+            let versions = self.headers.iter().filter_map(|header| Some((header.list, header.version.as_ref()?)));
+            versions.filter(|(_, version)| version.microcode.is_some())
+        };
+        let (_, version) = named().find(|&(own, _)| own == list).or_else(|| {
+            named().next().filter(|(_, first)| named().all(|(_, other)| other.microcode == first.microcode))
+        })?;
+        Some(version)
     }
 
     fn task(&self, headers: &[&Header], overrides: &Overrides) -> Task {
@@ -180,6 +186,7 @@ impl Dump {
             targets: Vec::new(),
             is_last_started: self.list_in_rsp.map_or(has_libultras_copy, |started| started == list),
             is_on_screen: false,
+            is_suspect: false,
             digest: 0,
         }
     }
@@ -191,6 +198,8 @@ impl Dump {
         if let Some(microcode) = task.microcode {
             let (run, log) = rsp::run_logged(&self.rdram, &rsp::Task { microcode, ..rsp::Task::new(list) });
             work = self.judge(task, headers, &run, &log);
+            task.is_suspect =
+                run.error().is_some_and(|error| DiagnosticKind::from(error.problem) != DiagnosticKind::IgnoredCommand);
         }
         // A microcode would only find again that a list is half built, and more slowly.
         if task.executable.is_none() || matches!(task.condition, Condition::Unfinished(_)) {

@@ -28,7 +28,7 @@ pub static MODEL: Kind = Kind {
     open: |candidate, options| {
         let executable = Executable::from_options(options, candidate.files)?;
         let mut options = options.clone();
-        if let Some(microcode) = executable.as_ref().and_then(|it| it.version()?.microcode)
+        if let Some(microcode) = executable.as_ref().and_then(Executable::named_microcode)
             && !options.has(&UCODE)
         {
             options.add(&UCODE, microcode.name())?;

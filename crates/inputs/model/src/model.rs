@@ -4,13 +4,12 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use gfxlens_gbi::memory::SegmentedAddr;
-use gfxlens_gbi::microcode::Dialect;
 use gfxlens_gbi::{Command, Matrix};
 use gfxlens_scene::contents::{Arrangement, Fact, Spot, Topic};
 use gfxlens_scene::stage::{DEPTH_IMAGE, MAX_PARTS, Part, StageError};
 use gfxlens_scene::text::counted;
 use gfxlens_scene::text::some_of;
-use gfxlens_scene::{Camera, Contents, Error, Executable, Level, Lists, Notes, Scene, Stage, Symbols, ViewSpec};
+use gfxlens_scene::{Camera, Contents, Error, Executable, Level, Lists, Notes, Scene, Stage, Symbols, UCODE, ViewSpec};
 
 use crate::keys::{self, BIND, Binding, SETUP};
 use crate::{List, Source};
@@ -233,12 +232,16 @@ impl Level for Model {
 
     fn notes(&self) -> Notes {
         let mut notes = Notes::of(self.source.program.notes());
-        let has_binary = gfxlens_scene::BINARY_KEYS.iter().any(|key| self.source.options.has(key));
-        if self.source.microcode.row().dialect == Dialect::F3dex3 && !has_binary {
-            notes.add(
-                "the lists are taken for F3DEX3's, which only its binary (--ucode-text) draws exactly: without it, decals \
-                 lack their offset in depth, and a repeated material loads its textures again",
-            );
+        let microcode = self.source.microcode;
+        match (&self.executable, microcode.caveat()) {
+            (None, Some(caveat)) => notes.add(format!("{microcode} {caveat}; its binary (--ucode-text) is exact")),
+            (Some(binary), _) if binary.named_microcode().is_none() && !self.source.options.has(&UCODE) => {
+                notes.add(format!(
+                    "the microcode's data names none that gfxlens knows, so the lists are built for {microcode}; \
+                     --ucode names another"
+                ));
+            }
+            _ => {}
         }
         notes
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use gfxlens_files::Files;
+use gfxlens_gbi::Microcode;
 use gfxlens_gbi::microcode::Version;
 use gfxlens_rsp_emulator::{Binary, BinaryError};
 
@@ -27,7 +28,11 @@ impl Executable {
     /// The binary that the options name, if they do.
     pub fn from_options(options: &Options, files: &Files) -> Result<Option<Self>, Error> {
         let Some((text, data)) = options.path(&UCODE_TEXT).zip(options.path(&UCODE_DATA)) else { return Ok(None) };
-        match Binary::new(files.read(&text)?, files.read(&data)?) {
+        let (text_bytes, data_bytes) = (files.read(&text)?, files.read(&data)?);
+        if data_bytes.is_empty() {
+            return Err(Error::opening(&data, "the data is empty; give the bytes of the microcode's .data section"));
+        }
+        match Binary::new(text_bytes, data_bytes) {
             Ok(binary) => Ok(Some(Self::Binary(Arc::new(binary)))),
             Err(cause @ BinaryError::DataSize(_)) => Err(Error::opening(&data, cause)),
             Err(cause) => Err(Error::opening(&text, cause)),
@@ -40,5 +45,10 @@ impl Executable {
             Self::Binary(binary) => Version::find(binary.data()),
             Self::InMemory(_) => None,
         }
+    }
+
+    /// The microcode that a binary calls itself, if gfxlens knows that.
+    pub fn named_microcode(&self) -> Option<Microcode> {
+        self.version()?.microcode
     }
 }

@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use gfxlens_gbi::memory::{PhysicalAddr, Rdram};
 use gfxlens_gbi::rdp::Item;
-use gfxlens_gbi::{Command, Microcode, rdp};
+use gfxlens_gbi::{Microcode, rdp};
 use gfxlens_rsp::{Costs, Location, Log, Origin, Problem, Run, Task};
-use gfxlens_rsp_emulator::{self as emulator, Binary, Execution, Failure, HEADER_WORDS, Write, is_same_to_rdp};
+use gfxlens_rsp_emulator::{self as emulator, Binary, Execution, Failure, Write, is_same_to_rdp, os_task};
 
 pub use self::keys::BINARY_KEYS;
 use crate::DiagnosticKind;
@@ -21,7 +21,7 @@ pub enum Executable {
     /// One that is given apart from the input.
     Binary(Arc<Binary>),
     /// The one that this `OSTask` points at, with the task's own buffers.
-    InMemory([u32; HEADER_WORDS]),
+    InMemory(os_task::Words),
 }
 
 /// What a microcode made of a frame.
@@ -66,6 +66,11 @@ pub enum EmulationError {
     Failed(Failure),
     #[error("the microcode is {binary}, whose commands are not those of {lists}, for which these lists are built")]
     OtherCommands { binary: String, lists: Microcode },
+    #[error(
+        "the microcode does not read these lists, which are built for {0}; check that its text and data are of one \
+         build, and that it has that microcode's commands"
+    )]
+    Misreads(Microcode),
 }
 
 impl EmulationError {
@@ -78,11 +83,22 @@ impl EmulationError {
     }
 }
 
-/// A frame that gfxlens built is known to be for one set of commands. Triangles tell the sets apart.
+/// A frame that gfxlens built is known to be for one set of commands.
 fn mismatch(executable: &Executable, lists: Microcode) -> Option<EmulationError> {
-    let (version, triangle) = (executable.version()?, Command::triangle([0, 1, 2]));
-    let differs = version.microcode?.encode(&triangle).ok()? != lists.encode(&triangle).ok()?;
+    let version = executable.version()?;
+    let differs = !version.microcode?.reads_lists_of(lists);
     differs.then_some(EmulationError::OtherCommands { binary: version.text, lists })
+}
+
+/// Whether a microcode has clearly made something else of a built frame than the interpreter has: it stops before the
+/// frame's last command, or it sends no triangle.
+fn misreads(executable: &Executable, run: &Run, log: &Log, execution: &Execution) -> bool {
+    let has_triangles = |stream: &[Item]| stream.iter().any(|item| matches!(item, Item::Triangle(_)));
+    let is_full_sync = |item: &Item| matches!(item.command(), Some(rdp::Command::SyncFull));
+    let sends_nothing = has_triangles(&run.stream) && !has_triangles(&execution.stream);
+    // A rejecting build reads the lists well, and may still drop all that they draw.
+    let reads_well = executable.named_microcode().is_some() && graft::follows(log, execution);
+    !execution.stream.iter().rev().any(is_full_sync) || sends_nothing && !reads_well
 }
 
 impl Emulation {
@@ -107,7 +123,15 @@ impl Emulation {
             Executable::Binary(binary) => emulator::run(rdram, &emulator::Task::of_binary(binary, list)),
             Executable::InMemory(header) => emulator::run(rdram, &emulator::Task::of_header(*header).with_list(list)),
         };
-        let failure = refusal.or(execution.failure.map(EmulationError::Failed));
+        let mut failure = refusal.or(execution.failure.map(EmulationError::Failed));
+        if let Some(((run, log), task)) = interpreted.as_ref().zip(task)
+            && is_built
+            && failure.is_none()
+            && run.error().is_none()
+            && misreads(executable, run, log, &execution)
+        {
+            failure = Some(EmulationError::Misreads(task.microcode));
+        }
         let (work, writes) = (execution.work, std::mem::take(&mut execution.writes));
         let agreement = interpreted.as_ref().map_or(Agreement::NotRun, |(run, _)| agreement(run, &execution));
         let (run, commands, log) = match interpreted {
@@ -155,6 +179,18 @@ impl Emulation {
                  lights or culled triangles"
             ));
         }
+        if let Some(version) = self.executable.version()
+            && version.microcode.is_some_and(|it| Microcode::exact().any(|exact| exact == it))
+            && version.caveat().is_none()
+            && self.agreement == Agreement::Differs
+            && self.failure.is_none()
+        {
+            notes.push(format!(
+                "the microcode calls itself {}, but sends the RDP other commands than that does; unless it is a \
+                 variant, its text and data are not of one build",
+                version.text
+            ));
+        }
         let first_drawn = self.run.stream.iter().position(draws).unwrap_or(usize::MAX);
         if let Some(late) = self.writes.iter().find(|write| write.after_items > first_drawn) {
             notes.push(format!(
@@ -168,10 +204,7 @@ impl Emulation {
 }
 
 fn draws(item: &Item) -> bool {
-    match *item {
-        Item::Word(word) => matches!(rdp::Command::decode(word), rdp::Command::FillRectangle { .. }),
-        _ => true,
-    }
+    matches!(item.command(), None | Some(rdp::Command::FillRectangle { .. }))
 }
 
 /// Whether a problem rests on the interpreter's idea of the microcode, and is no fault of the lists.

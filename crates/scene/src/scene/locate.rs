@@ -109,5 +109,5 @@ impl Scene {
 }
 
 fn sets_texture_image(item: &Item) -> bool {
-    matches!(*item, Item::Word(word) if matches!(rdp::Command::decode(word), rdp::Command::SetTextureImage { .. }))
+    matches!(item.command(), Some(rdp::Command::SetTextureImage { .. }))
 }

@@ -37,8 +37,7 @@ pub fn targets(stream: &[Item]) -> Vec<Target> {
     let (mut found, mut indices) = (Vec::<Target>::new(), HashMap::new());
     let (mut color, mut scissor, mut depths) = (None::<(usize, Image)>, None, Vec::new());
     for (index, item) in stream.iter().enumerate() {
-        let command = if let Item::Word(word) = *item { Some(Command::decode(word)) } else { None };
-        match (command, color.zip(scissor)) {
+        match (item.command(), color.zip(scissor)) {
             (Some(Command::SetColorImage { image }), _) => color = Some((index, image)),
             (Some(Command::SetDepthImage { address }), _) => depths.push(PhysicalAddr::new(address.0)),
             (Some(Command::SetScissor { bounds, .. }), _) => scissor = Some((index, bounds.rows())),
@@ -69,10 +68,7 @@ pub fn targets(stream: &[Item]) -> Vec<Target> {
 /// setting that image and its scissor again.
 pub(super) fn end_on(image: PhysicalAddr, run: &mut Run) {
     let Some(target) = targets(&run.stream).into_iter().find(|target| target.address == image) else { return };
-    let kind = |item: &Item| match *item {
-        Item::Word(word) => Some(std::mem::discriminant(&Command::decode(word))),
-        _ => None,
-    };
+    let kind = |item: &Item| item.command().as_ref().map(std::mem::discriminant);
     for index in target.set_by {
         let item = run.stream[index];
         if run.stream.iter().rfind(|later| kind(later) == kind(&item)) != Some(&item) {

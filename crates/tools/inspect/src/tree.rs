@@ -62,13 +62,16 @@ pub struct Culled {
     pub facing_away: u32,
     /// With no area on the screen.
     pub no_area: u32,
+    /// For their corners' alphas, by F3DEX3.
+    pub by_alpha: u32,
 }
 
 impl Totals {
     fn count(&mut self, fate: Fate) {
         self.triangles += 1;
         match fate {
-            Fate::OutOfView | Fate::AlphaCulled => self.culled.out_of_view += 1,
+            Fate::OutOfView => self.culled.out_of_view += 1,
+            Fate::AlphaCulled => self.culled.by_alpha += 1,
             Fate::FaceCulled => self.culled.facing_away += 1,
             Fate::NoArea => self.culled.no_area += 1,
             Fate::Sent => self.drawn += 1,
@@ -81,6 +84,7 @@ impl Totals {
         self.culled.out_of_view += other.culled.out_of_view;
         self.culled.facing_away += other.culled.facing_away;
         self.culled.no_area += other.culled.no_area;
+        self.culled.by_alpha += other.culled.by_alpha;
         self.drawn += other.drawn;
         self.texture_bytes += other.texture_bytes;
         self.pixels += other.pixels;

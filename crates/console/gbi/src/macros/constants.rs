@@ -57,7 +57,7 @@ const PLAIN: &[Names] = &[
     MOVE_TARGETS,
     CONVERSIONS,
     &[("NULL", 0), ("FALSE", 0), ("TRUE", 1), ("false", 0), ("true", 1), ("_LANGUAGE_C", 1)],
-    &[("G_MAXZ", 0x3FF), ("G_MAXFBZ", 0x3FFF), ("G_TEXTURE_IMAGE_FRAC", 2), ("G_TX_DXT_FRAC", 11)],
+    &[("G_MAXFBZ", 0x3FFF), ("G_TEXTURE_IMAGE_FRAC", 2), ("G_TX_DXT_FRAC", 11)],
     &[("G_TEXTURE_SCALE_FRAC", 16), ("G_SCALE_FRAC", 8), ("G_ROTATE_FRAC", 16), ("G_TX_LDBLK_MAX_TXL", 2047)],
     &[("G_MDSFT_BLENDMASK", 0), ("G_MDSFT_BLENDER", 16), ("G_MDSFT_COLORDITHER", 22)],
     &[("G_MWO_NUMLIGHT", 0), ("G_MWO_FOG", 0)],
@@ -176,6 +176,10 @@ pub fn constants(microcode: Microcode, define: &mut dyn FnMut(&str, u32)) {
     };
     for &(name, value) in PLAIN.iter().copied().flatten() {
         define(&[name], value);
+    }
+    // F3DEX3's header withdraws it, so that a viewport made for another range of depth does not compile.
+    if microcode.row().depth_units == 1 {
+        define(&["G_MAXZ"], 0x3FF);
     }
     for &(field, field_name, names) in OTHER_MODES {
         let (_, Field { shift, .. }) = ModeHalf::of(field);

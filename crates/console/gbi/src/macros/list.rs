@@ -4,6 +4,7 @@ use crate::field::Value;
 use crate::memory::{Segment, SegmentedAddr};
 use crate::microcode::Dialect;
 pub(super) use crate::microcode::Family;
+use crate::tables::{f3dex2, fast3d};
 use crate::{Command, Field, GeometryMode, LookAtAxis, Microcode, ModeHalf, VertexAttribute, rdp};
 
 use super::CommandMacro;
@@ -27,12 +28,12 @@ impl Family {
     }
 
     pub(super) fn move_word_offset(self) -> Field {
-        Field { shift: if self == Self::F3dex2 { 32 } else { 40 }, width: 16 }
+        if self == Self::F3dex2 { f3dex2::OFFSET } else { fast3d::OFFSET }
     }
 
     /// Where `G_MOVEWORD` says what it writes to.
     pub(super) fn move_word_target(self) -> Field {
-        Field { shift: if self == Self::F3dex2 { 48 } else { 32 }, width: 8 }
+        if self == Self::F3dex2 { f3dex2::TARGET } else { fast3d::TARGET }
     }
 
     /// Where `gsSPMatrix` writes its flags. F3DEX2 stores the one that pushes inverted.

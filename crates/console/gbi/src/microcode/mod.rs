@@ -3,15 +3,17 @@
 mod encoding;
 mod row;
 mod rows;
+mod stray;
 mod version;
 
 use std::cmp::Reverse;
 use std::fmt;
 use std::str::FromStr;
 
-pub use self::row::{CornerOrder, Dialect, Family, Loading, NearPlane, Pipeline, Row};
+pub use self::row::{ClipOrder, CornerOrder, Dialect, Family, Loading, NearPlane, Pipeline, Row};
 pub use self::rows::Microcode;
 pub use self::version::Version;
+use crate::memory::SegmentedAddr;
 use crate::{Command, GeometryMode};
 
 /// A command that a microcode cannot express.
@@ -33,6 +35,20 @@ impl Microcode {
     /// Those for which the interpreter gives the real microcode's words.
     pub fn exact() -> impl Iterator<Item = Self> + Clone {
         Self::ALL.into_iter().filter(|microcode| microcode.row().dialect == Dialect::Plain)
+    }
+
+    /// How the interpreter falls short of it, if it draws with it and is not exact.
+    pub fn caveat(self) -> Option<&'static str> {
+        let caveat = "rounds otherwise than F3DEX2, in whose arithmetic it is drawn, so some pixels may differ";
+        (self.row().dialect == Dialect::F3dex3).then_some(caveat)
+    }
+
+    /// Whether it would read lists that are built for `other` as that does.
+    pub fn reads_lists_of(self, other: Self) -> bool {
+        let matrix = Command::Matrix { address: SegmentedAddr(0), projection: false, load: true, push: false };
+        // Between them, these tell each set of commands from the others.
+        let samples = [Command::triangle([0, 1, 2]), matrix, Command::PerspectiveNormalize { scale: 1 }];
+        samples.iter().all(|command| self.encode(command).ok() == other.encode(command).ok())
     }
 
     /// Every name that [`FromStr`] reads, in alphabetical order.

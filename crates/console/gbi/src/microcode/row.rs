@@ -15,6 +15,8 @@ pub struct Row {
     pub builds: &'static [&'static str],
     /// The releases in its version strings, in alphabetical order.
     pub releases: Range<&'static str>,
+    /// Of those, the one whose words the interpreter gives.
+    pub exact_release: &'static str,
     /// Whose macros and geometry-mode bits it has.
     pub family: Family,
     /// What it adds to those, or makes of them.
@@ -49,13 +51,31 @@ pub struct Row {
     pub corner_order: CornerOrder,
     /// The geometry-mode flags without which it neither rejects nor clips a triangle. It starts with them set.
     pub clips_under: GeometryMode,
+    /// In which order it clips at the sides of the guard band.
+    pub clip_order: ClipOrder,
+    /// A vertex that clipping makes has its fog worked out. Otherwise that is interpolated, in clip space.
+    pub fogs_cut_vertices: bool,
+    /// It turns y down the screen itself. Otherwise the list's viewport must.
+    pub flips_y: bool,
+    /// The steps of its screen depth to each of F3DEX2's, which end at 1023.
+    pub depth_units: i16,
+    /// A decal gets a steep slope of depth, which makes the RDP's test for one more lenient.
+    pub steepens_decals: bool,
+    /// The geometry-mode flags of its own effects, which the interpreter lacks.
+    pub own_effects: GeometryMode,
     /// A vertex's y is rounded to a whole pixel, so that nothing needs stepping back to the start of its row.
     pub rounds_y_to_rows: bool,
     /// The slopes of edges are those of F3DEX2 up to 2.06: steeper at most, and from a coarser reciprocal.
     pub has_early_slopes: bool,
     /// `G_LIGHTING_POSITIONAL` turns on [point lights](crate::PointLight).
     pub has_point_lights: bool,
+    /// Lighting with a light count of 0 never ends.
+    pub needs_a_light: bool,
+    /// A light's direction in model space is kept in the padding of its record, so loading one overwrites that.
+    pub keeps_directions_in_lights: bool,
 
+    /// It skips the texture loads of a material that is run twice in a row.
+    pub skips_repeated_materials: bool,
     /// A call or a matrix push on a full stack is skipped. Otherwise it overwrites what follows the stack.
     pub guards_stacks: bool,
     /// `G_TEXTURE` keeps its on/off bit in the geometry mode, so clearing the whole mode turns texturing off.
@@ -77,6 +97,7 @@ pub(super) const COMMON: Row = Row {
     names: &[],
     builds: &[],
     releases: "".."",
+    exact_release: "",
     family: Family::Fast3d,
     dialect: Dialect::Plain,
     encoding: Encoding::Fast3d,
@@ -94,9 +115,18 @@ pub(super) const COMMON: Row = Row {
     near_plane: NearPlane::OfProjection,
     corner_order: CornerOrder::Stable,
     clips_under: GeometryMode::NONE,
+    clip_order: ClipOrder::HighThenLow,
+    fogs_cut_vertices: true,
+    flips_y: true,
+    depth_units: 1,
+    steepens_decals: false,
+    own_effects: GeometryMode::NONE,
     rounds_y_to_rows: false,
     has_early_slopes: false,
     has_point_lights: false,
+    needs_a_light: false,
+    keeps_directions_in_lights: false,
+    skips_repeated_materials: false,
     guards_stacks: true,
     texture_is_geometry_flag: true,
     tracks_raw_other_mode: false,
@@ -161,6 +191,15 @@ pub enum NearPlane {
     ///
     /// Source: the binaries of F3DEX.NoN and F3DLX.NoN 1.23.
     AtEyeForSecondOfPair,
+}
+
+/// An order of the guard band's four sides. The near and far planes come before them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClipOrder {
+    /// High y, high x, low y, low x.
+    HighThenLow,
+    /// High x, low x, high y, low y.
+    XThenY,
 }
 
 /// A way of sorting three corners by y. They differ only in ties.

@@ -1,8 +1,8 @@
 //! The microcodes. Each is its parent, and what differs.
 
 use super::encoding::Encoding;
-use super::row::{COMMON, CornerOrder, Dialect, Family, Loading, NearPlane, Pipeline, Row};
-use crate::GeometryMode;
+use super::row::{COMMON, ClipOrder, CornerOrder, Dialect, Family, Loading, NearPlane, Pipeline, Row};
+use crate::{GeometryMode, Viewport};
 
 /// Defines [`Microcode`]. A row reads `Variant: Parent { field: value, .. }`.
 ///
@@ -42,6 +42,7 @@ microcodes! {
     F3dex095: F3dex {
         names: &["f3dex-0.95"],
         releases: "0".."1",
+        exact_release: "0.95",
         encoding: Encoding::F3dex095,
         build_macros: &["F3DEX_GBI", "F3D_OLD"],
         cull_macro_wraps: true,
@@ -53,6 +54,7 @@ microcodes! {
         names: &["fast3d", "fast3d-2.0h"],
         builds: &["Fast3D"],
         releases: "2.0E".."~",
+        exact_release: "2.0H",
         build_macros: &["F3D_NEW"],
         cull_macro_wraps: true,
         vertex_slots: 16,
@@ -65,6 +67,7 @@ microcodes! {
     Fast3dOld: Fast3d {
         names: &["fast3d-old", "fast3d-2.0d"],
         releases: "".."2.0E",
+        exact_release: "2.0D",
         encoding: Encoding::Fast3dOld,
         build_macros: &["F3D_OLD"],
         pop_moves_lights: false,
@@ -76,6 +79,7 @@ microcodes! {
         names: &["f3dex", "f3dex-1.23"],
         builds: &["F3DEX"],
         releases: "1".."2",
+        exact_release: "1.23",
         family: Family::F3dex,
         encoding: Encoding::F3dex,
         build_macros: &["F3DEX_GBI"],
@@ -96,6 +100,7 @@ microcodes! {
         names: &["f3dex2", "f3dex2-2.08"],
         builds: &["F3DEX", "F3DLX"],
         releases: "2".."3",
+        exact_release: "2.08",
         family: Family::F3dex2,
         encoding: Encoding::F3dex2,
         build_macros: &["F3DEX_GBI_2"],
@@ -103,6 +108,8 @@ microcodes! {
         loading: Loading::KeepsTransforms,
         pipeline: Pipeline::F3dex2,
         corner_order: CornerOrder::F3dex2,
+        fogs_cut_vertices: false,
+        needs_a_light: true,
         guards_stacks: false,
         texture_is_geometry_flag: false,
         tracks_raw_other_mode: true,
@@ -115,6 +122,7 @@ microcodes! {
         names: &["f3dzex", "f3dzex-2.06h-non"],
         builds: &["F3DZEX"],
         releases: "2".."2.07",
+        exact_release: "2.06H",
         encoding: Encoding::F3dzex,
         near_plane: NearPlane::AtEye,
         has_early_slopes: true,
@@ -139,6 +147,7 @@ microcodes! {
     F3dzex208: F3dzex {
         names: &["f3dzex-2.08i-non"],
         releases: "2.07".."3",
+        exact_release: "2.08I",
         has_early_slopes: false,
         has_point_lights: true,
     }
@@ -168,6 +177,15 @@ microcodes! {
         vertex_slots: 56,
         lights: 9,
         near_plane: NearPlane::AtEyeWithNoFarPlane,
+        clip_order: ClipOrder::XThenY,
+        fogs_cut_vertices: true,
+        flips_y: false,
+        depth_units: Viewport::F3DEX3_DEPTH_UNITS,
+        steepens_decals: true,
+        own_effects: GeometryMode::F3DEX3_EFFECTS,
+        needs_a_light: false,
+        keeps_directions_in_lights: true,
+        skips_repeated_materials: true,
     }
 
     /// F3DEX3, built so that it branches by w, as the Zelda games need.

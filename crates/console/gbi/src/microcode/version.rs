@@ -59,13 +59,10 @@ impl Version {
 
     /// How this build differs from the one that is interpreted, if it does.
     pub fn caveat(&self) -> Option<&'static str> {
-        let row = self.microcode?.row();
-        let release = self.text.rsplit(' ').next()?;
-        match row.dialect {
-            Dialect::Plain => {}
-            Dialect::F3dex3 => return Some("rounds otherwise than F3DEX2, as which it is drawn"),
-            // All that is their own is an error.
-            Dialect::Lines | Dialect::Sprites => return None,
+        let microcode = self.microcode?;
+        let (row, release) = (microcode.row(), self.text.rsplit(' ').next()?);
+        if row.dialect != Dialect::Plain {
+            return microcode.caveat();
         }
         if self.text.contains(".Rej") {
             return Some(
@@ -81,6 +78,9 @@ impl Version {
             }
             _ if row.pipeline == Pipeline::F3dex2 && release < LATE_SLOPES && !row.has_early_slopes => {
                 Some("sets up triangles otherwise than F3DEX2 2.08, as which it is drawn, so edges may be a pixel off")
+            }
+            _ if release != row.exact_release => {
+                Some("is not the release that gfxlens interprets but near it, so some pixels may differ")
             }
             _ => None,
         }

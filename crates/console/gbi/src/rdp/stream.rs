@@ -15,6 +15,12 @@ pub enum Item {
 }
 
 impl Item {
+    /// What it says, unless it is a triangle or a texture rectangle.
+    #[inline]
+    pub fn command(&self) -> Option<super::Command> {
+        if let Self::Word(word) = *self { Some(super::Command::decode(word)) } else { None }
+    }
+
     /// Whether a command that starts with this word has no more.
     #[inline]
     pub fn is_one_word(first: u64) -> bool {

@@ -13,8 +13,8 @@ pub(super) const BLOCK_OFFSET: Field = bits(40, 8);
 /// How much it writes, in the same units, less one.
 pub(super) const LENGTH: Field = bits(51, 5);
 /// What a `G_MOVEWORD` writes to, and where in it.
-pub(super) const TARGET: Field = bits(48, 8);
-pub(super) const OFFSET: Field = bits(32, 16);
+pub(crate) const TARGET: Field = bits(48, 8);
+pub(crate) const OFFSET: Field = bits(32, 16);
 const OFFSET_IN_PLANE: Field = bits(32, 3);
 const NO_PUSH: Field = bits(48, 8);
 const VERTEX_COUNT: Field = bits(44, 8);

@@ -35,7 +35,7 @@ table! {
     0xDB [TARGET = 0x00, OFFSET = 0x8006] G_MWO_PERSPNORM => PerspectiveNormalize { scale: bits(0, 16) };
     0xDB [TARGET = 0x00, OFFSET = 0x8014] G_MWO_ALPHA_COMPARE_CULL
         => CullByAlpha { mode: Signed(bits(8, 8)), threshold: bits(0, 8) };
-    0xDB [TARGET = 0x00, OFFSET = 0x16] G_MWO_LAST_MAT_DL_ADDR => Hint { word: WHOLE_WORD };
+    0xDB [TARGET = 0x00, OFFSET = 0x16] G_MWO_LAST_MAT_DL_ADDR => ForgetMaterial { word: WHOLE_WORD };
     0xDB [TARGET = 0x00] G_MW_FX => Extension { word: WHOLE_WORD };
     0xDB [TARGET = 0x02, OFFSET = 0, POINT_LIGHTS = 0] G_MW_NUMLIGHT
         => LightCount { count: LOW_HALF.times(LIGHT_SIZE.into()) };

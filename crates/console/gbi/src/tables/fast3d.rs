@@ -14,8 +14,8 @@ const LENGTH: Field = bits(32, 16);
 const ODD: Field = bit(48);
 const PARAMETER_GROUP: Field = bits(52, 4);
 /// What a `G_MOVEWORD` writes to, and where in it.
-pub(super) const TARGET: Field = bits(32, 8);
-const OFFSET: Field = bits(40, 16);
+pub(crate) const TARGET: Field = bits(32, 8);
+pub(crate) const OFFSET: Field = bits(40, 16);
 const OFFSET_IN_PLANE: Field = bits(40, 3);
 
 /// Bytes of RSP memory for a loaded vertex, and for a light.

@@ -1,7 +1,7 @@
 //! The clipping of a triangle to the guard band and the near and far planes.
 
 use gfxlens_gbi::GeometryMode;
-use gfxlens_gbi::microcode::Pipeline;
+use gfxlens_gbi::microcode::{ClipOrder, Pipeline};
 
 use super::{Geometry, Loaded};
 use crate::Problem;
@@ -85,7 +85,7 @@ impl<P: Precision> Polygon<P> {
 impl<P: Precision> Geometry<P> {
     pub(super) fn clip(&self, polygon: &mut Polygon<P>, output: &mut Output) -> Result<(), Problem> {
         let mut planes @ [near, far, high_y, high_x, low_y, low_x] = self.guard_band.planes();
-        if self.is_f3dex3() {
+        if self.row.clip_order == ClipOrder::XThenY {
             planes = [near, far, high_x, low_x, high_y, low_y];
         }
         for (outcode, plane) in planes {
@@ -163,8 +163,7 @@ impl<P: Precision> Geometry<P> {
             let coordinate = Fixed(way.between(inside.st[axis].0, outside.st[axis].0));
             if P::IS_WIDE { coordinate } else { coordinate.with_fraction(0) }
         });
-        // F3DEX2 leaves the fog as it is interpolated here, in clip space. F3DEX3 works it out again.
-        let fogged = self.mode.contains(GeometryMode::FOG) && (self.pipeline() == Pipeline::Fast3d || self.is_f3dex3());
+        let fogged = self.mode.contains(GeometryMode::FOG) && self.row.fogs_cut_vertices;
         let mut vertex = self.projected(self.unprojected(position, color, st), fogged);
         vertex.move_near_plane(self.row.near_plane, false);
         vertex

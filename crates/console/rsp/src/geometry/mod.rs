@@ -8,7 +8,7 @@ mod sort;
 mod triangle;
 mod vertex;
 
-use gfxlens_gbi::microcode::{Dialect, Loading, Pipeline, Row};
+use gfxlens_gbi::microcode::{Loading, Pipeline, Row};
 use gfxlens_gbi::{GeometryMode, Matrix, Microcode, Viewport};
 
 use crate::fixed::Fixed;
@@ -50,6 +50,8 @@ pub(crate) struct Geometry<P: Precision> {
     view: View,
     pub(crate) guard_band: GuardBand,
     pub(crate) alpha_culling: AlphaCulling,
+    /// Whether the RSP's copy of the other modes has `ZMODE_DEC`.
+    pub(crate) draws_decals: bool,
     precision: P,
     /// The microcode in force.
     pub(crate) row: &'static Row,
@@ -76,6 +78,7 @@ impl<P: Precision> Geometry<P> {
             view: View::INITIAL,
             guard_band: GuardBand::new(row),
             alpha_culling: AlphaCulling::Off,
+            draws_decals: false,
             precision,
             row,
             mode: row.clips_under,
@@ -94,7 +97,7 @@ impl<P: Precision> Geometry<P> {
     pub(crate) fn load_microcode(&mut self, row: &'static Row) {
         let old = std::mem::replace(self, Self::new(self.precision, row));
         if row.loading == Loading::KeepsTransforms {
-            (self.matrices, self.view) = (old.matrices, old.view);
+            (self.matrices, self.view, self.draws_decals) = (old.matrices, old.view, old.draws_decals);
             // Quirk: the new data marks the combined matrix as valid, so a `G_MTX` that no vertex has followed does not
             // count until the next one. Source: Mr-Wiseguy's disassembly of F3DEX2.
             self.matrices.keep_combined(true);
@@ -149,15 +152,14 @@ impl<P: Precision> Geometry<P> {
         if self.pipeline() == Pipeline::Fast3d {
             return Ok(());
         }
-        if self.is_f3dex3() {
-            if self.mode.without(GeometryMode::F3DEX3_EFFECTS) != self.mode {
-                return Err(Problem::NeedsBinary {
-                    what: "loads vertices under a geometry mode of F3DEX3's own",
-                    microcode,
-                });
-            }
-        } else if self.mode.contains(POINT_LIGHTING)
+        if self.mode.without(self.row.own_effects) != self.mode {
+            let what = "loads vertices under a geometry mode of its microcode's own";
+            return Err(Problem::NeedsBinary { what, microcode });
+        }
+        // A microcode with effects of its own takes no point light from the geometry mode.
+        if self.mode.contains(POINT_LIGHTING)
             && !self.row.has_point_lights
+            && self.row.own_effects == GeometryMode::NONE
             && self.lights.point_lights().next().is_some()
         {
             return Err(Problem::NoPointLights { microcode });
@@ -165,14 +167,8 @@ impl<P: Precision> Geometry<P> {
         Ok(())
     }
 
-    #[inline(always)]
-    fn is_f3dex3(&self) -> bool {
-        self.pipeline() == Pipeline::F3dex2 && self.row.dialect == Dialect::F3dex3
-    }
-
-    /// F3DEX3 leaves it to the list to turn y down the screen.
     pub(crate) fn set_viewport(&mut self, mut viewport: Viewport) {
-        if !self.is_f3dex3() {
+        if self.row.flips_y {
             viewport.scale[1] = viewport.scale[1].saturating_neg();
         }
         self.view_mut().set_viewport(&viewport);
@@ -181,7 +177,11 @@ impl<P: Precision> Geometry<P> {
     /// From the microcode's own units of screen depth to those that vertices keep, which end at 1023.
     #[inline(always)]
     pub(crate) fn usual_depth(&self, depth: Fixed) -> Fixed {
-        if self.is_f3dex3() { Fixed(depth.0 / i32::from(Viewport::F3DEX3_DEPTH_UNITS)) } else { depth }
+        // This spares most microcodes a division for each vertex.
+        if self.pipeline() == Pipeline::Fast3d || self.row.depth_units == 1 {
+            return depth;
+        }
+        Fixed(depth.0 / i32::from(self.row.depth_units))
     }
 
     /// The geometry mode, and the tile and level of textured triangles.

@@ -2,12 +2,13 @@
 
 use gfxlens_gbi::GeometryMode;
 use gfxlens_gbi::microcode::Pipeline;
-use gfxlens_gbi::rdp::Triangle;
+use gfxlens_gbi::rdp::{Gradient, Triangle};
 
 use super::clip::Polygon;
 use super::outcodes::Outcodes;
 use super::{Geometry, Loaded, sort};
 use crate::diagnostic::at_most;
+use crate::fixed::Fixed;
 use crate::output::Output;
 use crate::precision::{Precision, SortedCorners};
 use crate::{Corner, Fate, Problem};
@@ -200,9 +201,25 @@ impl<P: Precision> Geometry<P> {
             ..Triangle::default()
         };
         P::set_up(&sorted, &self.view, self.row, &mut triangle);
+        if self.draws_decals && self.row.steepens_decals {
+            steepen(&mut triangle.depth);
+        }
         output.send_triangle(&triangle)?;
         Ok(Fate::Sent)
     }
+}
+
+/// The RDP lets a decal be as far from what it lies on as its depth changes in a pixel. F3DEX3 raises that change
+/// down the screen to at least 512 at the eye, falling to 1 at the greatest depth.
+///
+/// Source: the binary of HackerN64/F3DEX3.
+fn steepen(depth: &mut Gradient) {
+    const LEAST_AT_EYE: i16 = 512;
+    const DEPTH_PER_STEP: i16 = 64;
+    let least = LEAST_AT_EYE - Fixed(depth.start).whole().max(0) / DEPTH_PER_STEP;
+    let slope = Fixed(depth.dy);
+    let whole = if depth.dy < 0 { slope.whole().min(-least) } else { slope.whole().max(least - 1) };
+    depth.dy = slope.with_whole(whole).0;
 }
 
 #[inline]

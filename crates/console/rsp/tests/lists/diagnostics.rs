@@ -124,3 +124,25 @@ fn a_scale_from_nothing_is_refused() {
     let task = Task { scale: Some(scale), ..scene.task(&[]) };
     assert_eq!(problems(&run(&scene.rdram, &task)), [Problem::InvalidScale { scale }]);
 }
+
+#[test]
+fn an_operand_that_no_usual_macro_makes_is_a_warning() {
+    for (microcode, usual, stray_bits) in [
+        (Microcode::Fast3d, Command::triangle([0, 1, 2]), 0x1),
+        (Microcode::F3dex, Command::triangle([0, 1, 2]), 0x100),
+        (Microcode::F3dex2, Command::triangle([0, 1, 2]), 1 << 48),
+        (Microcode::F3dex2, Command::TrianglePair { first: [0, 1, 2], second: [2, 1, 0] }, 0x1),
+        (Microcode::F3dex095, Command::Quad { slots: [0, 1, 2, 0] }, 1 << 24),
+        (Microcode::Fast3d, Command::Texture { scale: [1; 2], level: 0, tile: 0, on: false }, 8 << 48),
+        (Microcode::F3dex, Command::Vertices { address: SegmentedAddr(0), first: 0, count: 3 }, 0x10 << 32),
+        (Microcode::F3dex2, Command::Light { index: 0, address: SegmentedAddr(0) }, 0x10 << 48),
+    ] {
+        for (bits, expected) in [(0, vec![]), (stray_bits, vec![Problem::StrayOperand])] {
+            let mut scene = Scene::new(microcode);
+            let points = scene.points(&[[0; 3]; 3]);
+            let words = [microcode.encode(&usual).unwrap() ^ bits, microcode.encode(&Command::End).unwrap()];
+            let address = scene.put(words.map(u64::to_be_bytes).as_flattened());
+            assert_eq!(problems(&scene.run(&[points, Command::Call { address }])), expected, "{microcode} {usual:?}");
+        }
+    }
+}

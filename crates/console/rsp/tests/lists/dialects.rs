@@ -1,6 +1,8 @@
 //! F3DEX3, and the microcodes whose lists the interpreter reads but does not draw.
 
 use gfxlens_gbi::memory::{Segment, SegmentedAddr};
+use gfxlens_gbi::other_mode::DepthMode;
+use gfxlens_gbi::rdp::{Image, ImageFormat, TexelSize};
 use gfxlens_gbi::{Command, GeometryMode, Light, Matrix, Microcode, Vertex, rdp};
 use gfxlens_rsp::{Fate, Problem, run_logged};
 
@@ -108,4 +110,39 @@ fn what_only_the_binary_can_do_is_an_error() {
     for microcode in [Microcode::S2dex, Microcode::S2dex2] {
         assert!(matches!(problems(&Scene::new(microcode).run(&[extension(0x02)]))[..], [Problem::NeedsBinary { .. }]));
     }
+}
+
+#[test]
+fn f3dex3_steepens_decals_alone() {
+    let slope_of = |(mut scene, camera): (Scene, Vec<Command>), mode: DepthMode| {
+        let points = scene.points(&CORNERS);
+        triangles(&scene.run(&[&camera[..], &[mode.into(), points, TRIANGLE]].concat()))[0].depth.dy >> 16
+    };
+    let third = || {
+        let (scene, camera) = f3dex3();
+        (scene, camera.to_vec())
+    };
+    let mut second = Scene::new(Microcode::F3dex2);
+    let camera = vec![second.camera(&FLAT)];
+    // The triangle is level, at half the greatest depth.
+    assert_eq!(slope_of(third(), DepthMode::Decal), 256);
+    assert_eq!([slope_of(third(), DepthMode::Opaque), slope_of((second, camera), DepthMode::Decal)], [0, 0]);
+}
+
+#[test]
+fn f3dex3_loads_a_repeated_material_once() {
+    const LOAD: rdp::Command = rdp::Command::LoadBlock { tile: 7, s_low: 0, t_low: 0, s_high: 3, dxt: 0 };
+    let loads = |microcode, between: &dyn Fn(Command) -> Command| {
+        let mut scene = Scene::new(microcode);
+        let image = Image { format: ImageFormat::Rgba, size: TexelSize::Bits16, width: 1, address: SegmentedAddr(0) };
+        let [one, other] = [(); 2].map(|()| Command::Call {
+            address: scene.list(&[rdp::Command::SetTextureImage { image }.into(), LOAD.into()]),
+        });
+        let run = scene.run(&[one, between(other), one]);
+        run.stream.iter().filter(|item| item.command() == Some(LOAD)).count()
+    };
+    assert_eq!(loads(Microcode::F3dex3, &|_| Command::NoOp), 1);
+    assert_eq!(loads(Microcode::F3dex2, &|_| Command::NoOp), 2);
+    assert_eq!(loads(Microcode::F3dex3, &|other| other), 3);
+    assert_eq!(loads(Microcode::F3dex3, &|_| Command::ForgetMaterial { word: 0xDB00_0016_FFFF_FFFF }), 2);
 }

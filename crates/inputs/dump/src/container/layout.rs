@@ -4,9 +4,9 @@
 use std::io::{self, Read};
 
 use gfxlens_gbi::memory::RDRAM_SIZE;
+use gfxlens_rsp_emulator::os_task::{self, Words};
 
 use super::{Format, Unpacked, Unsupported, VideoRegisters};
-use crate::header::Words;
 use crate::{Error, WordOrder, word_order};
 
 /// Enough of a state's start to tell whose it is.
@@ -21,8 +21,7 @@ const MD5_DIGITS: usize = 32;
 
 /// The RSP's data memory and instruction memory.
 const RSP_MEMORIES: usize = 0x2000;
-/// Where libultra puts a task's header in the RSP's data memory.
-const TASK_IN_DMEM: usize = 0xFC0;
+const TASK_IN_DMEM: usize = os_task::IN_DMEM as usize;
 
 /// Where the VI's registers and RDRAM start in a state.
 #[derive(Clone, Copy)]

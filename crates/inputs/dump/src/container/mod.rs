@@ -11,9 +11,9 @@ use std::io::{self, Read};
 
 use gfxlens_gbi::VideoFilters;
 use gfxlens_gbi::memory::{PhysicalAddr, RDRAM_SIZE};
+use gfxlens_rsp_emulator::os_task::Words;
 
 use crate::Error;
-use crate::header::Words;
 
 /// The most that a zstd decoder may have to remember. zstd's levels up to 19 need 8 MiB.
 const MAX_ZSTD_WINDOW: u64 = 32 << 20;

@@ -108,7 +108,7 @@ pub(crate) fn tree_counts_and_folds() {
         (rejected.visits, rejected.totals.triangles, rejected.totals.drawn, rejected.totals.pixels),
         (2, 8, 2, 0)
     );
-    assert_eq!(rejected.totals.culled, Culled { out_of_view: 2, facing_away: 2, no_area: 2 });
+    assert_eq!(rejected.totals.culled, Culled { out_of_view: 2, facing_away: 2, no_area: 2, by_alpha: 0 });
     // The translucent layer writes last: half the picture, and all that the diagonal cuts.
     assert_eq!(parent.children.iter().map(|it| it.totals.pixels).collect::<Vec<_>>(), [0, 0, 0, 0, 16 * 17 / 2]);
     assert!(tree.to_dot().contains("n0 -> n7 [label=\"×2\"]"), "{}", tree.to_dot());

@@ -56,7 +56,8 @@ impl Search<'_, '_> {
             Command::CullByAlpha { mode, threshold } => {
                 self.offer(gsSPAlphaCompareCull, &[named(ALPHA_CULLING, mode), decimal(threshold)])
             }
-            Command::Hint { .. } => self.offer_any(&[gsSPFlush, gsSPDontSkipTexLoadsAcross], &[]),
+            Command::Hint { .. } => self.offer(gsSPFlush, &[]),
+            Command::ForgetMaterial { .. } => self.offer(gsSPDontSkipTexLoadsAcross, &[]),
             Command::Extension { word } => self.extension(word),
             Command::RdpHalf1 { value } => {
                 let next = self.first_words(2)?[1];

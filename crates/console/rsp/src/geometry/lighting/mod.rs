@@ -8,7 +8,7 @@ mod point;
 
 use std::array::from_fn;
 
-use gfxlens_gbi::microcode::{Dialect, Pipeline, Row};
+use gfxlens_gbi::microcode::{Pipeline, Row};
 use gfxlens_gbi::{GeometryMode, Light, LookAtAxis, Matrix, PointLight, Vertex};
 
 use super::MAX_LIGHTS;
@@ -78,7 +78,7 @@ impl Lights {
     pub(crate) fn load(&mut self, index: u8, record: &[u8; Light::SIZE]) -> Result<(), Problem> {
         let source = &mut self.sources[at_most(self.row.lights, "light index", index)?];
         (source.light, source.point) = (Light::decode(record), PointLight::decode(record));
-        if self.row.dialect == Dialect::F3dex3 {
+        if self.row.keeps_directions_in_lights {
             source.model_direction = [record[12], record[13], record[14]].map(u8::cast_signed);
         }
         Ok(())
@@ -120,7 +120,7 @@ impl Lights {
 
     /// Gets ready to light vertices. Stale directions move into model space, so that normals need no transform.
     pub(super) fn prepare(&mut self, modelview: impl FnOnce() -> Matrix) -> Result<(), Problem> {
-        if self.count == 0 && self.row.pipeline == Pipeline::F3dex2 && self.row.dialect != Dialect::F3dex3 {
+        if self.count == 0 && self.row.needs_a_light {
             return Err(Problem::NoLightCount);
         }
         if std::mem::take(&mut self.directions_are_stale) {
