@@ -141,6 +141,20 @@ fn lines_and_sprites_need_their_binaries() {
 }
 
 #[test]
+fn the_camera_takes_in_what_only_a_binary_draws() {
+    let lines = square(RED, "").replace("gsSP1Triangle(0, 1, 2, 0), gsSP1Triangle(0, 2, 3, 0)", "gsSPLine3D(0, 2, 0)");
+    let eye = |source: String, microcode: &str| {
+        let options =
+            gfxlens::OpenOptions { options: gfxlens::options([("ucode", microcode)]).unwrap(), ..Default::default() };
+        let sandbox = with(source);
+        let input = gfxlens::Input::open_with(&sandbox.path("model.c"), options).unwrap();
+        let view = Default::default();
+        input.model().unwrap().scene(&view).unwrap().lens().unwrap().eye
+    };
+    assert_eq!(eye(lines, "l3dex2-2.08"), eye(square(RED, ""), "f3dex2"));
+}
+
+#[test]
 fn f3dlx_is_told_to_clip() {
     let sandbox = with(square(RED, ""));
     for (microcode, is_told) in [("f3dlx-1.23", true), ("f3dlx-0.95", true), ("f3dex-1.23", false)] {

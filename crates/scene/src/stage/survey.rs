@@ -5,6 +5,7 @@ use gfxlens_gbi::memory::SegmentedAddr;
 use gfxlens_gbi::other_mode::{self as mode, BlendColor, BlendFactor, Blender, DepthMode};
 use gfxlens_gbi::rdp::{self, ImageFormat};
 use gfxlens_gbi::{Combiner, Command, GeometryMode, OtherMode};
+use gfxlens_rsp::Problem;
 use glam::{DVec3, Vec3, Vec4};
 
 use super::start::WHITE;
@@ -26,6 +27,8 @@ pub struct Part {
     pub state: StartingState,
     /// Its triangles in the model's space, after the lists' own matrices.
     pub triangles: Vec<[Vec3; 3]>,
+    /// Its vertices, if it draws what only a microcode's binary can, such as lines. Its triangles then leave those out.
+    pub loose_vertices: Vec<Vec3>,
     /// When it is drawn among others.
     pub order: Order,
     /// Whether it draws anything. A list that fails may be one that would, and is left for the interpreter to report.
@@ -111,10 +114,13 @@ impl Part {
             _ => Order::Blended,
         };
         let draws = !triangles.is_empty() || has_rectangles || recording.run.error().is_some();
+        let needs_binary = recording.run.diagnostics.iter().any(|it| matches!(it.problem, Problem::NeedsBinary { .. }));
+        let loose_vertices = if needs_binary { samples.iter().map(|it| it.position).collect() } else { Vec::new() };
         Self {
             lists,
             state,
             triangles,
+            loose_vertices,
             order,
             draws,
             branches,
