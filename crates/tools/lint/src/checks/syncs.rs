@@ -4,7 +4,7 @@
 
 use gfxlens_gbi::other_mode::{ATOMIC_PRIMITIVE, PALETTE};
 use gfxlens_gbi::rdp::Command;
-use gfxlens_scene::recording::{Cause, Primitive, Register, State, TextureLoad};
+use gfxlens_scene::recording::{Cause, Position, Primitive, Register, State, TextureLoad};
 
 use super::overlap;
 use crate::Lint;
@@ -42,7 +42,9 @@ impl Syncs {
         state: &State,
         found: &mut Found,
     ) {
-        if *command != Command::NoOp {
+        // L3DEX2 sends the scissor once more as its task ends, and no list can prevent that. Source: its binary.
+        let is_microcodes_own = matches!((command, at.position), (Command::SetScissor { .. }, Position::Emitted(..)));
+        if *command != Command::NoOp && !is_microcodes_own {
             self.check_not_over(at, found);
         }
         let textures = &state.textures;
