@@ -106,10 +106,11 @@ fn elsewhere_tools_work_by_commands() {
 #[test]
 fn a_scissor_that_a_microcode_sends_as_it_ends_is_no_finding() {
     const FULL_SYNC: u64 = 0xE900_0000_0000_0000;
-    const SCISSOR: u64 = 0xED00_0000_0004_0020;
+    const SCISSOR: u64 = 0xED << 56;
+    const BOUNDS: u64 = 0x0004_0020;
     let ending_with = |last| with_dump(ToyDump::new(Toy::RED, &[paint(0), FULL_SYNC, last, Toy::END]));
-    ending_with(SCISSOR).run("lint dump.bin", 0);
-    assert!(ending_with(paint(1)).run("lint dump.bin", 1).stdout.contains("after-full-sync"));
+    ending_with(Toy::CLIP | BOUNDS).run("lint dump.bin", 0);
+    assert!(ending_with(SCISSOR | BOUNDS).run("lint dump.bin", 1).stdout.contains("after-full-sync"));
 }
 
 #[test]

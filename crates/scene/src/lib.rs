@@ -26,7 +26,7 @@ pub mod view;
 
 pub use contents::Contents;
 pub use diagnostic::{Diagnostic, DiagnosticKind, Severity, Site};
-pub use emulation::{BINARY_KEYS, Emulation, EmulationError, Executable};
+pub use emulation::{BINARY_KEYS, Emulation, EmulationError, Executable, is_about_the_model};
 pub use error::Error;
 pub use foreign::Foreign;
 pub use input::{Candidate, Kind, Level, Levels, Opened, Title, UCODE};

@@ -5,6 +5,7 @@ use std::mem::discriminant;
 
 use gfxlens_gbi::Microcode;
 use gfxlens_gbi::memory::{PhysicalAddr, SegmentedAddr};
+use gfxlens_gbi::microcode::Dialect;
 use gfxlens_gbi::rdp::Scale;
 
 use crate::{MAX_STREAM_ITEMS, MAX_WORK, Origin, Run};
@@ -118,7 +119,7 @@ impl Problem {
             Self::CallsTooDeep { limit } | Self::MatrixStackFull { limit } if !microcode.row().guards_stacks => {
                 Self::StackOverflow { limit }
             }
-            Self::ClippingOverflow if microcode.caveat().is_some() => {
+            Self::ClippingOverflow if microcode.row().dialect == Dialect::F3dex3 => {
                 Self::NeedsBinary { what: "clips a triangle into more vertices than F3DEX2 has room for", microcode }
             }
             _ => self,

@@ -16,7 +16,7 @@ done:   break
 hang:   j hang; nop
 load:   ori $2, $0, 0x1080; mtc0 $2, 0; mtc0 $24, 1; ori $2, $0, 0x1FF; j next; mtc0 $2, 2
 paint:  lui $4, 0xF700; lui $5, COLOR; jal send; ori $5, $5, COLOR
-        lui $2, 0xD600; xor $25, $25, $2                                # which makes it a G_FILLRECT
+recode: lui $2, 0xD600; xor $25, $25, $2                                # to a G_FILLRECT or a G_SETSCISSOR
 pass:   or $4, $25, $0; jal send; or $5, $24, $0; j next; nop
 write:  ori $2, $0, 0x200; mtc0 $2, 0; mtc0 $24, 1; andi $2, $25, 0xFFF; j next; mtc0 $2, 3
 send:   sw $4, 0x500($0); sw $5, 0x504($0); ori $2, $0, 0x500
@@ -44,6 +44,8 @@ impl Toy {
 
     /// With the fields of a `G_FILLRECT`: sets the fill colour to the build's own, and fills that rectangle.
     pub const PAINT: u64 = 0x20 << 56;
+    /// With the fields of a `G_SETSCISSOR`: sends one.
+    pub const CLIP: u64 = 0x3B << 56;
     /// Never ends.
     pub const HANG: u64 = 0x21 << 56;
     /// Copies the version string to an address. Bits 32 to 43 have the length less one.
@@ -64,6 +66,7 @@ impl Toy {
             Self::END => "end",
             Self::LOAD => "load",
             Self::PAINT => "paint",
+            Self::CLIP => "recode",
             Self::HANG => "hang",
             Self::WRITE => "write",
             _ if opcode >= 0xE4 => "pass",

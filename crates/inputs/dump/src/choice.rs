@@ -76,12 +76,22 @@ fn listed<'a>(tasks: impl IntoIterator<Item = &'a Task>) -> String {
     if lines.next().is_some() { text + "\n  and more, which `gfxlens info` lists" } else { text }
 }
 
+/// The least is the best. What a condition says of its fault does not count.
+fn rank(task: &Task) -> (Condition, bool) {
+    let condition = match &task.condition {
+        Condition::Faulty(_) => Condition::Faulty(String::new()),
+        Condition::Unfinished(_) => Condition::Unfinished(PhysicalAddr::new(0)),
+        other => other.clone(),
+    };
+    (condition, task.is_suspect)
+}
+
 /// Picks the task with a header or a list at `wanted`, or else the one that holds a whole frame.
 pub fn choose(tasks: &[Task], wanted: Option<PhysicalAddr>) -> Result<Choice<'_>, ChoiceError> {
-    let best = tasks.iter().min_by_key(|task| (&task.condition, task.is_suspect)).ok_or(ChoiceError::NoTask)?;
+    let best = tasks.iter().min_by_key(|task| rank(task)).ok_or(ChoiceError::NoTask)?;
     if let Some(wanted) = wanted {
         let named = tasks.iter().filter(|task| task.list == wanted || task.headers.contains(&wanted));
-        return match named.min_by_key(|task| &task.condition) {
+        return match named.min_by_key(|task| rank(task)) {
             Some(task) if task.condition == Condition::UnknownMicrocode => {
                 Err(ChoiceError::UnknownMicrocode(listed([task])))
             }
@@ -97,7 +107,6 @@ pub fn choose(tasks: &[Task], wanted: Option<PhysicalAddr>) -> Result<Choice<'_>
         let error = if tasks.iter().any(is_unknown) { ChoiceError::UnknownMicrocode } else { ChoiceError::NoneWhole };
         return Err(error(listed(tasks)));
     }
-    let rank = |task: &Task| (std::mem::discriminant(&task.condition), task.is_suspect);
     let equals = || tasks.iter().filter(|task| rank(task) == rank(best));
     let is_alone = tasks.iter().all(|task| task.digest == best.digest);
     let tests: [Test; 3] = [

@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use gfxlens_gbi::memory::{PhysicalAddr, Rdram, SegmentedAddr};
 use gfxlens_gbi::{COMMAND_SIZE, Command, Microcode, rdp};
 use gfxlens_rsp::{self as rsp, Run, Step};
-use gfxlens_scene::{DiagnosticKind, Emulation, Executable, Scene, Target, targets};
+use gfxlens_scene::{Emulation, Executable, Scene, Target, is_about_the_model, targets};
 
 use crate::header::Header;
 use crate::{Dump, Overrides, Version, main_target};
@@ -198,8 +198,7 @@ impl Dump {
         if let Some(microcode) = task.microcode {
             let (run, log) = rsp::run_logged(&self.rdram, &rsp::Task { microcode, ..rsp::Task::new(list) });
             work = self.judge(task, headers, &run, &log);
-            task.is_suspect =
-                run.error().is_some_and(|error| DiagnosticKind::from(error.problem) != DiagnosticKind::IgnoredCommand);
+            task.is_suspect = run.error().is_some_and(|error| !is_about_the_model(error.problem));
         }
         // A microcode would only find again that a list is half built, and more slowly.
         if task.executable.is_none() || matches!(task.condition, Condition::Unfinished(_)) {

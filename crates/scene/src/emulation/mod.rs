@@ -40,6 +40,8 @@ pub struct Emulation {
     /// The interpreter's steps, if it ran the same commands with no error.
     pub(crate) log: Option<Log>,
     pub(crate) agreement: Agreement,
+    /// What the interpreter took the lists for.
+    interpreted_as: Option<Microcode>,
     pub(crate) writes: Vec<Write>,
 }
 
@@ -148,8 +150,8 @@ impl Emulation {
                 (run, commands, None)
             }
         };
-        let executable = executable.clone();
-        Some(Self { executable, list, run, commands, failure, work, log, agreement, writes })
+        let (executable, interpreted_as) = (executable.clone(), task.map(|task| task.microcode));
+        Some(Self { executable, list, run, commands, failure, work, log, agreement, interpreted_as, writes })
     }
 
     /// Whether the interpreter runs the same commands, with no error.
@@ -180,6 +182,7 @@ impl Emulation {
             ));
         }
         if let Some(version) = self.executable.version()
+            && version.microcode == self.interpreted_as
             && version.microcode.is_some_and(|it| Microcode::exact().any(|exact| exact == it))
             && version.caveat().is_none()
             && self.agreement == Agreement::Differs
@@ -208,7 +211,7 @@ fn draws(item: &Item) -> bool {
 }
 
 /// Whether a problem rests on the interpreter's idea of the microcode, and is no fault of the lists.
-fn is_about_the_model(problem: Problem) -> bool {
+pub fn is_about_the_model(problem: Problem) -> bool {
     DiagnosticKind::from(problem) == DiagnosticKind::IgnoredCommand
 }
 

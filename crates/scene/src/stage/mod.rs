@@ -151,11 +151,7 @@ impl Stage {
 
     /// The same from a camera that is fitted to `subject`.
     pub fn frame_around(self, subject: &[Part], parts: &[Part], view: &ViewSpec) -> Result<Scene, Error> {
-        let mut triangles = Vec::new();
-        for part in subject {
-            triangles.extend(&part.triangles);
-            triangles.extend(part.loose_vertices.iter().map(|&vertex| [vertex; 3]));
-        }
+        let triangles: Vec<_> = subject.iter().flat_map(Part::outline).collect();
         let optics = Optics::new(&triangles, view, self.overrides.clip)?;
         let backdrop = match view.camera {
             Camera::Map(map) if map.background != BACKDROP => map.background,

@@ -129,10 +129,15 @@ impl Part {
         }
     }
 
-    /// The least and the greatest coordinates, unless it has no triangles.
+    /// What a camera must take in: its triangles, and each loose vertex as a triangle without an area.
+    pub(super) fn outline(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.triangles.iter().copied().chain(self.loose_vertices.iter().map(|&vertex| [vertex; 3]))
+    }
+
+    /// The least and the greatest coordinates, unless it draws nothing that has any.
     pub fn bounds(&self) -> Option<[[f32; 3]; 2]> {
-        let corners = self.triangles.as_flattened().iter().map(|corner| corner.as_dvec3());
-        (!self.triangles.is_empty()).then(|| bounds(corners).map(DVec3::as_vec3).map(Into::into))
+        self.outline().next()?;
+        Some(bounds(self.outline().flatten().map(Vec3::as_dvec3)).map(DVec3::as_vec3).map(Into::into))
     }
 }
 

@@ -178,7 +178,7 @@ pub fn constants(microcode: Microcode, define: &mut dyn FnMut(&str, u32)) {
         define(&[name], value);
     }
     // F3DEX3's header withdraws it, so that a viewport made for another range of depth does not compile.
-    if microcode.row().depth_units == 1 {
+    if microcode.row().dialect != Dialect::F3dex3 {
         define(&["G_MAXZ"], 0x3FF);
     }
     for &(field, field_name, names) in OTHER_MODES {

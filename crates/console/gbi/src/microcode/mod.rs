@@ -46,7 +46,8 @@ impl Microcode {
     /// Whether it would read lists that are built for `other` as that does.
     pub fn reads_lists_of(self, other: Self) -> bool {
         let matrix = Command::Matrix { address: SegmentedAddr(0), projection: false, load: true, push: false };
-        // Between them, these tell each set of commands from the others.
+        // Between them, these tell the sets of commands apart, but for whether a branch goes by depth or by w. Few lists
+        // have one, and a run that then takes another way than the interpreter says so.
         let samples = [Command::triangle([0, 1, 2]), matrix, Command::PerspectiveNormalize { scale: 1 }];
         samples.iter().all(|command| self.encode(command).ok() == other.encode(command).ok())
     }

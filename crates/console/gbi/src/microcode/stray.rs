@@ -27,6 +27,10 @@ impl Microcode {
             },
             Command::TrianglePair { .. } => word & (ODD_UPPER_SLOTS | ODD_LOWER_SLOTS) != 0,
             Command::Quad { .. } => word & ODD_QUAD_SLOTS != 0,
+            Command::CullList { .. }
+            | Command::ModifyVertex { .. }
+            | Command::BranchIfDepth { .. }
+            | Command::BranchIfW { .. } => self.encode(command).is_ok_and(|usual| usual != word),
             Command::Texture { .. } => family == Family::Fast3d && LEAST_DEPTH_SLOPE.get(word) != 0,
             // These say how much to copy apart from what it is, and the microcode copies that much.
             Command::Vertices { .. }

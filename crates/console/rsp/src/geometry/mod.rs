@@ -8,7 +8,7 @@ mod sort;
 mod triangle;
 mod vertex;
 
-use gfxlens_gbi::microcode::{Loading, Pipeline, Row};
+use gfxlens_gbi::microcode::{Dialect, Loading, Pipeline, Row};
 use gfxlens_gbi::{GeometryMode, Matrix, Microcode, Viewport};
 
 use crate::fixed::Fixed;
@@ -156,10 +156,10 @@ impl<P: Precision> Geometry<P> {
             let what = "loads vertices under a geometry mode of its microcode's own";
             return Err(Problem::NeedsBinary { what, microcode });
         }
-        // A microcode with effects of its own takes no point light from the geometry mode.
+        // F3DEX3 takes no point light from the geometry mode.
         if self.mode.contains(POINT_LIGHTING)
             && !self.row.has_point_lights
-            && self.row.own_effects == GeometryMode::NONE
+            && self.row.dialect != Dialect::F3dex3
             && self.lights.point_lights().next().is_some()
         {
             return Err(Problem::NoPointLights { microcode });
@@ -178,7 +178,7 @@ impl<P: Precision> Geometry<P> {
     #[inline(always)]
     pub(crate) fn usual_depth(&self, depth: Fixed) -> Fixed {
         // This spares most microcodes a division for each vertex.
-        if self.pipeline() == Pipeline::Fast3d || self.row.depth_units == 1 {
+        if self.row.depth_units == 1 {
             return depth;
         }
         Fixed(depth.0 / i32::from(self.row.depth_units))

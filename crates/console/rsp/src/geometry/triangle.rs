@@ -210,7 +210,7 @@ impl<P: Precision> Geometry<P> {
 }
 
 /// The RDP lets a decal be as far from what it lies on as its depth changes in a pixel. F3DEX3 raises that change
-/// down the screen to at least 512 at the eye, falling to 1 at the greatest depth.
+/// down the screen to at least 511 at the eye, falling to 0 at the greatest depth, or from -512 to -1 if it is negative.
 ///
 /// Source: the binary of HackerN64/F3DEX3.
 fn steepen(depth: &mut Gradient) {

@@ -132,6 +132,7 @@ fn an_operand_that_no_usual_macro_makes_is_a_warning() {
         (Microcode::F3dex, Command::triangle([0, 1, 2]), 0x100),
         (Microcode::F3dex2, Command::triangle([0, 1, 2]), 1 << 48),
         (Microcode::F3dex2, Command::TrianglePair { first: [0, 1, 2], second: [2, 1, 0] }, 0x1),
+        (Microcode::F3dex2, Command::CullList { first: 0, last: 2 }, 0x1),
         (Microcode::F3dex095, Command::Quad { slots: [0, 1, 2, 0] }, 1 << 24),
         (Microcode::Fast3d, Command::Texture { scale: [1; 2], level: 0, tile: 0, on: false }, 8 << 48),
         (Microcode::F3dex, Command::Vertices { address: SegmentedAddr(0), first: 0, count: 3 }, 0x10 << 32),

@@ -45,7 +45,9 @@ pub(crate) fn run(recording: &Recording) -> Found {
         Event::Rdp(at, command, load) => {
             addresses::check_rdp(at, &command, load, &mut found);
             unset::check_load(at, &command, state, &mut found);
-            syncs.command(at, &command, load, state, &mut found);
+            if !syncs::is_unasked_scissor(at, &command, recording) {
+                syncs.command(at, &command, load, state, &mut found);
+            }
             if let Some(load) = load {
                 loads.load(load, state, &mut found);
             }

@@ -2,9 +2,10 @@
 //!
 //! A sync is a wait: 25 clocks for a load, 33 for a tile and 50 for the pipe. So a longer one does for a shorter one.
 
+use gfxlens::Recording;
 use gfxlens_gbi::other_mode::{ATOMIC_PRIMITIVE, PALETTE};
 use gfxlens_gbi::rdp::Command;
-use gfxlens_scene::recording::{Cause, Position, Primitive, Register, State, TextureLoad};
+use gfxlens_scene::recording::{Cause, Primitive, Register, State, TextureLoad};
 
 use super::overlap;
 use crate::Lint;
@@ -42,9 +43,7 @@ impl Syncs {
         state: &State,
         found: &mut Found,
     ) {
-        // L3DEX2 sends the scissor once more as its task ends, and no list can prevent that. Source: its binary.
-        let is_microcodes_own = matches!((command, at.position), (Command::SetScissor { .. }, Position::Emitted(..)));
-        if *command != Command::NoOp && !is_microcodes_own {
+        if *command != Command::NoOp {
             self.check_not_over(at, found);
         }
         let textures = &state.textures;
@@ -105,4 +104,13 @@ fn changes_pipeline(command: &Command, state: &State) -> bool {
         (_, None | Some(Register::PrimitiveColor | Register::PrimitiveDepth | Register::Scissor)) => false,
         (_, Some(register)) => state.register(register).is_none_or(|old| old.value != *command),
     }
+}
+
+/// Whether a microcode sends a scissor that no list asks for. L3DEX2 does as its task ends, after any full sync.
+///
+/// Source: its binary.
+pub(super) fn is_unasked_scissor(at: Cause, command: &Command, recording: &Recording) -> bool {
+    let is_scissor = |command: &Command| matches!(command, Command::SetScissor { .. });
+    let asks = |origin| is_scissor(&Command::decode(recording.cause_at(origin).word));
+    is_scissor(command) && at.origin().is_some_and(|origin| !asks(origin))
 }
