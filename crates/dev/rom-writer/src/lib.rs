@@ -1,8 +1,10 @@
-//! Writes images with the game's course table: the demo's, and ones in the retail layout, on which the ROM reader is
-//! tested. They hold data for a loader and are not bootable.
+//! Writes images with the game's course table: the demo's, and ones in the retail layout or as a build lays them out,
+//! on which the ROM reader is tested. They hold data for a loader and are not bootable.
 
+mod build;
 mod course;
 mod retail;
+mod skeleton;
 
 use std::ops::Range;
 
@@ -13,8 +15,10 @@ use gfxlens_mk64::formats::{CourseVertex, Unterminated};
 use gfxlens_mk64::rom::Row;
 use gfxlens_mk64::segments::{OFFSETS, STORED_GEOMETRY};
 
+pub use build::Build;
 pub use course::{CourseData, CourseImage};
 pub use retail::{actor_texture_sizes, retail_image, retail_image_of};
+pub use skeleton::{NoSymbols, places};
 
 const BLOCK_ALIGNMENT: usize = 4;
 const COMMAND_SIZE: u32 = gfxlens_gbi::COMMAND_SIZE as u32;

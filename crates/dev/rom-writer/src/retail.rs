@@ -26,7 +26,7 @@ struct Placed<'a> {
     textures: Vec<TextureRecord>,
 }
 
-fn segment(assets: &Assets, segment: Segment) -> &[u8] {
+pub(crate) fn segment(assets: &Assets, segment: Segment) -> &[u8] {
     assets.segments.get(&segment).map_or(&[], Vec::as_slice)
 }
 

@@ -10,7 +10,8 @@ use gfxlens_scene::{BINARY_KEYS, Candidate, Error, Executable, Foreign, Form, Ke
 
 use crate::custom::CustomCourse;
 use crate::decomp::{Checkout, DecompError, Part};
-use crate::game::{Game, LoadError, ScriptOptions};
+use crate::game::{BaseRom, Game, LoadError, ScriptOptions};
+pub use crate::game::{base_rom_note, base_rom_of};
 use crate::rom::{ByteOrder, Rom, RomError, RomSource};
 use crate::script::Script;
 
@@ -39,7 +40,7 @@ pub static COURSE: Kind =
 pub static CHECKOUT: Kind = Kind {
     id: "checkout",
     description: "a checkout of the decompilation",
-    keys: SOURCE_KEYS,
+    keys: &[VIEWS, BINARY_KEYS, &[&ROM, &NO_BASE_ROM, &SCRIPT, &SKIP_UNKNOWN]],
     recognises: |candidate| Ok(checkout_at(candidate)?.is_some()),
     open: open_checkout,
 };
@@ -49,6 +50,9 @@ static SOURCE_KEYS: &[&[&Key]] = &[VIEWS, BINARY_KEYS, &[&ROM, &SCRIPT, &SKIP_UN
 
 /// The ROM that supplies what source lacks.
 pub static ROM: Key = Key::path("rom", "FILE", "Takes the textures and shared models that source lacks from this ROM");
+/// Keeps a checkout from taking its base ROM for that.
+pub static NO_BASE_ROM: Key =
+    Key::flag("no_base_rom", "Takes nothing from a checkout's baserom.us.z64, as a suite does");
 static SCRIPT: Key = Key::path("script", "FILE", "Loads the track by this level script, in text or binary");
 static SCRIPT_TABLE: Key = Key {
     conflicts: &["script"],
@@ -154,7 +158,11 @@ fn checkout_at(candidate: &Candidate) -> Result<Option<(Checkout, Part)>, Error>
 fn open_checkout(candidate: Candidate, options: &Options) -> Result<Opened, Error> {
     let gone = || Error::Foreign { path: candidate.path.to_owned(), what: Foreign::Folder };
     let (checkout, part) = checkout_at(&candidate)?.ok_or_else(gone)?;
-    let mut game = Game::from_checkout(checkout, supplying_rom(options, candidate.files)?);
+    let seeks_base_rom = !options.has(&ROM) && !options.is_on(&NO_BASE_ROM);
+    let base = if seeks_base_rom { BaseRom::of(&checkout, candidate.files) } else { BaseRom::default() };
+    let rom = supplying_rom(options, candidate.files)?.or(base.found.map(|(rom, _)| rom));
+    let mut game = Game::from_checkout(checkout, rom);
+    game.notes = base.notes;
     if let Part::Track(id) = part {
         game.implied_track = Some(id);
     }

@@ -36,7 +36,7 @@ pub use camera::{Content, Drive, SectionRule, View, ViewError, Viewpoint};
 pub use course::{Course, Facts, TooHeavy};
 pub use description::{Pass, Track};
 pub use frame::{Frame, Reason, Root, Roots};
-pub use game::{Game, LoadError, ScriptOptions};
+pub use game::{Game, LoadError, RomTrackError, ScriptOptions};
 pub use lists::{ListError, MICROCODE};
 pub use master_lists::MasterListCosts;
 pub use script::MasterList;

@@ -1,17 +1,19 @@
 //! The 20 real tracks: their descriptions against the source, and the ROM reader against the source reader.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::OnceLock;
 
+use gfxlens_gbi::Command;
 use gfxlens_gbi::memory::Segment;
 use gfxlens_mk64::decomp::Checkout;
-use gfxlens_mk64::description::{ById, Place, built_in, built_in_folders};
-use gfxlens_mk64::formats::{TextureRecord, read_array};
-use gfxlens_mk64::rom::{ByteOrder, Layout};
-use gfxlens_mk64::segments::OFFSETS;
-use gfxlens_mk64::{Course, Game, Reason, Track, View};
-use gfxlens_rom_writer::retail_image_of;
+use gfxlens_mk64::description::{built_in, built_in_folders};
+use gfxlens_mk64::formats::{Record, TextureRecord, read_array};
+use gfxlens_mk64::rom::{ByteOrder, Layout, us};
+use gfxlens_mk64::segments::{ACTOR_TEXTURES, GEOMETRY_LISTS, OFFSETS, SHARED, TEXTURES};
+use gfxlens_mk64::{Course, Game, MICROCODE, Reason, Track, View};
+use gfxlens_rom_writer::{Build, places, retail_image_of};
 use gfxlens_scene::Camera;
 use gfxlens_testkit::Failed;
 
@@ -21,10 +23,12 @@ const SURFACE_TRIANGLES: [usize; 20] =
 
 fn main() -> ExitCode {
     type Check = fn(&Inputs, &Track) -> Result<(), Failed>;
-    let checks: [(&str, Check); 4] = [
+    let checks: [(&str, Check); 6] = [
         ("symbols_have_their_addresses", symbols_have_their_addresses),
         ("the_image_has_the_retail_row", the_image_has_the_retail_row),
         ("images_equal_the_source", images_equal_the_source),
+        ("the_us_facts_are_the_sources", the_us_facts_are_the_sources),
+        ("a_build_with_other_textures_loads_whole", a_build_with_other_textures_loads_whole),
         ("every_view_runs", every_view_runs),
     ];
     let decomp = &gfxlens_testkit::decomp();
@@ -40,6 +44,8 @@ struct Inputs {
     checkout: Checkout,
     /// The US layout in each byte order, then with only the table moved, then with everything moved.
     images: Vec<Game>,
+    /// With other textures, and with one more at the start of each texture list.
+    build: (Build, Game),
 }
 
 impl Inputs {
@@ -60,25 +66,18 @@ impl Inputs {
             let images: Vec<_> = all.map(|image| Game::from_rom(image).unwrap()).collect();
             let tables: Vec<_> = images.iter().map(|game| game.rom().unwrap().layout().table as usize).collect();
             assert_eq!(tables, [table, table, table, 0x1000, table + 0x200]);
-            Self { checkout, images }
+
+            let link = |track| checkout.load(track, None).unwrap().assets;
+            let tracks: Vec<_> = (0..).map_while(built_in).map(link).collect();
+            let mut build = Build::new(tracks.clone(), tracks[0].segments[&SHARED].clone());
+            for assets in &mut build.tracks {
+                let offsets = assets.segments.get_mut(&OFFSETS).unwrap();
+                offsets.splice(..0, offsets[..TextureRecord::SIZE].to_vec());
+            }
+            let game = Game::from_rom(build.image().unwrap()).unwrap();
+            Self { checkout, images, build: (build, game) }
         })
     }
-}
-
-fn places(track: &Track) -> Vec<&Place> {
-    let actors = track.spawns.iter().chain(&track.fixed);
-    let lists = actors.clone().flat_map(|actors| match &actors.lists {
-        ById::Any(lists) => vec![lists],
-        ById::Each(by_id) => by_id.values().collect(),
-    });
-    (track.steps().flat_map(|step| step.call.iter().chain(&step.master)))
-        .chain(lists.flatten().chain(actors.flat_map(|actors| &actors.at)))
-        .chain(track.surface_map.iter().chain(&track.paths).chain(&track.nullify).chain(&track.far_copies))
-        .chain(track.surface_lists.iter().map(|(list, _)| list))
-        .chain(track.recolour.iter().map(|recolour| &recolour.list))
-        .chain(track.relight.iter().map(|relight| &relight.lights))
-        .chain(track.scrolls.iter().map(|scroll| &scroll.list))
-        .collect()
 }
 
 fn symbols_have_their_addresses(inputs: &Inputs, track: &Track) -> Result<(), Failed> {
@@ -135,6 +134,43 @@ fn images_equal_the_source(inputs: &Inputs, track: &Track) -> Result<(), Failed>
             }
         }
     }
+    Ok(())
+}
+
+fn the_us_facts_are_the_sources(inputs: &Inputs, track: &Track) -> Result<(), Failed> {
+    let assets = inputs.checkout.load(track, None)?.assets;
+    let listed: Vec<TextureRecord> = read_array(&assets.segments[&OFFSETS])?;
+    let in_source: BTreeSet<_> = listed.iter().map(|record| (record.block, record.decoded_size as usize)).collect();
+    let known = us::BANK.iter().filter(|block| block.tracks >> track.id & 1 == 1);
+    assert_eq!(known.map(|block| (block.offset, block.size)).collect::<BTreeSet<_>>(), in_source);
+
+    let (offset, lists_before) = us::LAST_NAMED_LISTS[usize::from(track.id)];
+    let commands = assets.segments[&GEOMETRY_LISTS][..offset as usize].as_chunks().0.iter();
+    assert_eq!(
+        commands.filter(|&&word| MICROCODE.decode(u64::from_be_bytes(word)) == Command::End).count(),
+        lists_before
+    );
+
+    // The loader looks at the bytes before each array, so no repainting may change those.
+    let arrays = track.paths.iter().chain(track.spawns.iter().flat_map(|actors| &actors.at)).chain(&track.surface_map);
+    for at in arrays.filter_map(|place| place.address).filter(|at| at.offset() > 0) {
+        assert!(assets.symbols.texture_at(at.segment().at(at.offset() - 1)).is_none(), "a texture ends at {at}");
+    }
+    Ok(())
+}
+
+fn a_build_with_other_textures_loads_whole(inputs: &Inputs, track: &Track) -> Result<(), Failed> {
+    let (build, game) = &inputs.build;
+    let (course, in_us) = (game.load(track, false)?, inputs.images[0].load(track, false)?);
+    let actor_textures = build.texels(track.actor_textures());
+    assert!(course.segment(ACTOR_TEXTURES)? == actor_textures);
+    assert_eq!((course.facts().actors, course.notes()), (in_us.facts().actors, in_us.notes()));
+    assert!(course.table_entries().map(|entry| entry.list).eq(in_us.table_entries().map(|entry| entry.list)));
+
+    let source = inputs.checkout.load(track, game.rom())?.assets.segments;
+    let listed: Vec<TextureRecord> = read_array(&source[&OFFSETS])?;
+    assert!(source[&TEXTURES] == build.texels(listed.iter().map(|record| record.block)));
+    assert!(source[&ACTOR_TEXTURES] == actor_textures);
     Ok(())
 }
 

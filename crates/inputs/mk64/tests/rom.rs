@@ -12,26 +12,9 @@ use gfxlens_mk64::formats::{BankOffset, TextureRecord, read_array, write_array};
 use gfxlens_mk64::rom::{ByteOrder, Layout, Rom, RomError};
 use gfxlens_mk64::segments::{OFFSETS, SHARED, TEXTURES, TRACK_DATA};
 use gfxlens_mk64::{Game, LoadError};
-use gfxlens_rom_writer::retail_image;
-use gfxlens_scene::{Object, SourceLine, Symbols};
+use gfxlens_rom_writer::{NoSymbols, retail_image};
 
 const TABLE: std::ops::Range<usize> = Layout::US.table as usize..Layout::US.table as usize + 20 * 0x30;
-
-struct NoSymbols;
-
-impl Symbols for NoSymbols {
-    fn find(&self, _: &str) -> Option<Object> {
-        None
-    }
-
-    fn names(&self) -> Box<dyn Iterator<Item = &str> + '_> {
-        Box::new(std::iter::empty())
-    }
-
-    fn locate(&self, _: SegmentedAddr) -> Option<SourceLine> {
-        None
-    }
-}
 
 /// Every track has its own texture for the same place in the bank, and one that all share.
 fn image(shift: u16) -> Vec<u8> {
@@ -106,15 +89,14 @@ fn what_is_not_the_game_gets_its_own_message() {
 }
 
 #[test]
-fn a_damaged_track_spoils_no_other_and_its_error_has_the_script_offset() {
+fn a_damaged_track_spoils_no_other_and_its_error_has_the_rom_offset() {
     let mut image = US.clone();
     image[0x82_84D0] = 0;
     let game = Game::from_rom(image).unwrap();
     assert_eq!(game.rom().unwrap().track_data(1).unwrap(), [1; 64]);
     assert_eq!(
         game.load(built_in(0).unwrap(), false).err().unwrap().to_string(),
-        "level script offset 0x34, `decode_rom 6, 0x008284D0, 0x0082B620`: \
-         at ROM offset 0x8284D0, there is no MIO0 header"
+        "Mario Raceway is damaged in this ROM: at ROM offset 0x8284D0, there is no MIO0 header; dump or build it again"
     );
 }
 

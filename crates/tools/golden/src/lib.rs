@@ -13,6 +13,7 @@
 //! [`Comparison`] sets two inputs against each other with nothing stored.
 
 mod assert;
+mod base_rom;
 mod check;
 mod comparison;
 mod error;

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use gfxlens::{Files, Renderer};
 
 use crate::check::{Checked, Checker};
+use crate::explain::advice_on_stand_ins;
 use crate::report::Reports;
 use crate::store::Goldens;
 use crate::suite::{Case, Cases, Role, in_suite_terms};
@@ -97,6 +98,7 @@ impl Plan<'_> {
             views.push(view);
         }
         let mut notes = notes.sentences();
+        notes.extend(advice_on_stand_ins(&evidence));
         let findings = reports.findings(renderer, &cases, &mut views, &evidence)?;
         if has_old_goldens && !update {
             notes.push(PIXELS_ALONE.to_owned());

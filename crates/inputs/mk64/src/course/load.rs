@@ -118,7 +118,7 @@ impl Course {
             notes,
             weight: weight + probe_cost,
         });
-        Ok(Self { shared, executable: None })
+        Ok(Self { shared, executable: None, region: setting.origin.region() })
     }
 }
 

@@ -27,6 +27,7 @@ use self::surface::{MeshPart, SurfaceMesh};
 use crate::assets::KeyLines;
 use crate::description::{ActorKind, Start, Track};
 use crate::formats::PathPoint;
+use crate::rom::Region;
 use crate::script::{Command, MasterList, Mirrored, Placement, SectionTables, TraceStep};
 use crate::segments::Segments;
 
@@ -36,6 +37,8 @@ pub struct Course {
     shared: Arc<Shared>,
     /// What draws its frames in place of the interpreter.
     pub(crate) executable: Option<Executable>,
+    /// That of the ROM that it is from.
+    pub(crate) region: Region,
 }
 
 impl Deref for Course {

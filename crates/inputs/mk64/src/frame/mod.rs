@@ -311,7 +311,7 @@ impl<'a> Builder<'a> {
             self.list.push(RenderMode::AA_ZB_OPA_SURF);
         }
         self.list.push(Command::PerspectiveNormalize { scale: self.optics.scale });
-        self.list.projection(&self.optics.matrices);
+        self.list.projection(&self.optics.matrices_in(self.course.region));
         self.list.model_view(Mat4::IDENTITY);
     }
 

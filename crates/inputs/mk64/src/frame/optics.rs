@@ -9,9 +9,13 @@ use glam::{DVec3, Mat4, Vec3, Vec3Swizzles};
 
 use crate::angle::Angle;
 use crate::camera::{ViewError, Viewpoint};
+use crate::rom::Region;
 
 /// An actor this far outside the picture may still reach into it.
 const ACTOR_MARGIN: f32 = 10_f32.to_radians();
+/// The European game multiplies every camera's aspect by this, since PAL shows its 240 lines in five sixths of the
+/// height. Source: the decompilation's `skybox_and_splitscreen.c`.
+const EUROPEAN_ASPECT: f32 = 1.2;
 
 pub(super) struct Optics {
     /// The perspective and the look-at matrix.
@@ -30,6 +34,16 @@ impl Optics {
     pub(super) fn parallel(window: &Window, extent: [DVec3; 2]) -> Self {
         let (projection, viewport, scale) = window.projection(extent);
         Self { matrices: [projection, Mat4::IDENTITY], viewport, scale, horizon: 0.0, actor_bearing: Angle::HALF_TURN }
+    }
+
+    /// The matrices as the game of a region has them. A map is no camera of the game's, and keeps its scale.
+    pub(super) fn matrices_in(&self, region: Region) -> [Mat4; 2] {
+        let [mut projection, look_at] = self.matrices;
+        let is_perspective = projection.z_axis.w != 0.0;
+        if region == Region::Europe && is_perspective {
+            projection.x_axis.x /= EUROPEAN_ASPECT;
+        }
+        [projection, look_at]
     }
 
     /// A map's viewport for the other half of the depth buffer.

@@ -1,5 +1,7 @@
 //! The way in: an input with its tracks.
 
+mod base_rom;
+mod rom_track;
 mod tracks;
 
 use std::borrow::Cow;
@@ -10,6 +12,10 @@ use std::ops::Range;
 use gfxlens_scene::Executable;
 use rayon::prelude::*;
 
+pub(crate) use self::base_rom::BaseRom;
+pub use self::base_rom::{base_rom_note, base_rom_of};
+use self::rom_track::RomTrack;
+pub use self::rom_track::RomTrackError;
 use crate::assets::Assets;
 use crate::course::{Course, MAX_WEIGHT, TooHeavy};
 use crate::custom::{CustomCourse, CustomError};
@@ -33,6 +39,8 @@ pub struct Game {
     pub(crate) implied_track: Option<u8>,
     /// What draws its tracks in place of the interpreter.
     pub(crate) executable: Option<Executable>,
+    /// What the user should hear of how a checkout was opened.
+    pub(crate) notes: Vec<String>,
 }
 
 enum Input {
@@ -81,6 +89,8 @@ pub enum LoadError {
     #[error(transparent)]
     Rom(#[from] RomError),
     #[error(transparent)]
+    RomTrack(#[from] RomTrackError),
+    #[error(transparent)]
     Script(#[from] ScriptError),
     #[error(transparent)]
     Decomp(#[from] DecompError),
@@ -100,8 +110,8 @@ impl fmt::Debug for Game {
 
 impl Game {
     fn new(input: Input, own_tracks: Option<Vec<Track>>) -> Self {
-        let (stored_scripts, items, options) = Default::default();
-        Self { input, own_tracks, stored_scripts, items, options, implied_track: None, executable: None }
+        let (stored_scripts, items, options, notes) = Default::default();
+        Self { input, own_tracks, stored_scripts, items, options, implied_track: None, executable: None, notes }
     }
 
     /// A ROM of any version or hack, or a [packed](crate::pack) image, in any byte order.
@@ -203,7 +213,10 @@ impl Game {
             let is_derived = self.options.script.is_none() && !self.stored_scripts.contains_key(&track.id);
             let setting =
                 Setting { origin, slot: track, is_derived, items: &self.items, routines, skip_unknown, mirror };
-            let mut course = run(self.script_from(origin, track)?, setting)?;
+            let mut course = match self.rom_track(track)? {
+                Some(in_rom) => in_rom.load(setting)?,
+                None => run(self.script_from(origin, track)?, setting)?,
+            };
             course.executable = self.executable.clone();
             Ok(course)
         })
@@ -231,7 +244,16 @@ impl Game {
 
     /// The script that loads one of the [tracks](Self::tracks).
     pub fn script_of(&self, track: &Track) -> Result<Script, LoadError> {
-        self.with_origin(track, |origin| Ok(self.script_from(origin, track)?.script))
+        self.with_origin(track, |origin| match self.rom_track(track)? {
+            Some(in_rom) => Ok(in_rom.script()?.script),
+            None => Ok(self.script_from(origin, track)?.script),
+        })
+    }
+
+    /// `None` unless the input is a ROM of the game, and the track is loaded as the game would.
+    fn rom_track(&self, track: &Track) -> Result<Option<RomTrack<'_>>, LoadError> {
+        let is_the_games_own = self.own_tracks.is_none() && self.options.script.is_none();
+        self.rom().filter(|_| is_the_games_own).map(|rom| RomTrack::new(rom, track)).transpose()
     }
 
     fn script_from(&self, origin: Origin, track: &Track) -> Result<Derived, LoadError> {
@@ -248,7 +270,9 @@ impl Game {
         let (rom, result) = match &self.input {
             Input::Image(rom) => (Some(rom), work(Origin::Image(rom))),
             Input::Checkout(checkout, rom) => {
-                (rom.as_ref(), work(Origin::Source(&checkout.load(track, rom.as_ref())?.assets)))
+                let mut assets = checkout.load(track, rom.as_ref())?.assets;
+                assets.notes.splice(..0, self.notes.iter().cloned());
+                (rom.as_ref(), work(Origin::Source(&assets)))
             }
             Input::Custom(course, rom) => (rom.as_ref(), work(Origin::Source(&course.link(rom.as_ref())?))),
         };

@@ -1,14 +1,17 @@
 //! A ROM image: its byte order, its course table and its texture bank.
 
+mod bank;
 mod byte_order;
 mod directory;
 mod image;
 mod overkart;
 mod storage;
 mod table;
+pub mod us;
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 pub use self::image::Image;
 pub use byte_order::ByteOrder;
@@ -18,8 +21,8 @@ pub(crate) use table::TRACK_COUNT;
 pub use table::{Layout, Row};
 
 use self::storage::Storage;
-use crate::formats::BankOffset;
 use crate::formats::mio0::{self, Mio0Error};
+use crate::formats::{BankOffset, TextureRecord};
 
 /// The bytes of an image's header.
 pub const HEADER_SIZE: usize = 0x40;
@@ -49,6 +52,8 @@ pub enum RomError {
     Truncated { size: usize, needed: u32 },
     #[error("the ROM has a course table at {table:#X}, but no texture bank that fits its tracks' texture lists")]
     NoBank { table: usize },
+    #[error("the ROM's texture bank lacks the texture that the US version has at bank offset {:#X}", .0.0)]
+    NoTexture(BankOffset),
     #[error("the course table at ROM offset {table:#X} has no row for track {id}")]
     NoRow { table: u32, id: u8 },
     #[error("this image is in version {0} of the packed format, and this gfxlens reads up to {latest}; update gfxlens", latest = directory::VERSION)]
@@ -74,7 +79,27 @@ pub struct Header {
     pub revision: u8,
 }
 
+/// Where a version of the game was sold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Region {
+    /// It also stands for source, and for any image that names no other region.
+    America,
+    /// Its camera sees further to the sides.
+    Europe,
+    /// Its tracks are laid out otherwise.
+    Japan,
+}
+
 impl Header {
+    /// By the last letter of the game code.
+    pub fn region(&self) -> Region {
+        match self.game_code.chars().last() {
+            Some('P') => Region::Europe,
+            Some('J') => Region::Japan,
+            _ => Region::America,
+        }
+    }
+
     fn read(image: &[u8]) -> Self {
         let text = |field| String::from_utf8_lossy(&image[field]).trim_matches([' ', '\0']).to_owned();
         Self { name: text(NAME_FIELD), game_code: text(GAME_CODE_FIELD), revision: image[REVISION_FIELD] }
@@ -86,6 +111,8 @@ pub struct Rom {
     storage: Storage,
     header: Header,
     layout: Layout,
+    /// Where the bank has each block of [`us::BANK`], once one of them was not in its place.
+    moved_blocks: OnceLock<Vec<Option<BankOffset>>>,
 }
 
 impl Rom {
@@ -119,7 +146,7 @@ impl Rom {
     pub(crate) fn with_layout(source: RomSource, layout: Layout) -> Result<Self, RomError> {
         let storage = Some(Storage::new(source)?).filter(|it| it.size >= HEADER_SIZE).ok_or(RomError::NotARom)?;
         let header = Header::read(&storage.read(0..HEADER_SIZE)?);
-        Ok(Self { storage, header, layout })
+        Ok(Self { storage, header, layout, moved_blocks: OnceLock::new() })
     }
 
     /// Fails if the file has changed or a read has failed. That outranks whatever was made of the bytes.
@@ -154,6 +181,11 @@ impl Rom {
             .ok_or(RomError::NoRow { table, id })
     }
 
+    /// The texture list of a row. It is empty if it cannot be read.
+    pub(crate) fn texture_list(&self, row: &Row) -> Vec<TextureRecord> {
+        table::texture_list(&self.storage, row).unwrap_or_default()
+    }
+
     /// A range of the image as it is stored.
     pub fn range(&self, start: u32, end: u32) -> Result<Cow<'_, [u8]>, RomError> {
         self.storage.read(self.within(start, end)?)
@@ -185,9 +217,22 @@ impl Rom {
         mio0::decode(&block).map_err(|cause| RomError::Block { offset, cause })
     }
 
-    /// Decodes a texture of the bank. Its offset is its US ROM offset less the bank of [`Layout::US`].
+    /// Where the bank has the texture that the US version has at an offset. Any other offset stands for itself.
+    pub(crate) fn find_block(&self, offset: BankOffset) -> Option<BankOffset> {
+        let Ok(index) = us::BANK.binary_search_by_key(&offset, |block| block.offset) else { return Some(offset) };
+        let (image, base) = (&self.storage, self.layout.bank as usize);
+        if bank::is_in_place(image, base, index) {
+            return Some(offset);
+        }
+        self.moved_blocks.get_or_init(|| bank::align(image, base, &table::rows(image, self.layout.table as usize)))
+            [index]
+    }
+
+    /// Decodes a texture of the bank, wherever it has moved. Its offset is its US ROM offset less the bank of
+    /// [`Layout::US`].
     pub fn bank_block(&self, offset: BankOffset) -> Result<Vec<u8>, RomError> {
-        self.block(self.layout.bank.saturating_add(offset.0))
+        let found = self.find_block(offset).ok_or(RomError::NoTexture(offset))?;
+        self.block(self.layout.bank.saturating_add(found.0))
     }
 
     /// Decodes a track's segment 6, which holds some of its textures.

@@ -6,6 +6,7 @@ use gfxlens_gbi::memory::SegmentedAddr;
 use serde::Deserialize;
 
 use super::storage::Storage;
+use super::us;
 use crate::formats::{TextureRecord, mio0, read_array, read_words};
 use crate::segments::{OFFSETS, STORED_GEOMETRY};
 
@@ -120,6 +121,19 @@ fn occurrences(image: &Storage, range: Range<usize>, word: [u8; ALIGNMENT]) -> i
     })
 }
 
+/// Where MIO0 blocks seem to start, in a range that starts on a word.
+pub(super) fn block_starts(image: &Storage, range: Range<usize>) -> impl Iterator<Item = usize> {
+    occurrences(image, range, *b"MIO0")
+}
+
+/// A track's texture list, if it can be read.
+pub(super) fn texture_list(image: &Storage, row: &Row) -> Option<Vec<TextureRecord>> {
+    if row.offsets.end as usize > image.size {
+        return None;
+    }
+    read_array(&image.up_to(row.offsets.start as usize, row.offsets.len().min(MAX_TEXTURE_LIST_SIZE))).ok()
+}
+
 /// The rows of the table at an offset.
 pub(super) fn rows(image: &Storage, table: usize) -> Vec<Row> {
     image.up_to(table, TRACK_COUNT * Row::SIZE).chunks(Row::SIZE).filter_map(Row::read).collect()
@@ -144,11 +158,7 @@ pub(super) fn find_table(image: &Storage) -> Option<usize> {
 /// Finds the base from which the records of a texture list land on MIO0 blocks of their stated sizes.
 pub(super) fn find_bank(image: &Storage, rows: &[Row]) -> Option<usize> {
     let texture_list = |row: &Row| {
-        if row.offsets.end as usize > image.size {
-            return None;
-        }
-        let offsets = image.up_to(row.offsets.start as usize, row.offsets.len().min(MAX_TEXTURE_LIST_SIZE));
-        let mut records: Vec<TextureRecord> = read_array(&offsets).ok()?;
+        let mut records = texture_list(image, row)?;
         records.truncate(RECORDS_TO_CONFIRM);
         (!records.is_empty()).then_some(records)
     };
@@ -158,7 +168,7 @@ pub(super) fn find_bank(image: &Storage, rows: &[Row]) -> Option<usize> {
     };
     let us = Layout::US.bank as usize;
     let longest = rows.iter().filter_map(texture_list).max_by_key(Vec::len)?;
-    let blocks = occurrences(image, 0..image.size, *b"MIO0").take(MAX_BLOCKS_TRIED);
+    let blocks = block_starts(image, 0..image.size).take(MAX_BLOCKS_TRIED);
     let mut elsewhere = blocks.filter_map(|block| block.checked_sub(longest[0].block.0 as usize));
     if confirms(&longest, us) {
         return Some(us);
@@ -167,9 +177,11 @@ pub(super) fn find_bank(image: &Storage, rows: &[Row]) -> Option<usize> {
     elsewhere.find(|&bank| confirms(&longest, bank)).or_else(damaged_us)
 }
 
-/// The block of segment 0xD: at the US offset, or else the first one soon after the table.
+/// The block of segment 0xD: at the US offset, or the first one soon after the table. A build with shorter code may have
+/// a kart's picture at the first, and a hack that moves the table anything at the second, so the size decides.
 pub(super) fn find_shared(image: &Storage, table: usize) -> Option<usize> {
     let us = Layout::US.shared.map(|offset| offset as usize..offset as usize + ALIGNMENT);
     let places = us.into_iter().chain(std::iter::once(table..table + SHARED_SEARCH_LENGTH));
-    places.flat_map(|range| occurrences(image, range, *b"MIO0")).next()
+    let blocks = places.filter_map(|range| block_starts(image, range).next());
+    blocks.min_by_key(|&start| block_size_at(image, start).unwrap_or_default().abs_diff(us::SHARED_SIZE))
 }

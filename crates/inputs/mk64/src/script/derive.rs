@@ -4,7 +4,7 @@ use gfxlens_gbi::memory::SegmentedAddr;
 use gfxlens_scene::{Direction, Symbols};
 
 use super::routines::SPAWNERS;
-use super::{Command, Count, DeriveError, MatrixKind, Role, Script, SectionTable, Text};
+use super::{Command, Count, DeriveError, MatrixKind, Role, Script, ScriptError, SectionTable, Text};
 use crate::assets::Assets;
 use crate::description::{
     Actors, ById, DescriptionError, Directions, Fog, ModelView, Object, Pass, Place, Step, Track, Views,
@@ -46,7 +46,7 @@ pub(crate) fn for_image(rom: &Rom, track: &Track) -> Result<Derived, DeriveError
         Command::Bank { start: layout.bank },
         Command::TextureList { at: row.texture_list },
     ];
-    // These offsets come from the game's code and not from the table. Where they are wrong, only actors are lost.
+    // These offsets come from the description and not from the table. Where they are wrong, only actors are lost.
     if track.actor_textures().all(|block| rom.has_block_at(layout.bank.saturating_add(block.0))) {
         loads.extend(
             track.actor_textures().map(|block| Command::Append { segment: ACTOR_TEXTURES, bank_offset: block.0 }),
@@ -56,6 +56,17 @@ pub(crate) fn for_image(rom: &Rom, track: &Track) -> Result<Derived, DeriveError
         loads.push(Command::DecodeRom { segment: SHARED, start, end: rom_end });
     }
     Writer { track, symbols: None, commands: Vec::new() }.finish(loads)
+}
+
+/// Whether a script from [`for_image`] has failed on what the ROM's own tables name, before any address of the
+/// description was used.
+pub(crate) fn fails_in_loading(script: &Script, error: &ScriptError) -> bool {
+    let mut end = 0;
+    let failed = script.commands().iter().find(|command| {
+        end += command.encode().len();
+        end > error.offset
+    });
+    failed.is_some_and(Command::is_load)
 }
 
 /// The script that binds linked segments as they are, so that symbols and line numbers stay true.

@@ -14,7 +14,7 @@ mod text;
 use std::fmt;
 
 pub use command::Command;
-pub(crate) use derive::{Derived, LeftOut, for_image, for_source};
+pub(crate) use derive::{Derived, LeftOut, fails_in_loading, for_image, for_source};
 pub use error::{DeriveError, Fault, ParseError, ScriptError};
 pub use operand::{Count, MatrixKind, Role, Text};
 pub use routines::Routines;

@@ -9,6 +9,7 @@ use gfxlens::{Files, InputSpec, Lists, Notes, Renderer, RgbaImage, Scene, ViewSe
 
 pub use self::pngs::{compare_pngs, is_png};
 use self::trees::Trees;
+use crate::base_rom::sharing_base_roms;
 use crate::explain::{self, Evidence, Live, Past};
 use crate::report::Reports;
 use crate::suite::{Case, Cases, Entry, Role, Subject};
@@ -76,7 +77,9 @@ impl Comparison {
             Lists::Named(_) => views.clone(),
             _ => views.clone().or_all_tracks().or_every_camera(),
         };
-        let (inputs, files) = ([expected, actual], Files::default());
+        let mut rom_notes = Notes::default();
+        let inputs = sharing_base_roms([expected, actual], &mut rom_notes)?;
+        let (inputs, files) = (inputs.each_ref(), Files::default());
         let trees = Trees::of(inputs);
         let load = |side: usize| {
             let (mut notes, own_files) = (Notes::default(), Files::default());
@@ -92,7 +95,7 @@ impl Comparison {
         let (old, new) = rayon::join(|| load(0), || load(1));
         let ((old, old_notes), (new, new_notes)) = (old?, new?);
         let (inputs, notes) =
-            (inputs.map(|it| it.path.display().to_string()), Notes::from_iter([old_notes, new_notes]));
+            (inputs.map(|it| it.path.display().to_string()), Notes::from_iter([rom_notes, old_notes, new_notes]));
         Ok(Self { inputs, pairs: pair_up(old, new), notes, files })
     }
 

@@ -14,6 +14,7 @@ use super::coverage::Coverage;
 use super::names::{Filters, RestNames, suffix};
 use super::{Entry, Store, Subject, in_suite_terms};
 use crate::Error;
+use crate::base_rom::without_base_rom;
 use crate::stored_name::StoredName;
 
 /// Counted as they are written, so a view that two lines cover counts twice.
@@ -126,7 +127,8 @@ impl<'a> Gatherer<'a> {
     fn open(&mut self, entry: &'a Entry, files: &Files) -> Result<Vec<Wanted<'a>>, Error> {
         let Some((spec, views)) = entry.views() else { return Ok(Vec::new()) };
         if !self.inputs.contains_key(spec) {
-            let input = spec.open(files).map_err(|error| self.blame(entry, error))?;
+            let input = without_base_rom(spec, &mut self.found.notes).and_then(|spec| spec.open(files));
+            let input = input.map_err(|error| self.blame(entry, error))?;
             self.inputs.insert(spec, input);
         }
         let (input, mut views) = (&self.inputs[spec], views.clone());

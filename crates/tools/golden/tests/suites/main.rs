@@ -6,10 +6,18 @@ mod fixture;
 mod report;
 mod storage;
 mod suite_file;
+mod textures;
 
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let trials = [causes::trials(), contents::trials(), report::trials(), storage::trials(), suite_file::trials()];
+    let trials = [
+        causes::trials(),
+        contents::trials(),
+        report::trials(),
+        storage::trials(),
+        suite_file::trials(),
+        textures::trials(),
+    ];
     gfxlens_testkit::run(trials.into_iter().flatten().collect())
 }

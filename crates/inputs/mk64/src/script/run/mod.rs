@@ -15,7 +15,7 @@ use super::{Command, Fault, ItemTable, Role, Routines, Script, ScriptError, deri
 use crate::assets::Assets;
 use crate::description::{ModelView, Pass, Recolour, Relight, Scroll, Start, Track, Words};
 use crate::formats::{PathPoint, Spawn, SurfaceRecord};
-use crate::rom::Rom;
+use crate::rom::{Region, Rom};
 use crate::segments::Segments;
 
 /// A routine may run commands, and those may call routines.
@@ -32,6 +32,11 @@ pub(crate) enum Origin<'a> {
 impl<'a> Origin<'a> {
     fn symbols(self) -> Option<&'a dyn Symbols> {
         if let Self::Source(assets) = self { Some(&*assets.symbols) } else { None }
+    }
+
+    /// Source is compiled as the US version.
+    pub(crate) fn region(self) -> Region {
+        if let Self::Image(rom) = self { rom.header().region() } else { Region::America }
     }
 }
 

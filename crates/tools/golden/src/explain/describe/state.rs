@@ -10,6 +10,7 @@ use crate::explain::clue::{Clue, MAX_EXCERPTS, Rank};
 use crate::explain::flat::ROOT;
 use crate::explain::live::Live;
 use crate::explain::payload::{Payload, is_stand_in};
+use crate::explain::stand_ins;
 use crate::explain::states::StateChange;
 use crate::inventory::Aspect;
 use crate::{Cause, Excerpt};
@@ -189,6 +190,9 @@ impl Sides<'_> {
             return Clue { tag: format!("{} {}", old.symbol, new.symbol), span: 0..0, ..clue };
         }
 
+        if let Some(clue) = then.texture().zip(now.texture()).and_then(|(old, new)| stand_ins::swap(old, new, &clue)) {
+            return clue;
+        }
         let scene = &self.present.recording().scene;
         let is_stand_in = is_stand_in(scene, payload.address);
         let name = scene.texture_symbol(payload.address);
