@@ -112,7 +112,7 @@ pub(crate) fn written_many(written: usize, wanted: usize, folder: &Path) {
 
 pub(crate) fn notes(notes: &Notes) {
     for sentence in notes.sentences() {
-        note(sentence);
+        if notes.is_warning(&sentence) { warning(sentence) } else { note(sentence) }
     }
 }
 

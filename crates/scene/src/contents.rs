@@ -138,11 +138,13 @@ pub enum Topic {
     Start,
     /// Anything else that goes into a frame, such as the sky.
     Setting,
+    /// Code of the game that gfxlens stands in for, and that has been edited.
+    Code,
 }
 
 impl Topic {
     /// All of them.
-    pub const ALL: [Self; 5] = [Self::Surface, Self::Path, Self::Spawn, Self::Start, Self::Setting];
+    pub const ALL: [Self; 6] = [Self::Surface, Self::Path, Self::Spawn, Self::Start, Self::Setting, Self::Code];
 }
 
 /// A triangle or a point of a fact.

@@ -8,6 +8,8 @@ use crate::text::joined;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Notes {
     sentences: IndexSet<String>,
+    /// Those of the sentences that tell of a fault outside the picture.
+    warnings: IndexSet<String>,
     /// Each cause, with what is left out because of it.
     left_out: IndexMap<String, IndexSet<&'static str>>,
 }
@@ -23,6 +25,17 @@ impl Notes {
         self.sentences.insert(sentence.into());
     }
 
+    /// Adds a sentence about a fault that does not stop the picture.
+    pub fn warn(&mut self, sentence: String) {
+        self.warnings.insert(sentence.clone());
+        self.add(sentence);
+    }
+
+    /// Whether a sentence was added as a warning.
+    pub fn is_warning(&self, sentence: &str) -> bool {
+        self.warnings.contains(sentence)
+    }
+
     /// Says that something is not drawn. All that has one cause makes one sentence.
     pub fn leave_out(&mut self, what: &'static str, cause: &str) {
         self.left_out.entry(cause.to_owned()).or_default().insert(what);
@@ -31,6 +44,7 @@ impl Notes {
     /// Adds those of another scene.
     pub fn merge(&mut self, other: &Self) {
         self.sentences.extend(other.sentences.iter().cloned());
+        self.warnings.extend(other.warnings.iter().cloned());
         for (cause, things) in &other.left_out {
             self.left_out.entry(cause.clone()).or_default().extend(things);
         }

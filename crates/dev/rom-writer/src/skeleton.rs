@@ -81,6 +81,7 @@ fn skeleton(track: &Track) -> Assets {
         .into(),
         symbols: Arc::new(NoSymbols),
         key_lines: Default::default(),
+        build: Default::default(),
         notes: Vec::new(),
     };
     let mut put = |segment: Segment, offset: usize, bytes: &[u8]| {

@@ -8,6 +8,7 @@ mod assembler;
 mod bad_inputs;
 mod browser;
 mod conformance;
+mod game;
 mod ring_road;
 mod toy;
 
@@ -19,6 +20,7 @@ pub use assembler::assemble;
 pub use bad_inputs::{BAD_INPUTS, BadInput};
 pub use browser::{Browser, browser};
 pub use conformance::{Case, cases_in, list_sets};
+pub use game::{MadeUpGame, write_number};
 pub use libtest_mimic::{Failed, Trial};
 pub use ring_road::write_ring_road;
 pub use toy::{Toy, ToyDump};

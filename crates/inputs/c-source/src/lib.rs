@@ -11,6 +11,7 @@
 
 mod build;
 mod builtin;
+mod code;
 mod error;
 mod lexer;
 mod limits;
@@ -30,6 +31,7 @@ mod unit;
 use std::path::Path;
 
 pub use build::build;
+pub use code::Code;
 pub use error::{Error, Problem};
 pub use limits::Limit;
 pub use link::{PngTexture, Program, Reference, Symbol, link, link_at};

@@ -8,6 +8,8 @@ use std::sync::Arc;
 use gfxlens_gbi::memory::Segment;
 use gfxlens_scene::{SourceLine, Symbols};
 
+use crate::build_report::BuildReport;
+
 /// The line of each key at the top of a description.
 pub type KeyLines = BTreeMap<String, Arc<SourceLine>>;
 
@@ -30,4 +32,6 @@ pub struct Assets {
     /// What the user should hear once, such as that stand-in textures are in use. Each is a whole sentence. Front
     /// ends drop repeats, so a note that holds for every track should not name the track.
     pub notes: Vec<String>,
+    /// Whether a build of the source would run as it reads.
+    pub build: BuildReport,
 }

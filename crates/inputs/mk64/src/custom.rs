@@ -137,7 +137,14 @@ impl CustomCourse {
             }
         }
         let (notes, key_lines) = (program.notes(), self.key_lines.clone());
-        Ok(Assets { stored_vertices: Vec::new(), segments, notes, key_lines, symbols: Arc::new(program) })
+        Ok(Assets {
+            stored_vertices: Vec::new(),
+            segments,
+            notes,
+            key_lines,
+            symbols: Arc::new(program),
+            build: Default::default(),
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 use gfxlens_scene::view::LIST;
 use gfxlens_scene::{Camera, Contents, Direction, Error, Level, Lists, Notes, Scene, Size, Symbols, Title, ViewSpec};
 
+use crate::build_report::BuildReport;
 use crate::camera::{Content, View, ViewError};
 use crate::course::Course;
 use crate::frame::Frame;
@@ -11,6 +12,11 @@ use crate::frame::Frame;
 const VIEWS_ALONG_THE_LINE: u8 = 8;
 
 impl Course {
+    /// Whether the game that its checkout builds would run it as its source reads.
+    pub fn build_report(&self) -> &BuildReport {
+        &self.build
+    }
+
     /// Builds the frame that the game would draw for a view.
     pub fn scene(&self, view: &View) -> Result<Scene, Error> {
         Ok(self.frame(view)?.scene)
@@ -95,7 +101,9 @@ impl Level for Course {
     }
 
     fn rest(&self) -> Result<Contents, Error> {
-        Ok(self.other_contents()?)
+        let mut contents = self.other_contents()?;
+        contents.facts.extend(self.build.facts());
+        Ok(contents)
     }
 
     fn further_cameras(&self) -> Vec<(String, Camera)> {

@@ -1,7 +1,7 @@
 //! Mario Kart 64's tracks, from a ROM or the decompilation's source to the scene of a view.
 //!
-//! Each module uses only those before it: `formats`, `segments`, `lists`, `rom`, `description`, `assets`, `decomp` and
-//! `custom`, `script`, `course`, `camera`, `frame`, `game`, and then `level`, `pack` and `input`.
+//! Each module uses only those before it: `formats`, `segments`, `lists`, `rom`, `description`, `build_report`,
+//! `assets`, `decomp` and `custom`, `script`, `course`, `camera`, `frame`, `game`, and then `level`, `pack` and `input`.
 //!
 //! ```no_run
 //! use gfxlens_mk64::{Game, View};
@@ -14,6 +14,7 @@
 
 mod angle;
 pub mod assets;
+pub mod build_report;
 mod camera;
 mod course;
 pub mod custom;

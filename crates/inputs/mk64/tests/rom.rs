@@ -32,6 +32,7 @@ fn image(shift: u16) -> Vec<u8> {
             segments: segments.into(),
             symbols: Arc::new(NoSymbols),
             notes: Vec::new(),
+            build: Default::default(),
         };
         (built_in(id).unwrap(), assets)
     };

@@ -14,6 +14,7 @@
 
 mod assert;
 mod base_rom;
+mod builds;
 mod check;
 mod comparison;
 mod error;

@@ -17,7 +17,8 @@ pub struct Outcome {
     /// The suite, or the two inputs.
     pub title: String,
     /// Every view that was run, in the suite's order. Then comes `TRACK/the-rest` for each level in which something
-    /// differs that is in no view, such as a surface or a path.
+    /// differs that is in no view, such as a surface or a path, and `TRACK/the-build` for each that is
+    /// [broken](Status::Broken).
     pub views: Vec<ViewOutcome>,
     /// The causes of the changed views, the likeliest first.
     pub findings: Vec<Finding>,
@@ -71,6 +72,8 @@ pub enum Status {
     Updated,
     /// It cannot be drawn, or its golden cannot be read or written.
     Error,
+    /// It stands for a track of a checkout that would not build, or not run as its source reads. No update accepts that.
+    Broken,
 }
 
 /// One edit, with all the views that it spoils.
@@ -130,6 +133,8 @@ pub enum Cause {
     Start,
     /// What the game puts around the track's lists: camera, sky and actors.
     Frame,
+    /// A function of the game that a track's description stands for, or the packer.
+    Code,
     /// Nothing that is known.
     Unknown,
 }
@@ -226,17 +231,30 @@ impl ViewOutcome {
 }
 
 impl Status {
-    pub(crate) const ALL: [Self; 7] =
-        [Self::Passed, Self::Changed, Self::Unseen, Self::Missing, Self::Created, Self::Updated, Self::Error];
+    pub(crate) const ALL: [Self; 8] = [
+        Self::Passed,
+        Self::Changed,
+        Self::Unseen,
+        Self::Missing,
+        Self::Created,
+        Self::Updated,
+        Self::Error,
+        Self::Broken,
+    ];
 
     pub(crate) fn is_failure(self) -> bool {
-        matches!(self, Self::Changed | Self::Unseen | Self::Missing | Self::Error)
+        matches!(self, Self::Changed | Self::Unseen | Self::Missing | Self::Error | Self::Broken)
+    }
+
+    /// Whether its message is all that there is to say, and may be long.
+    pub(crate) fn is_fault(self) -> bool {
+        matches!(self, Self::Error | Self::Broken)
     }
 }
 
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["passed", "changed", "unseen", "missing", "created", "updated", "error"][*self as usize])
+        f.pad(["passed", "changed", "unseen", "missing", "created", "updated", "error", "broken"][*self as usize])
     }
 }
 

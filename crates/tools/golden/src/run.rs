@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use gfxlens::{Files, Renderer};
 
+use crate::builds::broken_builds;
 use crate::check::{Checked, Checker};
 use crate::explain::advice_on_stand_ins;
 use crate::report::Reports;
@@ -146,6 +147,7 @@ impl Plan<'_> {
         for message in views.iter_mut().filter_map(|view| view.message.as_mut()).chain(&mut notes) {
             *message = in_suite_terms(message);
         }
+        views.extend(broken_builds(cases.iter().copied()));
         reports.finish(Outcome { orphans, ..Outcome::new(self.suite.title(), views, findings, notes) })
     }
 }

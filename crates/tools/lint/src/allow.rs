@@ -42,7 +42,7 @@ impl FromStr for Allowance {
         match (lint, place.as_deref()) {
             (_, Some("")) => Err(ParseAllowanceError::NoPlace),
             (Lint::RunawayList, _) => Err(ParseAllowanceError::Fatal(lint)),
-            (Lint::SectionWithoutRow, Some(_)) => Err(ParseAllowanceError::NeedlessPlace(lint)),
+            (_, Some(_)) if lint.is_about_a_track() => Err(ParseAllowanceError::NeedlessPlace(lint)),
             _ => Ok(Self { lint, place }),
         }
     }

@@ -8,7 +8,7 @@ use serde::Serialize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
-    /// It hangs or crashes, or overwrites memory.
+    /// It hangs or crashes, overwrites memory, or breaks a build.
     Error,
     /// It draws something else than was meant, always or now and then.
     Warning,
@@ -39,6 +39,11 @@ macro_rules! lints {
 }
 
 lints! {
+    Unpackable "unpackable" Error "A checkout's build drops, changes or rejects a command or a vertex";
+    MovedList "moved-list" Error "The game's code names a list or a texture by an address that it no longer has";
+    MovedVertices "moved-vertices" Error "A list of a checkout loads from an address that its vertices no longer have";
+    StaleSize "stale-size" Error "A checkout's header leaves too little room for a track's vertices or lists";
+    UnlistedTexture "unlisted-texture" Error "A checkout's build lacks a texture in its table";
     BadAddress "bad-address" Error "A command reads memory that the input does not supply, or draws outside RDRAM";
     BadCommand "bad-command" Error "A word is no command of the microcode, or has an operand that corrupts the RSP";
     RunawayList "runaway-list" Error "A list has no end, or branches in a circle";
@@ -49,6 +54,7 @@ lints! {
     ColorImage "color-image" Error "Drawing with no colour image, or with one of 4 bits";
     AfterFullSync "after-full-sync" Error "The RDP gets more work after `G_RDPFULLSYNC`";
     SectionWithoutRow "section-without-row" Error "A floor is in a section that the tables lack";
+    ChangedCode "changed-code" Warning "A function of the game that gfxlens stands in for has been edited";
     MisalignedAddress "misaligned-address" Warning "An address is not aligned as the hardware needs it";
     UnsetSegment "unset-segment" Warning "An address is in a segment that has no base";
     CallDepth "call-depth" Warning "A call is skipped, because calls nest too deep";
@@ -88,6 +94,15 @@ impl Lint {
     /// What it finds, in one line.
     pub fn summary(self) -> &'static str {
         Self::ROWS[self as usize].2
+    }
+
+    /// Whether it is about a whole track, and no command of a frame.
+    pub fn is_about_a_track(self) -> bool {
+        use Lint::{ChangedCode, MovedList, MovedVertices, SectionWithoutRow, StaleSize, UnlistedTexture, Unpackable};
+        matches!(
+            self,
+            Unpackable | MovedList | MovedVertices | StaleSize | UnlistedTexture | SectionWithoutRow | ChangedCode
+        )
     }
 
     /// The lint with this name.

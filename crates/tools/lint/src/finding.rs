@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use gfxlens::Site;
+use gfxlens::{Site, SourceLine};
+use gfxlens_mk64::build_report::Correction;
 use serde::Serialize;
 
 use crate::{Lint, Severity};
@@ -20,6 +21,9 @@ pub struct Finding {
     pub track: Option<String>,
     /// The first command at which it shows. A problem with a track's data has none.
     pub command: Option<CommandSite>,
+    /// For a problem with a checkout's build, the line to change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<LineSite>,
     /// The earlier commands that led to it.
     pub related: Vec<Related>,
     /// The names of the views that have it, such as `07-n`.
@@ -41,6 +45,17 @@ pub struct CommandSite {
     pub index: Option<usize>,
     /// Whether it is in the list that the game builds for each frame, and so in no file.
     pub is_the_games: bool,
+}
+
+/// A line of source that need not be a command.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct LineSite {
+    /// Where it is, and in which function or array.
+    pub source: SourceLine,
+    /// Its text.
+    pub excerpt: Option<String>,
+    /// The mend, if it is to replace one word.
+    pub correction: Option<Correction>,
 }
 
 /// An earlier command that has a part in a finding.
@@ -71,6 +86,12 @@ impl fmt::Display for Finding {
             write!(f, "\n  {command}")?;
             for site in command.calls.iter().skip(1) {
                 write!(f, "\n  called from {site}")?;
+            }
+        }
+        if let Some(LineSite { source, excerpt, .. }) = &self.line {
+            write!(f, "\n  in {source}")?;
+            if let Some(excerpt) = excerpt {
+                write!(f, "\n    | {excerpt}")?;
             }
         }
         for Related { role, command } in &self.related {

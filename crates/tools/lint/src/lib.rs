@@ -11,6 +11,7 @@
 //! ```
 
 mod allow;
+mod builds;
 mod catalogue;
 mod checks;
 mod finding;
@@ -21,5 +22,5 @@ mod source_text;
 
 pub use allow::{Allowance, ParseAllowanceError};
 pub use catalogue::{Lint, Severity};
-pub use finding::{CommandSite, Finding, Related};
+pub use finding::{CommandSite, Finding, LineSite, Related};
 pub use linter::Linter;

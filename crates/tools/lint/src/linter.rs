@@ -11,9 +11,10 @@ use gfxlens_scene::recording::{Cause, Position};
 use indexmap::IndexMap;
 
 use crate::allow::comment_allows;
+use crate::checks::Extent;
 use crate::found::{CommandId, Raw};
 use crate::source_text::SourceText;
-use crate::{Allowance, CommandSite, Finding, Lint, Related, Severity, checks, sections};
+use crate::{Allowance, CommandSite, Finding, Lint, Related, Severity, builds, checks, sections};
 
 /// Views are checked this many at a time, which bounds the findings that wait to be merged.
 const VIEWS_AT_ONCE: usize = 64;
@@ -61,16 +62,63 @@ impl Linter {
 
     /// Checks one frame. Findings come in the order of [`Lint::ALL`].
     pub fn scene(&self, scene: &Scene) -> Result<Vec<Finding>, Error> {
-        Ok(self.frame(scene).finish())
+        Ok(self.frame(scene, Extent::All).finish())
     }
 
     /// Checks some views of a level, and merges what they have in common. It stops after the first with a
-    /// [`Lint::RunawayList`], since each such view takes as long as a run may.
+    /// [`Lint::RunawayList`], since each such view takes as long as a run may. A checkout's track also has its build
+    /// checked.
     pub fn views(&self, level: &dyn Level, views: &[impl Clone + Into<ViewSpec>]) -> Result<Vec<Finding>, Error> {
         let views: Vec<ViewSpec> = views.iter().cloned().map(Into::into).collect();
+        match level.downcast::<Course>().filter(|course| course.build_report().is_of_a_checkout) {
+            Some(course) => self.checkout_views(course, &views),
+            None => Ok(self.merged(level, &views, Extent::All)?.finish()),
+        }
+    }
+
+    fn checkout_views(&self, course: &Course, views: &[ViewSpec]) -> Result<Vec<Finding>, Error> {
+        let report = course.build_report();
+        let mut findings = builds::check(course, &self.source_text);
+        findings.retain(|finding| !self.allows_all(finding.lint));
+        // Every call into segment 7 then lands amiss, and the findings of that would lead away from the cause.
+        if report.has_shifted_lists && !self.allows_all(Lint::Unpackable) {
+            findings.sort_by_key(|finding| finding.lint);
+            return Ok(findings);
+        }
+        let mut merged = self.merged(course, views, Extent::OneModeOfAGame)?;
+        if merged.findings.keys().any(|key| key.lint.severity() == Severity::Waste) {
+            self.keep_loads_needed_elsewhere(course, views, &mut merged)?;
+        }
+        for mut finding in merged.finish() {
+            builds::adapt_advice(&mut finding, report);
+            findings.push(finding);
+        }
+        findings.sort_by_key(|finding| finding.lint);
+        Ok(findings)
+    }
+
+    /// A load that none of the checked views needs may be needed in another, or in the credits.
+    fn keep_loads_needed_elsewhere(
+        &self,
+        course: &Course,
+        checked: &[ViewSpec],
+        merged: &mut Merged,
+    ) -> Result<(), Error> {
+        let mut others = builds::every_use_of_lists(course);
+        others.retain(|view| !checked.contains(view));
+        let others = self.merged(course, &others, Extent::OneModeOfAGame)?;
+        if others.runs_away() {
+            merged.findings.retain(|key, _| key.lint.severity() != Severity::Waste);
+        }
+        merged.cleared.extend(others.cleared);
+        Ok(())
+    }
+
+    fn merged(&self, level: &dyn Level, views: &[ViewSpec], extent: Extent) -> Result<Merged, Error> {
         let (renderer, mut merged) = (Renderer::cpu(), Merged::default());
         for views in views.chunks(VIEWS_AT_ONCE) {
-            let check = |_: &Renderer, view: &ViewSpec| level.scene_to_read(view).map(|scene| self.frame(&scene));
+            let check =
+                |_: &Renderer, view: &ViewSpec| level.scene_to_read(view).map(|scene| self.frame(&scene, extent));
             let is_last = |frame: &Result<Merged, Error>| frame.as_ref().ok().is_none_or(Merged::runs_away);
             for (view, frame) in views.iter().zip(renderer.map_until(views, Size::CONSOLE, check, is_last)) {
                 let Merged { findings, cleared } = frame?;
@@ -87,7 +135,7 @@ impl Linter {
                 break;
             }
         }
-        Ok(merged.finish())
+        Ok(merged)
     }
 
     /// Checks every view of a level, and for a track the data that picks among them.
@@ -104,11 +152,11 @@ impl Linter {
         self.allowances.iter().any(|allowance| allowance.covers_all(lint))
     }
 
-    fn frame(&self, scene: &Scene) -> Merged {
+    fn frame(&self, scene: &Scene, extent: Extent) -> Merged {
         // The RDP finds some faults only when a triangle reaches it.
         let recording = scene.clone().interpreted().record_as(|task| Task { draws_triangles: true, ..unculled(task) });
         let frame = Checked { linter: self, recording };
-        let mut found = checks::run(&frame.recording);
+        let mut found = checks::run(&frame.recording, extent);
         if let Some(emulation) = scene.emulation() {
             checks::faults::check_microcode(emulation, &frame.recording, &mut found);
         }
@@ -205,6 +253,7 @@ impl Checked<'_> {
             message: raw.message.clone(),
             track: self.recording.scene.name().map(str::to_owned),
             command: Some(self.site(raw.at)),
+            line: None,
             related: raw.related.iter().map(|&(role, cause)| Related { role, command: self.site(cause) }).collect(),
             views: Vec::new(),
         }

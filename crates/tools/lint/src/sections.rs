@@ -27,6 +27,7 @@ pub(crate) fn check(course: &Course) -> impl Iterator<Item = Finding> {
         ),
         track: Some(course.name().to_owned()),
         command: None,
+        line: None,
         related: Vec::new(),
         views: Vec::new(),
     })

@@ -55,8 +55,7 @@ impl<'a> Includes<'a> {
 }
 
 impl Preprocessor<'_> {
-    pub(super) fn start(&mut self, path: &Path) -> Result<(), Problem> {
-        let mut prelude = builtin::prelude(self.options.microcode);
+    pub(super) fn start(&mut self, path: &Path, mut prelude: String) -> Result<(), Problem> {
         prelude.extend(self.options.defines.iter().map(|(name, value)| format!("#define {name} {value}\n")));
         let prelude = self.text.append(Some(Path::new("<built in>")), prelude.as_bytes())?;
         let file = self.read_once(&Found { path: path.to_owned(), resolved: resolve(path) })?;

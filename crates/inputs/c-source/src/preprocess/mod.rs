@@ -52,9 +52,8 @@ pub(crate) struct Preprocessor<'a> {
 }
 
 impl<'a> Preprocessor<'a> {
-    /// Starts at the built-in declarations, which the file follows.
-    pub(crate) fn open(path: &Path, options: &'a Options<'a>) -> Result<Self, Problem> {
-        let mut this = Self {
+    fn new(path: &Path, options: &'a Options<'a>) -> Self {
+        Self {
             options,
             text: Text::default(),
             names: Names::new(),
@@ -72,7 +71,19 @@ impl<'a> Preprocessor<'a> {
             expanded: 0,
             expansion_budget: EXPANSION_TOKENS,
             defined: 0,
-        };
+        }
+    }
+
+    /// Starts at the file, with no macros but the caller's.
+    pub(crate) fn open_bare(path: &Path, options: &'a Options<'a>) -> Result<Self, Problem> {
+        let mut this = Self::new(path, options);
+        this.start(path, String::new())?;
+        Ok(this)
+    }
+
+    /// Starts at the built-in declarations, which the file follows.
+    pub(crate) fn open(path: &Path, options: &'a Options<'a>) -> Result<Self, Problem> {
+        let mut this = Self::new(path, options);
         gfxlens_gbi::macros::constants(options.microcode, &mut |name, value| {
             this.macros.set(this.names.intern(name.as_bytes()), Macro::Constant(value));
         });
@@ -89,7 +100,7 @@ impl<'a> Preprocessor<'a> {
         if options.defines.iter().any(|(name, _)| name == "__sgi") {
             this.macros.set(this.names.intern(b"__sgi"), Macro::Constant(1));
         }
-        this.start(path)?;
+        this.start(path, builtin::prelude(options.microcode))?;
         Ok(this)
     }
 

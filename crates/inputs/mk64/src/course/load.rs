@@ -8,6 +8,7 @@ use super::scenery::MAX_PROBE_COST;
 use super::surface::{self, MeshPart, SurfaceMesh};
 use super::{Course, Shared, mirror, scenery, start};
 use crate::assets::KeyLines;
+use crate::build_report::BuildReport;
 use crate::description::Track;
 use crate::lists::{ListError, Walker};
 use crate::script::{LeftOut, Loaded, Origin, Setting};
@@ -57,10 +58,12 @@ impl Course {
             bytes_handled,
         } = loaded;
         let mut key_lines = KeyLines::new();
+        let mut build = BuildReport::default();
         let symbols = match setting.origin {
             Origin::Image(_) => None,
             Origin::Source(assets) => {
                 notes.extend(assets.notes.iter().cloned());
+                build.clone_from(&assets.build);
                 if setting.is_derived {
                     key_lines.clone_from(&assets.key_lines);
                 }
@@ -95,6 +98,7 @@ impl Course {
         for LeftOut { what, cause } in &left_out {
             notes.leave_out(what, cause);
         }
+        build.add_to(&mut notes, &track.name);
         let shared = Arc::new(Shared {
             track,
             mirrored,
@@ -116,6 +120,7 @@ impl Course {
             scenery,
             symbols,
             notes,
+            build,
             weight: weight + probe_cost,
         });
         Ok(Self { shared, executable: None, region: setting.origin.region() })

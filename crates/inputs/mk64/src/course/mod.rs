@@ -25,6 +25,7 @@ use self::patches::MovingTile;
 use self::scenery::Scenery;
 use self::surface::{MeshPart, SurfaceMesh};
 use crate::assets::KeyLines;
+use crate::build_report::BuildReport;
 use crate::description::{ActorKind, Start, Track};
 use crate::formats::PathPoint;
 use crate::rom::Region;
@@ -82,6 +83,7 @@ pub struct Shared {
     pub(crate) scenery: Scenery,
     symbols: Option<Arc<dyn Symbols>>,
     notes: Notes,
+    pub(crate) build: BuildReport,
     /// A measure, in bytes, of the memory that it holds and of the work that loading it took.
     pub(crate) weight: usize,
 }

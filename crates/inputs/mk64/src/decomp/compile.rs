@@ -2,17 +2,17 @@
 
 use std::cell::LazyCell;
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gfxlens_c_source::texels::Format;
 use gfxlens_c_source::{MAX_TEXTURE_BYTES, Options, Problem, Program, Substitute, Unit};
-use gfxlens_gbi::{COMMAND_SIZE, Command, rdp};
+use gfxlens_gbi::memory::SegmentedAddr;
 
 use super::catalogue::{Catalogue, ListedTexture, RomPlace};
 use super::lists::VERSION;
 use super::textures::{MAX_BYTES, MAX_TEXTURES, Slot};
 use super::{COURSES, Checkout, DecompError};
-use crate::description::Track;
+use crate::description::{Track, built_in_folders};
 use crate::formats::{Record, TextureRecord};
 use crate::lists::MICROCODE;
 use crate::segments::{GEOMETRY_LISTS, OFFSETS, STORED_GEOMETRY, TEXTURES, TRACK_DATA};
@@ -33,24 +33,46 @@ const GENERATED_HEADERS: [&str; 2] = ["course_textures.linkonly.h", "assets/comm
 /// A name in segment 0xD has one of these: the second begins its address.
 const SHARED_MARKS: [&str; 2] = ["common_", "_0D"];
 
-/// The linked source, and the textures of segment 5.
-pub(super) fn track(checkout: &Checkout, track: &Track) -> Result<(Program, Vec<Slot>), DecompError> {
-    let folder = format!("{COURSES}/{}", track.dir);
+pub(super) fn defines() -> Vec<(String, String)> {
+    DEFINES.map(|name| (name.to_owned(), "1".to_owned())).into()
+}
+
+/// Compiles one of the files in a track's folder.
+fn compile_file(
+    checkout: &Checkout,
+    dir: &str,
+    file: &str,
+    catalogue: Option<&Catalogue>,
+) -> Result<Unit, DecompError> {
     // Includes may read all that is below these folders, so none may be a link that leads out.
-    checkout.tree.path(&folder)?;
+    checkout.tree.path(&format!("{COURSES}/{dir}"))?;
     let include_folders = INCLUDE_FOLDERS.iter().map(|folder| checkout.tree.path(folder));
+    let hook = |include: &str, exists| substitute(catalogue, include, exists);
     let options = Options {
         include_folders: include_folders.collect::<Result<_, _>>()?,
-        defines: DEFINES.map(|name| (name.to_owned(), "1".to_owned())).into(),
+        defines: defines(),
         files: checkout.tree.files.clone(),
+        include_hook: Some(&hook),
         ..Options::new(MICROCODE)
     };
-    let path = |file: &str| checkout.tree.path(&format!("{folder}/{file}"));
-    let compile = |file: &str, catalogue: Option<&Catalogue>| {
-        let hook = |include: &str, exists| substitute(catalogue, include, exists);
-        let options = Options { include_hook: Some(&hook), ..options.clone() };
-        Ok::<_, DecompError>(gfxlens_c_source::compile(&path(file)?, &options)?)
-    };
+    Ok(gfxlens_c_source::compile(&path_of(checkout, dir, file)?, &options)?)
+}
+
+fn path_of(checkout: &Checkout, dir: &str, file: &str) -> Result<PathBuf, DecompError> {
+    checkout.tree.path(&format!("{COURSES}/{dir}/{file}"))
+}
+
+/// The address of an object in segment 6 of the track that it is named after, if that compiles.
+pub(super) fn address_in_other_track(checkout: &Checkout, name: &str) -> Option<SegmentedAddr> {
+    let dir = built_in_folders().find(|dir| name.starts_with(&format!("d_course_{dir}_")))?;
+    let data = compile_file(checkout, dir, DATA_FILE, Some(checkout.catalogue().ok()?)).ok()?;
+    let program = gfxlens_c_source::link([(TRACK_DATA, data)], |_| Some(SegmentedAddr::default())).ok()?;
+    Some(program.find(name)?.address)
+}
+
+/// The linked source, and the textures of segment 5.
+pub(super) fn track(checkout: &Checkout, track: &Track) -> Result<(Program, Vec<Slot>), DecompError> {
+    let compile = |file: &str, catalogue: Option<&Catalogue>| compile_file(checkout, &track.dir, file, catalogue);
     // The vertices take as long as all the rest.
     let (vertices, rest) = rayon::join(
         || compile(VERTEX_FILE, None),
@@ -64,7 +86,7 @@ pub(super) fn track(checkout: &Checkout, track: &Track) -> Result<(Program, Vec<
     );
     let (catalogue, data, lists, offsets) = rest?;
 
-    let listed = texture_list(catalogue, &offsets, &path(OFFSETS_FILE)?)?;
+    let listed = texture_list(catalogue, &offsets, &path_of(checkout, &track.dir, OFFSETS_FILE)?)?;
     if !listed.is_empty() {
         catalogue.check_bank(track.actor_textures())?;
     }
@@ -126,19 +148,4 @@ fn texture_list(catalogue: &Catalogue, offsets: &Unit, path: &Path) -> Result<Ve
         end += size;
     }
     Ok(slots)
-}
-
-/// Packing keeps a tile's size but not its origin, so the game never sees the origins that the source has.
-pub(super) fn drop_tile_origins(lists: &mut [u8]) {
-    use rdp::Command::{SetTile, SetTileSize, SyncTile};
-    let mut before = [Command::NoOp; 2];
-    for bytes in lists.as_chunks_mut::<COMMAND_SIZE>().0 {
-        let command = MICROCODE.decode(u64::from_be_bytes(*bytes));
-        if let ([Command::Rdp(SyncTile), Command::Rdp(SetTile { .. })], Command::Rdp(SetTileSize { region })) =
-            (before, command)
-        {
-            *bytes = SetTileSize { region: rdp::TileRegion { s_low: 0, t_low: 0, ..region } }.encode().to_be_bytes();
-        }
-        before = [before[1], command];
-    }
 }

@@ -11,6 +11,7 @@
 //! ```
 
 mod catalogue;
+mod checks;
 mod compile;
 mod lists;
 mod rom_textures;
@@ -28,12 +29,14 @@ use gfxlens_files::Files;
 use gfxlens_files::paths::{is_same, resolve};
 
 use self::catalogue::Catalogue;
+pub use self::checks::Tables;
+use self::checks::{BuiltTrack, CodeFiles, Demands};
 use self::symbols::SourceMap;
 use self::tree::Tree;
 use crate::assets::Assets;
 use crate::description::{Track, built_in_folders};
 use crate::rom::Rom;
-use crate::segments::{GEOMETRY_LISTS, OFFSETS, SHARED, STORED_GEOMETRY, TRACK_DATA};
+use crate::segments::{GEOMETRY_LISTS, OFFSETS, SHARED, TRACK_DATA};
 
 const COURSES: &str = "courses";
 
@@ -41,6 +44,8 @@ const COURSES: &str = "courses";
 pub struct Checkout {
     tree: Tree,
     catalogue: OnceLock<Catalogue>,
+    code: CodeFiles,
+    tables: Tables,
 }
 
 /// What a path in a checkout stands for.
@@ -125,7 +130,12 @@ impl Checkout {
         let root = resolved.ancestors().find(is_root)?;
         // Messages show paths as the user spelt them, where that spelling leads to the root.
         let as_given = path.ancestors().find(|folder| resolve(folder) == root);
-        Some(Self { tree: Tree::new(as_given.unwrap_or(root), files), catalogue: OnceLock::new() })
+        Some(Self {
+            tree: Tree::new(as_given.unwrap_or(root), files),
+            catalogue: OnceLock::new(),
+            code: CodeFiles::default(),
+            tables: Tables::RETAIL,
+        })
     }
 
     /// The top folder.
@@ -150,15 +160,16 @@ impl Checkout {
 
     /// Compiles a track. Each texture comes from its PNG in the checkout, else from `rom`, else it is a stand-in.
     pub fn load(&self, track: &Track, rom: Option<&Rom>) -> Result<Linked, DecompError> {
-        let (program, listed) = compile::track(self, track)?;
+        let (compiled, demands) = rayon::join(|| compile::track(self, track), || Demands::read(self, track));
+        let (program, listed) = compiled?;
+        let BuiltTrack { stored_vertices, lists, list_sources, report } = demands.build(&program, &listed);
         let mut segments: BTreeMap<_, _> =
-            [TRACK_DATA, GEOMETRY_LISTS, OFFSETS].map(|segment| (segment, program.segment(segment).to_vec())).into();
-        segments.entry(GEOMETRY_LISTS).and_modify(|lists| compile::drop_tile_origins(lists));
+            [TRACK_DATA, OFFSETS].map(|segment| (segment, program.segment(segment).to_vec())).into();
+        segments.insert(GEOMETRY_LISTS, lists);
         segments
             .entry(OFFSETS)
             .and_modify(|bytes| bytes.resize(bytes.len().next_multiple_of(compile::ROM_ALIGNMENT), 0));
-        let stored_vertices = program.segment(STORED_GEOMETRY).to_vec();
-        let mut symbols = SourceMap::new(program);
+        let mut symbols = SourceMap::new(program, list_sources);
 
         if let Some(Ok(Some(models))) = rom.map(Rom::shared_data) {
             segments.insert(SHARED, models);
@@ -181,9 +192,29 @@ impl Checkout {
             });
         }
         symbols.textures = placed;
-        let assets =
-            Assets { stored_vertices, segments, symbols: Arc::new(symbols), key_lines: Default::default(), notes };
+        let assets = Assets {
+            stored_vertices,
+            segments,
+            symbols: Arc::new(symbols),
+            key_lines: Default::default(),
+            notes,
+            build: report,
+        };
         Ok(Linked { assets, textures })
+    }
+
+    /// Takes other tables for those in `data/`. A malformed one causes a panic.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_tables(self, tables: Tables) -> Self {
+        Self { tables, ..self }
+    }
+
+    /// What the tables in `data/` would say of a track as this checkout has it: the hashes of its functions, and its
+    /// vertices.
+    #[doc(hidden)]
+    pub fn record(&self, track: &Track) -> Result<[String; 2], DecompError> {
+        Ok(Demands::read(self, track).record(&compile::track(self, track)?.0))
     }
 
     fn catalogue(&self) -> Result<&Catalogue, DecompError> {

@@ -375,10 +375,10 @@ fn a_missing_list_is_named(tree: &Tree) {
     let found = Checkout::containing(tree.0.path(), &Default::default()).unwrap().load(&with_actor, None);
     assert!(matches!(found, Err(DecompError::Unlisted { .. })));
 
-    tree.replace(LISTS, "gMRTextureB", "D_leaf_0D000028");
+    tree.replace(DATA, "gsSPDisplayList(wall)", "gsSPDisplayList(D_leaf_0D000028)");
     assert!(matches!(tree.error(), DecompError::MissingList(path) if path.ends_with(SHARED_SYMBOLS)));
     fs::write(tree.path(SHARED_SYMBOLS), "D_leaf_0D000028:\r\n  offset: 0x28 # Autumn.\r\n").unwrap();
-    assert!(tree.segments()[&Segment::new(7)].as_chunks().0.contains(&[0x0D, 0, 0, 0x28]));
+    assert!(tree.segments()[&Segment::new(6)].as_chunks().0.contains(&[0x0D, 0, 0, 0x28]));
     for list in [BANK, "assets.json"] {
         fs::remove_file(tree.path(list)).unwrap();
         assert!(matches!(tree.error(), DecompError::MissingList(path) if path.ends_with(list)));

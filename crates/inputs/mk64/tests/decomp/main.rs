@@ -1,5 +1,6 @@
 //! Reading a checkout of the decompilation: the real one where there is one, and a small made-up one.
 
+mod builds;
 mod made_up;
 mod retail;
 
@@ -10,7 +11,7 @@ use gfxlens_gbi::{Command, Vertex, rdp};
 use gfxlens_mk64::{Course, MICROCODE};
 
 fn main() -> ExitCode {
-    gfxlens_testkit::run(made_up::trials().into_iter().chain(retail::trials()).collect())
+    gfxlens_testkit::run([made_up::trials(), builds::trials(), retail::trials()].into_iter().flatten().collect())
 }
 
 fn segment(course: &Course, number: u8) -> &[u8] {

@@ -48,6 +48,10 @@ fn load(root: &Path, id: u8, mirror: bool) -> Result<Course, Failed> {
 fn segments_have_the_known_hashes(root: &Path, id: u8) -> Result<(), Failed> {
     let (course, mirrored) = (load(root, id, false)?, load(root, id, true)?);
     let dir = &course.track().dir;
+    let report = course.build_report();
+    assert_eq!((&report.faults[..], &report.changed_code[..]), (&[][..], &[][..]));
+    let [_, vertices] = Checkout::containing(root, &Default::default()).unwrap().record(built_in(id).unwrap())?;
+    assert!(include_str!("../../data/vertices.txt").replace('\r', "").contains(&vertices));
     let mut track_data = segment(&course, 6).to_vec();
     for range in rows("seg6_textures.tsv", dir) {
         track_data[range["offset"].parse()?..][..range["size"].parse()?].fill(0);
@@ -104,9 +108,8 @@ fn an_edited_course_draws_the_same(root: PathBuf) -> Result<(), Failed> {
         |file, before: &str, new: &str| edit(file, &|text| text.replacen(before, &format!("{new}{before}"), 1));
     prepend("course_vertices.inc.c", "    { {", "{ { 1, 2, 3 } }, { { 4, 5, 6 } },\n");
     edit("course_displaylists.inc.c", &|text| text.replace("gsSPVertex(0x04", "gsSPVertex(2 * sizeof(Vtx) + 0x04"));
-    let unpackable =
-        "Gfx added[] = { gsDPSetEnvColor(1, 2, 3, 4), gsSP1Triangle(0, 1, 2, 0), gsSPEndDisplayList() };\n";
-    prepend("course_displaylists.inc.c", "Gfx d_course", unpackable);
+    let added = "Gfx added[] = { gsSPVertex(0x04000000, 3, 0), gsSP1Triangle(0, 1, 2, 0), gsSPEndDisplayList() };\n";
+    prepend("course_displaylists.inc.c", "Gfx d_course", added);
     prepend("course_data.c", "Gfx d_course", "u8 padding[100] = { 1 };\n");
     edit("course_data.c", &|text| {
         let (before, spawns) = text.split_once("d_course_mario_raceway_tree_spawns[] = {").unwrap();
@@ -128,7 +131,7 @@ fn an_edited_course_draws_the_same(root: PathBuf) -> Result<(), Failed> {
         assert_ne!(before, after);
         assert!(drawing(&original, before) == drawing(&edited, after), "{before} and {after} differ");
     }
-    assert!(packed::pack(segment(&edited, 7)).is_err());
+    assert_eq!(edited.build_report().faults, []);
     assert_eq!(segment(&load(copy.path(), 0, true)?, 7)[8..16], [0xBF, 0, 0, 0, 0, 4, 2, 0]);
     Ok(())
 }

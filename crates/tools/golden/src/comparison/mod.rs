@@ -10,6 +10,7 @@ use gfxlens::{Files, InputSpec, Lists, Notes, Renderer, RgbaImage, Scene, ViewSe
 pub use self::pngs::{compare_pngs, is_png};
 use self::trees::Trees;
 use crate::base_rom::sharing_base_roms;
+use crate::builds::broken_builds;
 use crate::explain::{self, Evidence, Live, Past};
 use crate::report::Reports;
 use crate::suite::{Case, Cases, Entry, Role, Subject};
@@ -129,6 +130,9 @@ impl Comparison {
             compared.into_iter().map(|(view, evidence)| (view, evidence.unwrap_or_default())).unzip();
         let cases: Vec<_> = self.pairs.iter().map(Pair::case).collect();
         let findings = reports.findings(renderer, &cases, &mut views, &evidence)?;
+        // To mend a broken build is no failure.
+        let later = self.pairs.iter().filter(|pair| !matches!(pair, Pair::Only(_, 0)));
+        views.extend(broken_builds(later.map(Pair::case)));
         reports.finish(Outcome::new(self.inputs.join(" against "), views, findings, self.notes.sentences()))
     }
 

@@ -46,7 +46,7 @@ impl Outcome {
     /// Each error once, with the views that have it.
     pub(super) fn errors(&self) -> Vec<(&str, Vec<&str>)> {
         let mut errors = IndexMap::<_, Vec<_>>::new();
-        for view in self.views.iter().filter(|view| view.status == Status::Error) {
+        for view in self.views.iter().filter(|view| view.status.is_fault()) {
             errors.entry(view.message.as_deref().unwrap_or_default()).or_default().push(view.name.as_str());
         }
         errors.into_iter().collect()

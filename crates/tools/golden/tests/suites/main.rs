@@ -1,5 +1,6 @@
 //! Suites and comparisons, on a small course whose every line is known.
 
+mod builds;
 mod causes;
 mod contents;
 mod fixture;
@@ -12,6 +13,7 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let trials = [
+        builds::trials(),
         causes::trials(),
         contents::trials(),
         report::trials(),

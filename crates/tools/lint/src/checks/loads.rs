@@ -1,5 +1,6 @@
 //! Loads that do not fit, and loads that are not needed.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use gfxlens::PhysicalAddr;
@@ -9,7 +10,7 @@ use gfxlens_scene::recording::{PALETTE_START, State, TextureLoad};
 
 use super::overlap;
 use crate::Lint;
-use crate::found::Found;
+use crate::found::{CommandId, Found};
 
 const MAX_BLOCK_TEXELS: u16 = 2048;
 const WORD_BYTES: u32 = 8;
@@ -24,15 +25,32 @@ pub(super) struct Loads {
     waiting: Vec<TextureLoad>,
     /// The memory of each colour image that has been drawn to. It may differ between two loads.
     drawn: Vec<Range<u32>>,
+    /// The loads that nothing unseen can have overwritten.
+    certain: HashSet<CommandId>,
 }
 
 impl Loads {
+    /// The game may run commands here that the frame lacks, which may load a texture or draw with one.
+    pub(super) fn interrupt(&mut self, found: &mut Found) {
+        self.certain.clear();
+        self.take_as_used(found);
+    }
+
+    fn take_as_used(&mut self, found: &mut Found) {
+        for load in self.waiting.drain(..) {
+            found.clear(Lint::UnusedLoad, load.command.by);
+        }
+    }
+
     pub(super) fn load(&mut self, load: &TextureLoad, state: &State, found: &mut Found) {
         let (at, destination, source) = (load.command.by, load.load.destination(), load.load.source());
         check_fit(load, found);
 
         let is_drawn = self.drawn.iter().any(|image| overlap(image, &source));
-        if let Some(earlier) = state.textures.already_holds(load).filter(|_| !is_drawn) {
+        let is_certain = |earlier: &&TextureLoad| self.certain.contains(&CommandId::of(earlier.command.by));
+        let earlier = state.textures.already_holds(load).filter(is_certain);
+        self.certain.insert(CommandId::of(at));
+        if let Some(earlier) = earlier.filter(|_| !is_drawn) {
             let message = format!("texture memory already holds these {} bytes; drop the load", load.bytes());
             return found.command(Lint::RedundantLoad, at, &[("first loaded", Some(earlier.command.by))], message);
         }
@@ -53,9 +71,7 @@ impl Loads {
     }
 
     pub(super) fn draw(&mut self, state: &State, found: &mut Found) {
-        for load in self.waiting.drain(..) {
-            found.clear(Lint::UnusedLoad, load.command.by);
-        }
+        self.take_as_used(found);
         if let Some((image, scissor)) = state.image_and_scissor() {
             let start = PhysicalAddr::new(image.address.0).get();
             let memory = start..start + image.row_bytes() * u32::from(scissor.rows());

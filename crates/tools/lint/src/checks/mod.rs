@@ -17,22 +17,43 @@ use gfxlens_scene::recording::Event;
 
 use crate::found::Found;
 
-pub(crate) fn run(recording: &Recording) -> Found {
+/// How much of what the console would run is in a frame.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extent {
+    All,
+    /// The game draws karts and items between the frame's calls, and makes other calls in other modes. It also empties
+    /// lists that some modes draw, such as the railings of the slowest class.
+    OneModeOfAGame,
+}
+
+pub(crate) fn run(recording: &Recording, extent: Extent) -> Found {
     let mut found = Found::default();
     let (mut leaks, mut loads, mut syncs) = (leaks::Leaks::default(), loads::Loads::default(), syncs::Syncs::default());
     let (mut matrices, mut fog) = (unset::Matrices::default(), modes::Fog::default());
     // The last primitive that was checked.
     let mut last_drawn = None;
+    // How many lists are open, and whether the last that was entered has had nothing but its end.
+    let (mut depth, mut is_empty) = (0_usize, false);
     recording.replay(|event, state| match event {
         Event::Enter => {
             leaks.enter(state);
+            if extent == Extent::OneModeOfAGame && depth == 1 {
+                loads.interrupt(&mut found);
+            }
+            (depth, is_empty) = (depth + 1, true);
             last_drawn = None;
         }
         Event::Leave => {
             leaks.leave(state, &mut found);
+            depth = depth.saturating_sub(1);
+            if extent == Extent::OneModeOfAGame && (depth == 1 || is_empty) {
+                loads.interrupt(&mut found);
+            }
+            is_empty = false;
             last_drawn = None;
         }
         Event::Command(step, command) => {
+            is_empty &= command == Command::End;
             addresses::check_rsp(step.into(), &command, &state.segments, &mut found);
             matrices.command(step.into(), &command, state, &mut found);
             leaks.command(step.into(), &command, &mut found);

@@ -1,5 +1,6 @@
 //! Each lint on a frame that trips it and on one that does not, and then on whole tracks.
 
+mod builds;
 mod cases;
 mod tracks;
 
@@ -17,6 +18,7 @@ const FRAME: &str = include_str!("frame.c");
 
 fn main() -> ExitCode {
     let mut trials = tracks::trials();
+    trials.extend(builds::trials());
     for (index, &Case { lint, microcode, bad, good }) in CASES.iter().enumerate() {
         let name = format!("{lint}::{}", CASES[..index].iter().filter(|case| case.lint == lint).count());
         trials.push(Trial::test(format!("{name}::trips"), move || expect(bad, microcode, &[lint])));
@@ -54,8 +56,8 @@ fn expect(case: &str, microcode: Microcode, expected: &[Lint]) -> Result<(), Fai
 fn every_lint() -> Result<(), Failed> {
     let manual = std::fs::read_to_string(gfxlens_testkit::testdata().join("../docs/lints.md"))?;
     for &lint in Lint::ALL {
-        // That one is about a track, and is tested with the tracks.
-        assert!(lint == Lint::SectionWithoutRow || CASES.iter().any(|case| case.lint == lint), "{lint}");
+        // Those about a track are tested with the tracks.
+        assert!(lint.is_about_a_track() || CASES.iter().any(|case| case.lint == lint), "{lint}");
         assert!(manual.contains(&format!("| `{lint}` | {} |", lint.severity())), "{lint}");
     }
     Ok(())

@@ -82,6 +82,12 @@ const FILES: [(&str, &str); 4] = [
 
 /// Checks the track with text in place of some of its words in capitals.
 fn findings(edits: &[(&str, &str)], allowances: &[&str]) -> Result<Vec<Finding>, Failed> {
+    let allowances = allowances.iter().chain(&["changed-code"]).map(|text| text.parse());
+    let linter = Linter::new(allowances.collect::<Result<_, _>>()?);
+    with_course(edits, |course| Ok(linter.level(course)?))
+}
+
+fn with_course<T>(edits: &[(&str, &str)], check: impl Fn(&Course) -> Result<T, Failed>) -> Result<T, Failed> {
     let tree = tempfile::tempdir()?;
     let edits = edits.iter().chain(&[("BEFORE", ""), ("NORTH", ""), ("OTHERS", ""), ("FLOOR", "1")]);
     for (file, text) in FILES {
@@ -92,10 +98,11 @@ fn findings(edits: &[(&str, &str)], allowances: &[&str]) -> Result<Vec<Finding>,
         Files::default().write(&tree.path().join("courses/mario_raceway").join(file), text.as_bytes())?;
     }
     Files::default().write(&tree.path().join("assets.json"), b"{}")?;
+    // With a packer of its own, segment 7 may hold any command.
+    Files::default().write(&tree.path().join("tools/displaylist_packer.c"), b"void pack(void) {}")?;
     let track = Track::parse(DESCRIPTION)?;
     let linked = Checkout::containing(tree.path(), &Default::default()).ok_or("no checkout")?.load(&track, None)?;
-    let course = Course::from_assets(&linked.assets, &track, false)?;
-    Ok(Linter::new(allowances.iter().map(|text| text.parse()).collect::<Result<_, _>>()?).level(&course)?)
+    check(&Course::from_assets(&linked.assets, &track, false)?)
 }
 
 fn expect(edits: &[(&str, &str)], allowances: &[&str], lints: &[Lint]) -> Result<(), Failed> {
@@ -150,5 +157,7 @@ fn past_a_segment() -> Result<(), Failed> {
 
 fn redundant() -> Result<(), Failed> {
     expect(&[("NORTH", "LOAD,")], &[], &[])?;
+    let north = |course: &Course| Ok(Linter::new(Vec::new()).views(course, &course.every_camera()[..1])?);
+    assert!(with_course(&[("NORTH", "LOAD,")], north)?.iter().all(|finding| finding.lint == Lint::ChangedCode));
     expect(&[("NORTH", "LOAD,"), ("OTHERS", "LOAD,")], &[], &[Lint::RedundantLoad])
 }

@@ -50,7 +50,7 @@ impl<'a> Spots<'a> {
                 Topic::Path => format!("{point:?} in section {detail}"),
                 Topic::Spawn => format!("{point:?}, with id {detail}"),
                 Topic::Start => format!("{point:?}, with yaw {detail:#06X}"),
-                Topic::Setting => fact.text.clone(),
+                Topic::Setting | Topic::Code => fact.text.clone(),
             };
             self.live.excerpt(self.place(index), text)
         })
@@ -85,6 +85,9 @@ pub(super) fn differences(old: &Outline, past: Option<&Live>, present: &Live, de
 
 impl Versions<'_> {
     fn clues(&self, old: &[SpotHashes], new: &[SpotHashes], deadline: Deadline) -> Vec<Clue> {
+        if self.topic == Topic::Code {
+            return self.code(old, new);
+        }
         let [old_spots, new_spots] = [old, new].map(|spots| spots.iter().map(|it| it.spot).collect::<Vec<_>>());
         let mut hunks = Hunks::between(&old_spots, &new_spots, deadline);
         if is_reordering(&old_spots, &new_spots) {
@@ -112,6 +115,24 @@ impl Versions<'_> {
         clues
     }
 
+    /// Each spot is a function that is not as gfxlens knows it. Many tracks may share one.
+    fn code(&self, old: &[SpotHashes], new: &[SpotHashes]) -> Vec<Clue> {
+        let shared = |clue: Clue| Clue { tag: clue.summary.clone(), rank: Rank::Shared, ..clue };
+        let mut clues = Vec::new();
+        for index in (0..new.len()).filter(|&index| !old.contains(&new[index])) {
+            let (fact, place) = (self.present.all[index].0, self.present.place_of_fact(index));
+            let mut clue = self.clue(format!("the game's code changed: {}", fact.text), index, Some(place.clone()));
+            clue.excerpts.push(self.present.live.excerpt(place, "it begins here"));
+            clues.push(shared(clue));
+        }
+        for index in (0..old.len()).filter(|&index| new.iter().all(|now| now.spot != old[index].spot)) {
+            let line = self.past.as_ref().and_then(|past| past.all[index].0.line.as_ref());
+            let name = line.map_or("a function", |line| &line.symbol);
+            clues.push(shared(self.clue(format!("the game's code changed: {name} is no longer edited"), index, None)));
+        }
+        clues
+    }
+
     /// One that is known by its topic and by a new spot.
     fn clue(&self, summary: String, index: usize, list: Option<Place>) -> Clue {
         let cause = match self.topic {
@@ -120,6 +141,7 @@ impl Versions<'_> {
             Topic::Spawn => Cause::Spawn,
             Topic::Start => Cause::Start,
             Topic::Setting => Cause::Frame,
+            Topic::Code => Cause::Code,
         };
         let list = list.filter(|place| place.source.is_some() || place.address != Default::default());
         Clue { tag: format!("spot {index}"), list, ..Clue::new(cause, summary) }
@@ -159,7 +181,7 @@ impl Versions<'_> {
         let (subject, noun) = match (self.topic, known) {
             (Topic::Surface, _) => ("the surface mesh", "triangle"),
             (Topic::Start, _) => ("the start", "place"),
-            (Topic::Setting, _) => ("the settings", "condition"),
+            (Topic::Setting | Topic::Code, _) => ("the settings", "condition"),
             (Topic::Path, known) => (known.map_or("the driving line", |fact| &fact.text), "point"),
             (Topic::Spawn, Some(fact)) if self.past.is_some() || !now.is_empty() => (&*fact.text, "place"),
             (Topic::Spawn, _) => ("the actors", "place"),

@@ -151,7 +151,7 @@ fn cause(index: usize, finding: &Finding, folded_views: &str) -> String {
 
 /// The views that no other part of the page would name.
 fn other_views(outcome: &Outcome) -> impl Iterator<Item = String> {
-    let views = outcome.views.iter().filter(|view| !matches!(view.status, Status::Passed | Status::Error));
+    let views = outcome.views.iter().filter(|view| view.status != Status::Passed && !view.status.is_fault());
     let folded = folded_views(views.filter(|view| !is_pictured(view) && view.findings.is_empty()));
     (!folded.is_empty()).then(|| format!("<li>{folded}</li>\n")).into_iter()
 }

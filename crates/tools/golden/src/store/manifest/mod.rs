@@ -50,6 +50,7 @@ fn name_of_topic(topic: Topic) -> &'static str {
         Topic::Spawn => "spawn",
         Topic::Start => "start",
         Topic::Setting => "setting",
+        Topic::Code => "code",
     }
 }
 

@@ -1,10 +1,14 @@
 //! Packed display lists: a one-byte opcode and a few arguments stand for up to five F3DEX commands.
 //!
 //! `form` is the one table. Packing reads an opcode's arguments back out of the commands, and accepts them only if
-//! they unpack to those very commands, so it never changes anything silently.
+//! they unpack to those very commands, so it never changes anything silently. The decompilation's own [`Packer`] does.
+
+mod packer;
 
 use gfxlens_gbi::COMMAND_SIZE;
 use gfxlens_gbi::memory::RDRAM_SIZE;
+
+pub use self::packer::{Built, Loss, LossKind, Packer};
 
 const END_OF_STREAM: u8 = 0xFF;
 const LAST_OPCODE: u8 = 0x58;
@@ -189,19 +193,30 @@ impl Form {
 }
 
 /// Unpacks the stream at the start of `stream` into the bytes of segment 7.
-pub fn unpack(mut stream: &[u8]) -> Result<Vec<u8>, PackedError> {
-    let mut commands = Vec::new();
+pub fn unpack(stream: &[u8]) -> Result<Vec<u8>, PackedError> {
+    let mut lists = Vec::new();
+    unpack_each(stream, |_, commands| lists.extend(commands.iter().flat_map(|command| command.to_be_bytes())))?;
+    Ok(lists)
+}
+
+/// Visits the position of each opcode that has a form, with the commands that it stands for.
+fn unpack_each(stream: &[u8], mut visit: impl FnMut(usize, &[u64])) -> Result<(), PackedError> {
+    let (mut rest, mut commands, mut total) = (stream, Vec::new(), 0);
     loop {
-        let &opcode = stream.split_off_first().ok_or(PackedError::Unterminated)?;
+        let position = stream.len() - rest.len();
+        let &opcode = rest.split_off_first().ok_or(PackedError::Unterminated)?;
         if opcode == END_OF_STREAM {
-            return Ok(commands.iter().flat_map(|command: &u64| command.to_be_bytes()).collect());
+            return Ok(());
         }
         let Some(form) = form(opcode) else { continue };
-        let arguments = stream.split_off(..form.argument_size()).ok_or(PackedError::Unterminated)?;
+        let arguments = rest.split_off(..form.argument_size()).ok_or(PackedError::Unterminated)?;
+        commands.clear();
         form.unpack(arguments.iter().rfold(0, |number, &byte| number << 8 | u32::from(byte)), &mut commands);
-        if commands.len() * COMMAND_SIZE > RDRAM_SIZE {
+        total += commands.len();
+        if total * COMMAND_SIZE > RDRAM_SIZE {
             return Err(PackedError::TooLarge);
         }
+        visit(position, &commands);
     }
 }
 

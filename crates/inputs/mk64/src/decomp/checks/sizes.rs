@@ -1,0 +1,117 @@
+//! What the build takes from headers and tables beside a track's own files.
+
+use std::sync::Arc;
+
+use gfxlens_c_source::{Code, Program};
+use gfxlens_gbi::COMMAND_SIZE;
+
+use super::super::textures::Slot;
+use super::super::{COURSES, Checkout};
+use super::code::{self, CodeFile, Reading, text_of};
+use super::{line_at, line_of};
+use crate::build_report::{BuildFault, BuildFaultKind, BuildReport, Correction};
+use crate::formats::{CourseVertex, Record, TextureRecord};
+use crate::segments::{GEOMETRY_LISTS, OFFSETS, STORED_GEOMETRY};
+
+const VERTEX_COUNTS: &str = "courses/all_course_model.h";
+const LIST_HEADER: &str = "course_displaylists.inc.h";
+const END_OF_LIST: &[&str] = &["GET_PACKED_END", "("];
+const TEXTURE_TABLE: &str = "tools/linkonly_generator.py";
+
+/// The headers from which the game's course table has a track's sizes.
+pub(super) struct Headers {
+    vertex_array: String,
+    vertex_counts: Arc<Reading>,
+    end_macro: String,
+    /// What that macro stands for.
+    end: Reading,
+}
+
+impl Headers {
+    pub(super) fn read(checkout: &Checkout, dir: &str) -> Self {
+        let end_macro = format!("d_course_{dir}_packed_end");
+        let header = format!("{COURSES}/{dir}/{LIST_HEADER}");
+        Self {
+            vertex_array: format!("d_course_{dir}_vertex"),
+            vertex_counts: checkout.code.get(&checkout.tree, VERTEX_COUNTS),
+            end: code::read(&checkout.tree, &header, |path, options| Code::expansion_of(&end_macro, path, options)),
+            end_macro,
+        }
+    }
+
+    /// The game expands as many vertices as the header declares, however many there are.
+    pub(super) fn loaded_vertices<'a>(&self, program: &'a Program, report: &mut BuildReport) -> &'a [u8] {
+        let stored = program.segment(STORED_GEOMETRY);
+        let Reading::Read(CodeFile { code, .. }) = &*self.vertex_counts else { return stored };
+        let is_length =
+            |&index: &usize| code.has_at(index - 2, &[&self.vertex_array, "["]) && code.has_at(index + 1, &["]"]);
+        let count = stored.len() / CourseVertex::SIZE;
+        if let Some(index) = (2..code.count()).find(is_length)
+            && let Some(declared) = code.number(index).filter(|&declared| (declared as usize) < count)
+            && let Some(location) = code.locate(index)
+        {
+            let new = format!("{count:#X}");
+            report.faults.push(BuildFault {
+                kind: BuildFaultKind::StaleSize,
+                message: format!("the game loads only the first {declared} of the {count} vertices; write {new} there"),
+                line: line_of(&self.vertex_array, &location),
+                correction: Some(Correction { old: Some(text_of(code, index)), new }),
+            });
+            return &stored[..declared as usize * CourseVertex::SIZE];
+        }
+        stored
+    }
+
+    /// The game unpacks segment 7 just below segment 4, and leaves room up to the end of the list that the header names.
+    pub(super) fn check_room_for_lists(&self, program: &Program, report: &mut BuildReport) {
+        const ALIGNMENT: usize = 16;
+        let Reading::Read(CodeFile { code, .. }) = &self.end else { return };
+        let (name, size) = (text_of(code, END_OF_LIST.len()), program.segment(GEOMETRY_LISTS).len());
+        let last = program.symbols().filter(|symbol| symbol.address.segment() == GEOMETRY_LISTS).last();
+        let (true, Some(last), Some(location)) = (code.has_at(0, END_OF_LIST), last, code.locate(END_OF_LIST.len()))
+        else {
+            return;
+        };
+        let trouble = match program.find(&name) {
+            Some(named) => {
+                let last_command = ((named.address.offset() + named.size) as usize).saturating_sub(COMMAND_SIZE);
+                let room = last_command.next_multiple_of(ALIGNMENT) + COMMAND_SIZE;
+                if size <= room {
+                    return;
+                }
+                format!("the game makes room for the lists up to {name}, and unpacks the rest over the first vertices")
+            }
+            None => format!("the track has no {name}, so the game does not link"),
+        };
+        let length = last.size as usize / COMMAND_SIZE;
+        report.faults.push(BuildFault {
+            kind: BuildFaultKind::StaleSize,
+            message: format!(
+                "{trouble}; write {0} there, and declare it above as `extern Gfx {0}[{length}];`",
+                last.name
+            ),
+            line: line_of(&self.end_macro, &location),
+            correction: None,
+        });
+    }
+}
+
+/// The script that lays out segment 5 for the linker has a table of the textures' files, and stops at one that it lacks.
+pub(super) fn check_texture_table(checkout: &Checkout, program: &Program, textures: &[Slot], report: &mut BuildReport) {
+    /// The script finds the files of these by their names.
+    const UNLISTED: &str = "MooMooFarm";
+    let Some(script) = checkout.tree.text(TEXTURE_TABLE).ok().flatten().filter(|text| text.contains("texture_map"))
+    else {
+        return;
+    };
+    let words: foldhash::HashSet<_> = script.split(['"', '\'']).collect();
+    for (index, slot) in textures.iter().enumerate() {
+        let name = slot.texture.name.as_str();
+        if !(name.is_empty() || name.contains(UNLISTED) || words.contains(name))
+            && let Some(line) = line_at(program, OFFSETS.at((index * TextureRecord::SIZE) as u32))
+        {
+            let message = format!("the build stops at {name}; add it to `texture_map` in {TEXTURE_TABLE}");
+            report.faults.push(BuildFault { kind: BuildFaultKind::UnlistedTexture, message, line, correction: None });
+        }
+    }
+}
