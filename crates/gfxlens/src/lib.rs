@@ -138,7 +138,7 @@ pub use gfxlens_dump::{MemoryImage, WordOrder};
 pub use gfxlens_files::Files;
 pub use gfxlens_gbi::memory::{PhysicalAddr, Segment, SegmentedAddr};
 pub use gfxlens_gbi::{Microcode, VideoFilters};
-pub use gfxlens_mk64::{Content, Course, Game, MasterListCosts, View, Viewpoint};
+pub use gfxlens_mk64::{Content, Course, FrameCosts, Game, MasterListCosts, View, Viewpoint};
 pub use gfxlens_model::Model;
 pub use gfxlens_render::{Level as SimdLevel, RgbaImage, Video};
 pub use gfxlens_rsp::Costs;

@@ -40,6 +40,8 @@ takes! {
     Suite = |key| Levels::takes(key) || !SHARED.contains(&key);
     /// For whole tracks of Mario Kart 64.
     Tracks = |key| Levels::takes(key) && (CHECKOUT.takes(key) || ROM_IMAGE.takes(key));
+    /// For what their frames cost.
+    Costs = |key| Tracks::takes(key) || *key == PLAYERS;
     /// For driving one.
     Drive = |key| Tracks::takes(key) || *key == MIRROR;
     /// For filming that.

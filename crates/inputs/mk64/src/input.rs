@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use gfxlens_files::paths::resolve;
 use gfxlens_files::{Files, MAX_FILE_MIB, decode_text, text_of};
 use gfxlens_gbi::memory::SegmentedAddr;
-use gfxlens_scene::view::{CAMERA, EYE, FACING, LIST, LOOK_AT, MIRROR, ROTATE, SECTION, TICK, TRACK, WHOLE};
+use gfxlens_scene::view::{CAMERA, EYE, FACING, LIST, LOOK_AT, MIRROR, PLAYERS, ROTATE, SECTION, TICK, TRACK, WHOLE};
 use gfxlens_scene::{BINARY_KEYS, Candidate, Error, Executable, Foreign, Form, Key, Kind, Opened, Options};
 
 use crate::custom::CustomCourse;
@@ -45,7 +45,8 @@ pub static CHECKOUT: Kind = Kind {
     open: open_checkout,
 };
 
-static VIEWS: &[&Key] = &[&TRACK, &CAMERA, &ROTATE, &SECTION, &FACING, &EYE, &LOOK_AT, &WHOLE, &LIST, &MIRROR, &TICK];
+static VIEWS: &[&Key] =
+    &[&TRACK, &CAMERA, &ROTATE, &SECTION, &FACING, &EYE, &LOOK_AT, &WHOLE, &LIST, &MIRROR, &PLAYERS, &TICK];
 static SOURCE_KEYS: &[&[&Key]] = &[VIEWS, BINARY_KEYS, &[&ROM, &SCRIPT, &SKIP_UNKNOWN]];
 
 /// The ROM that supplies what source lacks.

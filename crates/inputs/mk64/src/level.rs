@@ -54,7 +54,7 @@ impl Course {
     fn view(&self, spec: &ViewSpec) -> Result<View, Error> {
         let (camera, content) = (spec.camera, self.content(&spec.lists)?);
         let size = spec.size.map_or_else(|| self.natural_size(camera, content), Ok)?;
-        Ok(View { camera, content, tick: spec.tick, size })
+        Ok(View { camera, content, tick: spec.tick, size, players: spec.players() })
     }
 }
 
@@ -97,7 +97,8 @@ impl Level for Course {
     }
 
     fn contents(&self, spec: &ViewSpec, _: &Scene) -> Result<Contents, Error> {
-        Ok(self.contents_of(&View { camera: spec.camera, content: self.content(&spec.lists)?, ..View::default() })?)
+        let (content, players) = (self.content(&spec.lists)?, spec.players());
+        Ok(self.contents_of(&View { camera: spec.camera, content, players, ..View::default() })?)
     }
 
     fn rest(&self) -> Result<Contents, Error> {

@@ -39,5 +39,5 @@ pub use description::{Pass, Track};
 pub use frame::{Frame, Reason, Root, Roots};
 pub use game::{Game, LoadError, RomTrackError, ScriptOptions};
 pub use lists::{ListError, MICROCODE};
-pub use master_lists::MasterListCosts;
+pub use master_lists::{FrameCosts, MasterListCosts};
 pub use script::MasterList;

@@ -1,4 +1,4 @@
-//! What each master list of a course costs.
+//! What each master list of a course costs, and each frame.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -6,9 +6,11 @@ use std::collections::hash_map::Entry;
 use gfxlens_gbi::memory::SegmentedAddr;
 use gfxlens_rsp::{Costs, Task};
 use gfxlens_scene::text::as_text;
+use gfxlens_scene::view::Players;
 use gfxlens_scene::{Direction, Error, Scene};
 use serde::Serialize;
 
+use crate::camera::View;
 use crate::course::Course;
 use crate::lists::MICROCODE;
 use crate::script::MasterList;
@@ -34,7 +36,43 @@ pub struct MasterListCosts {
     pub costs: Costs,
 }
 
+/// One section and direction, with what its whole frame costs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct FrameCosts {
+    /// The track's id.
+    pub track: u8,
+    /// How many share the screen, each with this view.
+    pub players: u8,
+    /// An arena has none.
+    pub section: Option<u32>,
+    /// The column of the section tables that the camera picks.
+    #[serde(serialize_with = "as_text")]
+    pub direction: Direction,
+    /// Those of all that the frame submits, with nothing culled.
+    #[serde(flatten)]
+    pub costs: Costs,
+}
+
 impl Course {
+    /// The frame of [every camera](Self::every_camera), at tick 0.
+    pub fn frame_costs(&self, players: Players) -> Result<Vec<FrameCosts>, Error> {
+        let mut frames = Vec::new();
+        for camera in self.every_camera() {
+            let frame = self.frame_to_read(&View { camera, players, ..View::default() })?;
+            let run = frame.scene.run_unculled();
+            frame.scene.diagnostics(&run, false)?;
+            let (section, direction) = (camera.section(), frame.viewpoint.direction);
+            frames.push(FrameCosts {
+                track: self.id(),
+                players: players.count(),
+                section,
+                direction,
+                costs: run.costs,
+            });
+        }
+        Ok(frames)
+    }
+
     /// Every entry of every section table, in their order. An arena has none.
     pub fn master_lists(&self) -> Result<Vec<MasterListCosts>, Error> {
         let (rdram, segments) = self.unpatched_memory();

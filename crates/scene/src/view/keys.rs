@@ -3,8 +3,7 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::Switch;
-use super::{Direction, Projection};
+use super::{Direction, Players, Projection, Switch};
 use crate::{Form, Key, Size};
 
 /// A section's number is a byte, and the last value stands for none.
@@ -14,8 +13,10 @@ const START: &str = "start";
 const CHASE: &str = "chase";
 
 /// The options of views that this crate defines, in the order of help. An input may have more of its own.
-pub static SHARED: &[&Key] =
-    &[&TRACK, &CAMERA, &ROTATE, &SECTION, &FACING, &ORBIT, &EYE, &LOOK_AT, &WHOLE, &LIST, &MIRROR, &TICK, &SIZE, &VI];
+pub static SHARED: &[&Key] = &[
+    &TRACK, &CAMERA, &ROTATE, &SECTION, &FACING, &ORBIT, &EYE, &LOOK_AT, &WHOLE, &LIST, &MIRROR, &PLAYERS, &TICK,
+    &SIZE, &VI,
+];
 /// What every input takes.
 pub static PICTURE: &[&Key] = &[&SIZE, &VI];
 /// What a [`Stage`](crate::Stage) takes, as it frames whatever lists it is given.
@@ -115,10 +116,21 @@ pub static LIST: Key = Key {
 };
 /// Mirror mode.
 pub static MIRROR: Key = Key::flag("mirror", "Mirror mode").of_view();
+/// Split screen.
+pub static PLAYERS: Key = Key {
+    neutral: &["1"],
+    choices: || vec!["1", "2", "3", "4"],
+    ..Key::new::<Players>(
+        "players",
+        "N",
+        "Splits the screen as the game does for 1 to 4 players, who all see this view",
+    )
+    .of_view()
+};
 /// The game's time.
 pub static TICK: Key = Key {
     neutral: &["0"],
-    ..Key::new::<u64>("tick", "N", "The time for water and turning actors, at 60 ticks a second [default: 0]").of_view()
+    ..Key::new::<u64>("tick", "N", "The time for water and all that moves, at 60 ticks a second [default: 0]").of_view()
 };
 /// The picture's size.
 pub static SIZE: Key = Key::new::<Size>(

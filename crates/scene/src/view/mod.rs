@@ -12,7 +12,7 @@ pub use self::camera::{Camera, Direction};
 pub use self::keys::*;
 pub use self::parallel::{BACKDROP, MapCamera, Parallel, PicturePoint, ProjectedPoint, Projection, WorldPoint};
 pub use self::set::{Choice, ViewSet};
-pub use self::values::{Color, Cull, Cycles, DepthRange, Layer, Switch};
+pub use self::values::{Color, Cull, Cycles, DepthRange, Layer, Players, Switch};
 pub use self::window::{Lens, WORLD_REACH, Window, bounds, corners};
 use crate::{Options, Size};
 
@@ -45,6 +45,11 @@ pub enum Lists {
 }
 
 impl ViewSpec {
+    /// How many players share the screen.
+    pub fn players(&self) -> Players {
+        self.options.get(&PLAYERS).unwrap_or(Players::One)
+    }
+
     /// What sets it apart from the plain view of its camera, for a name: `whole`, `mirror`, `tick30`.
     pub fn peculiarities(&self) -> Vec<String> {
         let mut parts = Vec::new();
@@ -58,6 +63,9 @@ impl ViewSpec {
         }
         if self.options.is_on(&MIRROR) {
             parts.push("mirror".to_owned());
+        }
+        if self.players() != Players::One {
+            parts.push(format!("players{}", self.players()));
         }
         if self.tick != 0 {
             parts.push(format!("tick{}", self.tick));

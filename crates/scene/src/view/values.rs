@@ -77,6 +77,30 @@ keywords! {
     }
 }
 
+keywords! {
+    /// How many players share the screen.
+    Players {
+        /// One, who has all of it.
+        One = "1",
+        /// Two.
+        Two = "2",
+        /// Three.
+        Three = "3",
+        /// Four.
+        Four = "4",
+    }
+}
+
+impl Players {
+    /// From the fewest to the most.
+    pub const ALL: [Self; 4] = [Self::One, Self::Two, Self::Three, Self::Four];
+
+    /// Their number.
+    pub fn count(self) -> u8 {
+        self as u8 + 1
+    }
+}
+
 /// Red, green and blue: `RRGGBB`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(try_from = "String")]

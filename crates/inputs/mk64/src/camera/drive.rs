@@ -1,5 +1,6 @@
 //! The chase camera at any distance along a driving line.
 
+use gfxlens_scene::view::Players;
 use glam::Vec3;
 
 use super::{Camera, RACE_RIG, Stand};
@@ -69,7 +70,7 @@ impl Drive<'_> {
     /// still camera does.
     fn rig_at(&self, distance: f32) -> [Vec3; 3] {
         let stands = [distance, distance - RACE_RIG.behind].map(|distance| self.stand_at(distance));
-        let [[.., kart], [.., earlier]] = stands.map(|stand| self.course.chase(stand));
+        let [[.., kart], [.., earlier]] = stands.map(|stand| self.course.chase(stand, Players::One));
         [earlier + Vec3::Y * RACE_RIG.above, kart + stands[0].forward * RACE_RIG.ahead, kart]
     }
 

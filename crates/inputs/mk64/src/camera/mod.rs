@@ -3,6 +3,7 @@
 mod drive;
 mod view;
 
+use gfxlens_scene::view::Players;
 use gfxlens_scene::{Camera, Direction};
 use glam::{Vec3, Vec3Swizzles};
 
@@ -33,6 +34,8 @@ struct Rig {
 }
 
 const RACE_RIG: Rig = Rig { behind: 50.0, above: 9.5, ahead: 70.0 };
+const HALF_SCREEN_RIG: Rig = Rig { behind: 35.0, above: 9.6, ahead: 30.0 };
+const QUARTER_SCREEN_RIG: Rig = Rig { behind: 40.0, above: 9.0, ahead: 18.0 };
 const BATTLE_RIG: Rig = Rig { behind: 38.5, above: 11.6, ahead: 19.2 };
 
 /// A place for the kart: a point of the floor, and the unit vector along which it faces.
@@ -87,7 +90,7 @@ impl Course {
     pub fn camera_on_path(&self, path: &[PathPoint], point: usize) -> Camera {
         /// The most points that a jump is taken to span.
         const MAX_JUMP_POINTS: usize = 64;
-        let chase_at = |point| self.chase(Stand::on_path(path, point));
+        let chase_at = |point| self.chase(Stand::on_path(path, point), Players::One);
         let is_grounded = |&[.., kart]: &[Vec3; 3]| {
             self.mesh.floor(kart, CAMERA_RADIUS).is_some_and(|floor| floor.distance(kart) - KART_HEIGHT <= AIRBORNE)
         };
@@ -100,19 +103,25 @@ impl Course {
         Camera::Free { eye, look_at, section }
     }
 
+    /// For one player.
     pub(crate) fn viewpoint(&self, camera: Camera) -> Result<Viewpoint, ViewError> {
+        self.viewpoint_for(camera, Players::One)
+    }
+
+    pub(crate) fn viewpoint_for(&self, camera: Camera, players: Players) -> Result<Viewpoint, ViewError> {
         let given = |section| self.check_section(section).map(|section| (section, SectionRule::Given));
         let (eye, look_at, kart, section) = match camera {
             Camera::Start { facing } => {
                 let start = self.start;
                 let yaw = Angle(if self.mirror { start.yaw.wrapping_neg() } else { start.yaw });
                 let forward = facing.map_or(yaw, |facing| Angle::facing(facing, self.mirror)).heading();
-                let [eye, look_at, kart] = self.chase(Stand { point: reflect(start.pos, self.mirror), forward });
+                let [eye, look_at, kart] =
+                    self.chase(Stand { point: reflect(start.pos, self.mirror), forward }, players);
                 (eye, look_at, kart, self.chase_section(eye, kart))
             }
             Camera::Section { section, facing } => {
                 let section = given(section)?;
-                let [eye, look_at, kart] = self.chase(self.stand_in(section.0, facing)?);
+                let [eye, look_at, kart] = self.chase(self.stand_in(section.0, facing)?, players);
                 (eye, look_at, kart, Some(section))
             }
             Camera::Free { eye, look_at, section } => {
@@ -168,9 +177,14 @@ impl Course {
     ///
     /// The game's camera slides along walls. A still one has no history, so it backs away from the kart only as far
     /// as there is floor below and no wall in the way.
-    fn chase(&self, Stand { point, forward }: Stand) -> [Vec3; 3] {
+    fn chase(&self, Stand { point, forward }: Stand, players: Players) -> [Vec3; 3] {
         const STEPS: u8 = 10;
-        let rig = if self.sections() == 0 { BATTLE_RIG } else { RACE_RIG };
+        let rig = match players {
+            _ if self.sections() == 0 => BATTLE_RIG,
+            Players::One => RACE_RIG,
+            Players::Two => HALF_SCREEN_RIG,
+            Players::Three | Players::Four => QUARTER_SCREEN_RIG,
+        };
         let ground = |point: Vec3| {
             let floor = self.mesh.floor(point, CAMERA_RADIUS).filter(|floor| floor.distance(point) < AIRBORNE)?;
             Some(floor.under(point))

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use gfxlens_gbi::memory::SegmentedAddr;
-use gfxlens_scene::view::Window;
+use gfxlens_scene::view::{PLAYERS, Players, Window};
 use gfxlens_scene::{Camera, Direction, Lists, Size, ViewSpec};
 
 use crate::angle::Angle;
@@ -16,16 +16,24 @@ pub struct View {
     pub camera: Camera,
     /// Which lists.
     pub content: Content,
-    /// The time, for water and turning actors. The game has 60 ticks to a second.
+    /// The time, for water and all that moves. The game has 60 ticks to a second.
     pub tick: u64,
     /// The picture's size. At [`Size::CONSOLE`], the pixels are the console's.
     pub size: Size,
+    /// How many share the screen. Each of them sees this view.
+    pub players: Players,
 }
 
 impl Default for View {
     /// From the start line, as the console draws it.
     fn default() -> Self {
-        Self { camera: Camera::default(), content: Content::AsTheGame, tick: 0, size: Size::CONSOLE }
+        Self {
+            camera: Camera::default(),
+            content: Content::AsTheGame,
+            tick: 0,
+            size: Size::CONSOLE,
+            players: Players::One,
+        }
     }
 }
 
@@ -43,13 +51,17 @@ impl View {
 }
 
 impl From<View> for ViewSpec {
-    fn from(View { camera, content, tick, size }: View) -> Self {
+    fn from(View { camera, content, tick, size, players }: View) -> Self {
         let lists = match content {
             Content::AsTheGame => Lists::Usual,
             Content::Whole => Lists::Whole,
             Content::List(list) => Lists::Named(vec![list.to_string()]),
         };
-        Self { camera, lists, tick, size: Some(size), ..Self::default() }
+        let mut spec = Self { camera, lists, tick, size: Some(size), ..Self::default() };
+        if players != Players::One {
+            spec.options.add(&PLAYERS, players.to_string()).expect("the key takes every number of players");
+        }
+        spec
     }
 }
 
@@ -133,6 +145,8 @@ pub enum ViewError {
     TooFar { eye: [f32; 3] },
     #[error("a track has no such camera; choose a section, a direction, a free camera or a map")]
     OtherCamera,
+    #[error("a map has no split screen; leave out --players, or choose a camera in the track")]
+    SplitMap,
     #[error("a map cannot turn by {0} degrees; give a finite number")]
     Rotation(f64),
     #[error("the frame's steps and visible actors overflow the 1 MiB that its list and matrices have")]

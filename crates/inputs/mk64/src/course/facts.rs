@@ -34,8 +34,8 @@ impl Course {
             facts.push(self.fact(Topic::Setting, key, text, vec![float_bits(distance)]));
         }
         for (key, steps) in [("opaque", &track.opaque), ("translucent", &track.translucent)] {
-            let mut conditions: Vec<_> =
-                steps.iter().filter(|step| step.depends_on_position()).map(|step| self.condition_of(step)).collect();
+            let conditional = steps.iter().filter(|step| step.depends_on_position() || step.players.is_some());
+            let mut conditions: Vec<_> = conditional.map(|step| self.condition_of(step)).collect();
             conditions.dedup();
             for settings in conditions {
                 facts.push(self.fact(Topic::Setting, key, format!("a condition in the {key} pass"), settings));
@@ -52,7 +52,7 @@ impl Course {
         facts
     }
 
-    /// Where the camera and the kart must be for a step, and in which views of either mode it is taken.
+    /// Where the camera and the kart must be for a step, in which views of either mode it is taken, and for how many.
     fn condition_of(&self, step: &Step) -> Vec<i32> {
         let mut numbers = vec![step.camera_outside.into()];
         for height in [step.camera_below, step.kart_above] {
@@ -61,6 +61,7 @@ impl Course {
         for is_mirrored in [false, true] {
             numbers.extend(self.table_views().map(|entry| i32::from(step.is_for(entry, is_mirrored))));
         }
+        numbers.extend(step.players.iter().flat_map(|it| [it.first, it.last].map(i32::from)));
         numbers
     }
 
@@ -97,7 +98,9 @@ impl Course {
     fn spawn_fact(&self, &Placement { actor, ref spawns, array }: &Placement) -> Fact {
         let actors = &self.track.spawns[actor];
         let shadow_range = actors.shadow.as_ref().map_or(0.0, |shadow| shadow.range);
-        let settings = vec![actors.kind as i32, actors.yaw.into(), float_bits(actors.range), float_bits(shadow_range)];
+        let mut settings =
+            vec![actors.kind as i32, actors.yaw.into(), float_bits(actors.range), float_bits(shadow_range)];
+        settings.extend(actors.players.iter().flat_map(|it| [it.first, it.last].map(i32::from)));
         let spawns = spawns.iter().zip(records_in(array)).filter(|(spawn, _)| actors.lists.get(spawn.id).is_some());
         let spots = spawns.map(|(spawn, at)| Spot::point(point(spawn.position).into(), spawn.id.into(), at));
         let key = if array.is_some() { "spawns" } else { "fixed" };

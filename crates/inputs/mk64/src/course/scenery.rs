@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::load::{Loader, TooHeavy};
 use super::reflect;
 use super::surface::SurfaceMesh;
-use crate::description::{ActorKind, Actors, Color, Place, Views};
+use crate::description::{ActorKind, Actors, Color, Place, Span, Views};
 use crate::formats::{Spawn, point};
 use crate::script::{LeftOut, Placement};
 use crate::segments::SHARED;
@@ -60,6 +60,7 @@ pub(crate) struct Group {
     pub(crate) kind: ActorKind,
     pub(crate) yaw: u16,
     pub(crate) range: f32,
+    pub(crate) players: Option<Span>,
     pub(crate) palette: Option<SegmentedAddr>,
     pub(crate) frames: Option<SegmentedAddr>,
     pub(crate) near_views: Option<Views>,
@@ -170,6 +171,7 @@ impl Loader<'_> {
             kind,
             yaw: description.yaw,
             range: description.range,
+            players: description.players,
             palette,
             frames,
             near_views: description.near_views.clone(),

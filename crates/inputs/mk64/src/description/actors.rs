@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{ById, Place, Views, usual_far};
+use super::{ById, Place, Span, Views, usual_far};
 
 /// Actors of one kind.
 #[derive(Clone, Debug, Deserialize)]
@@ -20,6 +20,8 @@ pub struct Actors {
     /// They are drawn within this distance in x and z.
     #[serde(default = "usual_far")]
     pub range: f32,
+    /// They are there only with so many players.
+    pub players: Option<Span>,
     /// The lists to call.
     #[serde(default)]
     pub lists: ById<Vec<Place>>,

@@ -13,7 +13,7 @@ use serde::Deserialize;
 pub use actors::{ActorKind, Actors, Models, Shadow};
 pub use built_in::{built_in, built_in_folders};
 pub use steps::{ModelView, Object, Pass, Step};
-pub use values::{ById, Color, Directions, Place, Scale, Sources, Symbol, Views, Words};
+pub use values::{ById, Color, Directions, Place, Scale, Sources, Span, Symbol, Views, Words};
 pub(crate) use values::{loadable_segment, whole_number};
 
 use crate::formats::BankOffset;

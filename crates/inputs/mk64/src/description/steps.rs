@@ -6,7 +6,7 @@ use gfxlens_gbi::memory::SegmentedAddr;
 use gfxlens_scene::Direction;
 use serde::Deserialize;
 
-use super::{Place, Scale, Views, Words};
+use super::{Place, Scale, Span, Views, Words};
 
 /// A step of a pass: its actions, in the order of these fields, happen if all of its conditions hold.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -27,6 +27,8 @@ pub struct Step {
     pub views: Option<Views>,
     /// Replaces `views` in mirror mode.
     pub mirror_views: Option<Views>,
+    /// Only with so many players.
+    pub players: Option<Span>,
     /// Only when there is no floor under the camera, or a wall is too close to it.
     #[serde(default)]
     pub camera_outside: bool,

@@ -195,6 +195,50 @@ impl<T: Default> Default for ById<T> {
     }
 }
 
+/// Whole numbers from one to another: `2`, or `"2-4"`. A script may hold an empty one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "SpanNotation")]
+pub struct Span {
+    /// The least.
+    pub first: u8,
+    /// The greatest.
+    pub last: u8,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a number up to 255, or a range such as \"2-4\"")]
+enum SpanNotation {
+    One(u8),
+    Text(String),
+}
+
+/// Reads `7` or `3-9`.
+pub(super) fn ends_of(text: &str) -> Option<(u8, u8)> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    first.trim().parse().ok().zip(last.trim().parse().ok())
+}
+
+impl TryFrom<SpanNotation> for Span {
+    type Error = String;
+
+    fn try_from(notation: SpanNotation) -> Result<Self, String> {
+        match notation {
+            SpanNotation::One(only) => Ok(Self { first: only, last: only }),
+            SpanNotation::Text(text) => match ends_of(&text) {
+                Some((first, last)) if first <= last => Ok(Self { first, last }),
+                _ => Err(format!("`{text}` is not a rising range, such as 2-4")),
+            },
+        }
+    }
+}
+
+impl Span {
+    /// Whether a condition holds for a number. One that is not given always does.
+    pub(crate) fn admits(condition: Option<Self>, number: u8) -> bool {
+        condition.is_none_or(|Self { first, last }| (first..=last).contains(&number))
+    }
+}
+
 /// A set of directions: bit 0 is north, then east, south and west.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Directions(pub(crate) u8);
@@ -233,8 +277,8 @@ impl TryFrom<String> for Views {
     fn try_from(text: String) -> Result<Self, String> {
         let group = |group: &str| {
             let (sections, directions) = group.split_once(':')?;
-            let (first, last) = sections.split_once('-').unwrap_or((sections, sections));
-            Some((first.parse().ok()?..=last.parse().ok()?, Directions::parse(directions)?))
+            let (first, last) = ends_of(sections)?;
+            Some((first..=last, Directions::parse(directions)?))
         };
         let groups = text.split_whitespace().map(group).collect::<Option<_>>();
         groups.map(Self).ok_or_else(|| format!("`{text}` is not a set of views; write it as in `1-2:ES 7:N`"))

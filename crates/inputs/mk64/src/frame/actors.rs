@@ -138,6 +138,9 @@ impl Builder<'_> {
 
     fn groups(&mut self, is_wanted: fn(ActorKind) -> bool, draw: fn(&mut Self, &Sighting)) {
         for group in self.course.scenery.groups.iter().filter(|group| is_wanted(group.kind)) {
+            if !self.has_players(group.players) {
+                continue;
+            }
             self.open_group(group);
             if self.shows_samples {
                 let mut samples: Vec<_> = group.samples.iter().collect();

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use gfxlens_gbi::memory::{SEGMENT_COUNT, Segment, SegmentedAddr};
 use gfxlens_scene::contents::{Arrangement, Motion, OwnCall, SegmentSet, float_bits};
+use gfxlens_scene::view::Players;
 use gfxlens_scene::{Camera, Contents, Direction, Size};
 use glam::Vec3;
 
@@ -12,7 +13,7 @@ use super::{Builder, Reason, Root, TableEntry, Whereabouts, calls, memory_at};
 use crate::angle::Angle;
 use crate::camera::{Content, SectionRule, View, ViewError, Viewpoint};
 use crate::course::Course;
-use crate::description::{ModelView, Pass, Step};
+use crate::description::{ModelView, Pass, Span, Step};
 use crate::script::{Mirrored, SectionTable};
 
 impl Course {
@@ -22,14 +23,14 @@ impl Course {
         let content = if is_map && view.content == Content::AsTheGame { Content::Whole } else { view.content };
         let entry = match content {
             Content::AsTheGame => {
-                let viewpoint = self.viewpoint(view.camera)?;
+                let viewpoint = self.viewpoint_for(view.camera, view.players)?;
                 viewpoint.section.map(|(section, _)| (section, viewpoint.direction))
             }
             _ => self.table_views().next().flatten(),
         };
         let differs_in_mirror_mode = |step: &Step| step.is_for(entry, false) != step.is_for(entry, true);
         let has_mirrored_copy = content == Content::AsTheGame && self.track.steps().any(differs_in_mirror_mode);
-        let mut builder = Builder::without_camera(self, entry)?;
+        let mut builder = Builder::without_camera(self, entry, view.players)?;
         builder.draw(content, &self.rdram)?;
         if has_mirrored_copy {
             builder.is_mirrored = !self.mirror;
@@ -44,9 +45,9 @@ impl Course {
         Ok(contents)
     }
 
-    /// The facts, what is drawn only from an unusual position, actors in a row, and their other textures.
+    /// The facts, what is drawn only from an unusual position or in a split screen, actors in a row, and their other textures.
     pub(crate) fn other_contents(&self) -> Result<Contents, ViewError> {
-        let mut builder = Builder::without_camera(self, None)?;
+        let mut builder = Builder::without_camera(self, None, Players::One)?;
         let mut seen = HashSet::new();
         for whereabouts in [Whereabouts::Opposite, Whereabouts::Anywhere] {
             for is_mirrored in [self.mirror, !self.mirror] {
@@ -60,6 +61,7 @@ impl Course {
                 }
             }
         }
+        builder.split_screens()?;
         builder.open_pass(Pass::Opaque);
         builder.repeats_samples = true;
         builder.actors();
@@ -96,12 +98,36 @@ fn viewpoint_at(entry: TableEntry) -> Viewpoint {
 }
 
 impl<'a> Builder<'a> {
-    fn without_camera(course: &'a Course, entry: TableEntry) -> Result<Self, ViewError> {
+    fn without_camera(course: &'a Course, entry: TableEntry, players: Players) -> Result<Self, ViewError> {
         let viewpoint = viewpoint_at(entry);
-        let usual = Self::new(course, viewpoint, Optics::new(&viewpoint, 1.0)?);
+        let usual = Self::new(course, viewpoint, Optics::new(&viewpoint, 1.0)?, players);
         let mut builder = Self { whereabouts: Whereabouts::Usual, shows_samples: true, ..usual };
-        builder.begin();
+        builder.begin_pane();
         Ok(builder)
+    }
+
+    /// Draws a view for each step and each group of actors that one player never sees.
+    fn split_screens(&mut self) -> Result<(), ViewError> {
+        let course = self.course;
+        let steps = course.track.steps().map(|step| (step.players, Some(step)));
+        let groups = course.scenery.groups.iter().map(|group| (group.players, None));
+        let mut seen = HashSet::new();
+        (self.whereabouts, self.is_mirrored) = (Whereabouts::Anywhere, course.mirror);
+        for (condition, step) in steps.chain(groups) {
+            let fewest = Players::ALL.into_iter().find(|players| Span::admits(condition, players.count()));
+            let Some(players) = fewest.filter(|&players| players != Players::One) else { continue };
+            let entries = course.table_views().filter(|&entry| step.is_none_or(|it| it.is_for(entry, course.mirror)));
+            // A table has another list for each entry.
+            let needed = if step.is_some_and(|step| step.master.is_some()) { usize::MAX } else { 1 };
+            for entry in entries.take(needed) {
+                if seen.insert((players, entry)) {
+                    (self.players, self.viewpoint) = (players, viewpoint_at(entry));
+                    self.draw(Content::AsTheGame, &course.rdram)?;
+                }
+            }
+        }
+        self.players = Players::One;
+        Ok(())
     }
 
     /// The steps of an entry that ask for a position, by their numbers, with the lists that those which are taken call.

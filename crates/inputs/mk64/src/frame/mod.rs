@@ -9,6 +9,7 @@ mod optics;
 mod outline;
 mod pending;
 mod root;
+mod screen;
 mod state;
 mod whole;
 
@@ -16,10 +17,9 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use gfxlens_gbi::memory::{PhysicalAddr, Rdram, SegmentedAddr};
-use gfxlens_gbi::other_mode::{CycleType, RenderMode};
-use gfxlens_gbi::{Command, GeometryMode, Vertex, rdp};
-use gfxlens_scene::stage::{self, COLOR_IMAGE, DEPTH_IMAGE, FILL_SCREEN, draw_to};
-use gfxlens_scene::view::MapCamera;
+use gfxlens_gbi::other_mode::RenderMode;
+use gfxlens_gbi::{Command, GeometryMode, Vertex};
+use gfxlens_scene::view::{MapCamera, Players};
 use gfxlens_scene::{Camera, Direction, Lens, ListBuilder, Scene, Size};
 use glam::{Mat4, Vec3};
 
@@ -27,11 +27,11 @@ use self::map::Followers;
 use self::optics::Optics;
 use self::outline::Outlines;
 pub use self::root::{Reason, Root, Roots};
+use self::screen::Pane;
 use self::whole::Replay;
 use crate::camera::{CAMERA_RADIUS, Content, View, ViewError, Viewpoint};
 use crate::course::Course;
-use crate::description::{Color, ModelView, Pass, Step, Views};
-use crate::lists::MICROCODE;
+use crate::description::{Color, ModelView, Pass, Span, Step, Views};
 
 const SKY_MODES: GeometryMode = GeometryMode::SHADE.with(GeometryMode::SHADING_SMOOTH).with(GeometryMode::CLIPPING);
 const TRACK_MODES: GeometryMode = SKY_MODES.with(GeometryMode::ZBUFFER).with(GeometryMode::CULL_BACK);
@@ -62,11 +62,12 @@ impl Course {
     /// Places the camera of a view.
     pub(crate) fn aim(&self, view: &View) -> Result<Aim, ViewError> {
         Ok(match (view.content, view.camera) {
+            (_, Camera::Map(_)) if view.players != Players::One => return Err(ViewError::SplitMap),
             (content, Camera::Map(camera)) => Aim::Map(camera, Box::new(map::fit(self, camera, content)?)),
             (Content::List(list), Camera::Start { facing }) => {
-                Aim::Perspective(framing::framing(self, list, facing, view.size.aspect())?)
+                Aim::Perspective(framing::framing(self, list, facing, pane_aspect(view))?)
             }
-            (_, camera) => Aim::Perspective(self.viewpoint(camera)?),
+            (_, camera) => Aim::Perspective(self.viewpoint_for(camera, view.players)?),
         })
     }
 
@@ -74,7 +75,11 @@ impl Course {
         match aim {
             Aim::Map(camera, fit) => map::map_frame(self, camera, *fit, view),
             Aim::Perspective(viewpoint) => {
-                build(self, view, viewpoint, Optics::new(&viewpoint, view.size.aspect())?, Followers::default())
+                let optics_for = |aspect| Optics::new(&viewpoint, aspect);
+                // The game keeps its angle for actors even in a pane that sees further round.
+                let actor_bearing = optics_for(view.size.aspect())?.actor_bearing;
+                let optics = Optics { actor_bearing, ..optics_for(pane_aspect(view))? };
+                build(self, view, viewpoint, optics, Followers::default())
             }
         }
     }
@@ -105,6 +110,11 @@ impl Aim {
     }
 }
 
+/// The width over the height of what each player sees.
+fn pane_aspect(view: &View) -> f32 {
+    view.size.aspect() * screen::widening(view.players)
+}
+
 fn build(
     course: &Course,
     view: &View,
@@ -113,15 +123,21 @@ fn build(
     followers: Followers,
 ) -> Result<Frame, ViewError> {
     let rdram = memory_at(course, view.tick);
-    let mut builder = Builder { followers, tick: view.tick, ..Builder::new(course, viewpoint, optics) };
+    let mut builder = Builder { followers, tick: view.tick, ..Builder::new(course, viewpoint, optics, view.players) };
     let sky = match (view.camera, view.content) {
         (Camera::Map(camera), _) => [Color(camera.background); 4],
         (_, Content::List(_)) => [Color(gfxlens_scene::view::BACKDROP); 4],
         _ => course.track.sky,
     };
-    builder.begin();
-    builder.sky(sky);
-    builder.draw(view.content, &rdram)?;
+    for &pane in screen::panes(view.players) {
+        if pane != builder.pane {
+            (builder.pane, builder.optics.viewport) = (pane, pane.viewport(builder.optics.viewport));
+        }
+        builder.begin_pane();
+        builder.sky(sky);
+        builder.draw(view.content, &rdram)?;
+    }
+    builder.divide_screen();
     let frame = builder.finish(rdram, view.size)?;
     Ok(Frame { scene: frame.scene.run_on(course.executable.as_ref()), ..frame })
 }
@@ -162,6 +178,9 @@ struct Builder<'a> {
     optics: Optics,
     followers: Followers,
     tick: u64,
+    players: Players,
+    /// The part of the screen that is being drawn.
+    pane: Pane,
     list: ListBuilder,
     roots: Vec<Root>,
     /// Whether the camera has no floor, or is at a wall. Any number of steps may ask.
@@ -192,14 +211,18 @@ enum Whereabouts {
 }
 
 impl<'a> Builder<'a> {
-    fn new(course: &'a Course, viewpoint: Viewpoint, optics: Optics) -> Self {
+    fn new(course: &'a Course, viewpoint: Viewpoint, optics: Optics, players: Players) -> Self {
+        let mut list = ListBuilder::new(screen::microcode(players));
+        list.set_segments(&course.bases);
         Self {
             course,
             viewpoint,
             optics,
             followers: Followers::default(),
             tick: 0,
-            list: ListBuilder::new(MICROCODE),
+            players,
+            pane: screen::WHOLE_SCREEN,
+            list,
             roots: Vec::new(),
             is_outside: OnceCell::new(),
             whereabouts: if viewpoint.map.is_some() { Whereabouts::Usual } else { Whereabouts::OfTheCamera },
@@ -260,20 +283,6 @@ impl<'a> Builder<'a> {
         self.roots.push(Root { command: self.list.call(list), list, reason });
     }
 
-    /// Sets the segments and the viewport, and clears the depth buffer by filling it as a colour image.
-    fn begin(&mut self) {
-        self.list.set_segments(&self.course.bases);
-        self.list.push(rdp::Command::SyncPipe);
-        self.list.extend(state::reset());
-        self.list.viewport(self.optics.viewport);
-
-        self.list.push(rdp::Command::SetDepthImage { address: SegmentedAddr(DEPTH_IMAGE.get()) });
-        self.list.push(rdp::Command::SetFillColor { value: stage::FARTHEST });
-        self.list.push(CycleType::Fill);
-        self.list.extend([draw_to(DEPTH_IMAGE), FILL_SCREEN, draw_to(COLOR_IMAGE)]);
-        self.list.extend([CycleType::One.into(), state::DEPTH_PER_PIXEL]);
-    }
-
     /// Two shaded quads that meet at the horizon and together cover the picture.
     fn sky(&mut self, colors: [Color; 4]) {
         /// The model coordinate of the picture's edge. The game's ortho matrix holds 1/160 and 1/120, which s15.16
@@ -307,7 +316,11 @@ impl<'a> Builder<'a> {
         self.list.extend(state::reset());
         self.list.replace_modes(TRACK_MODES);
         if pass == Pass::Opaque {
-            self.list.set(GeometryMode::LIGHTING);
+            self.scissor_to_pane();
+            // Quirk: the game turns lighting on for the whole and the half screen, and not for a quarter.
+            if matches!(self.players, Players::One | Players::Two) {
+                self.list.set(GeometryMode::LIGHTING);
+            }
             self.list.push(RenderMode::AA_ZB_OPA_SURF);
         }
         self.list.push(Command::PerspectiveNormalize { scale: self.optics.scale });
@@ -346,7 +359,11 @@ impl<'a> Builder<'a> {
     }
 
     fn applies(&self, step: &Step, view: TableEntry) -> bool {
-        step.is_for(view, self.is_mirrored) && self.is_in_position_for(step)
+        step.is_for(view, self.is_mirrored) && self.has_players(step.players) && self.is_in_position_for(step)
+    }
+
+    fn has_players(&self, condition: Option<Span>) -> bool {
+        Span::admits(condition, self.players.count())
     }
 
     fn is_in_position_for(&self, step: &Step) -> bool {

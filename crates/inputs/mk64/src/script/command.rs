@@ -157,6 +157,8 @@ commands! {
     0x3B "if_camera_below" [2] IfCameraBelow { height: f32 }
     /// Limits the last step to a high kart.
     0x3C "if_kart_above" [2] IfKartAbove { height: f32 }
+    /// Limits the last step to some numbers of players.
+    0x3D "if_players" [0] IfPlayers { first: u8, last: u8 }
 
     /// After loading, ends a list at once.
     0x40 "nullify" [2] Nullify { list: SegmentedAddr }
@@ -193,6 +195,8 @@ commands! {
     0x58 "spawn" [2] Spawn { at: SegmentedAddr }
     /// Places the last actor once.
     0x59 "spawn_at" [0] SpawnAt { xyz: [i16; 3] }
+    /// Limits the last actor to some numbers of players.
+    0x5A "actor_players" [0] ActorPlayers { first: u8, last: u8 }
 }
 
 impl Command {
@@ -226,7 +230,7 @@ impl Command {
 
     /// Whether it completes an earlier command. The text form indents these.
     pub(super) fn is_continuation(&self) -> bool {
-        matches!(self.write()[0], 0x26 | 0x38..=0x3C | 0x51..=0x57)
+        matches!(self.write()[0], 0x26 | 0x38..=0x3D | 0x51..=0x57 | 0x5A)
     }
 
     /// Whether it puts bytes in memory, and says nothing of what they mean.

@@ -290,6 +290,7 @@ impl Writer<'_> {
                 last,
                 directions,
             });
+            self.commands.extend(step.players.map(|it| Command::IfPlayers { first: it.first, last: it.last }));
             if step.camera_outside {
                 self.commands.push(Command::IfOutside {});
             }
@@ -379,6 +380,7 @@ impl Writer<'_> {
                 }
             }
         }
+        self.commands.extend(actors.players.map(|it| Command::ActorPlayers { first: it.first, last: it.last }));
         if actors.palette {
             self.commands.push(Command::ActorPalette {});
         }

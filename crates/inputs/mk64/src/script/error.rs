@@ -85,6 +85,8 @@ pub enum Fault {
     Routine(String),
     #[error("the course has no {0} to place; define them with an `actor` command first")]
     NoActor(&'static str),
+    #[error("players are counted from 1 to 4, with the lesser number first")]
+    Players,
     #[error("it completes {0}, and none comes before it")]
     Orphan(&'static str),
     #[error("an actor has its lists either all by record id or none of them")]

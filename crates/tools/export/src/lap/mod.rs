@@ -227,7 +227,7 @@ impl<'a> Lap<'a> {
         let LapOptions { rate, tick, content, size, show, keep_going, counts_triangles, .. } = self.options;
         let distance = self.drive.length() * (frame as f32 / self.frames as f32);
         let tick = tick.wrapping_add(u64::from(frame) * TICKS_PER_SECOND / u64::from(rate.get()));
-        let view = View { camera: self.drive.camera_at(distance), content, tick, size };
+        let view = View { camera: self.drive.camera_at(distance), content, tick, size, ..View::default() };
         let gfxlens_mk64::Frame { scene, viewpoint: view, .. } =
             self.course.frame(&view).map_err(gfxlens::Error::from)?;
         let options = RenderOptions { keep_going, ..RenderOptions::default() };

@@ -30,6 +30,7 @@ impl Machine<'_> {
             pos: None,
             yaw,
             range,
+            players: None,
             lists: ById::default(),
             shadow: None,
             palette: false,

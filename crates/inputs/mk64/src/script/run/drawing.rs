@@ -5,9 +5,10 @@ use std::ops::RangeInclusive;
 use gfxlens_gbi::macros::fog_factors;
 use gfxlens_gbi::memory::SegmentedAddr;
 use gfxlens_gbi::{self as gbi, COMMAND_SIZE, rdp};
+use gfxlens_scene::view::Players;
 
 use super::{Fault, Machine, Origin, SectionTable};
-use crate::description::{Color, Directions, ModelView, Pass, Place, Step, Views, Words};
+use crate::description::{Color, Directions, ModelView, Pass, Place, Span, Step, Views, Words};
 use crate::formats::{PathPoint, Record, SurfaceRecord, addresses_from, words};
 use crate::lists::{ListError, MICROCODE, check_list_start};
 use crate::script::MatrixKind;
@@ -30,6 +31,11 @@ pub(super) fn add_views(views: &mut Option<Views>, rows: RangeInclusive<u8>, fac
     let Views(ranges) = views.get_or_insert_default();
     ranges.push((rows, facing));
     if ranges.len() > MAX_VIEW_RANGES { Err(Fault::Limit("256 ranges in one set of views")) } else { Ok(()) }
+}
+
+pub(super) fn players(first: u8, last: u8) -> Result<Span, Fault> {
+    let is_valid = 1 <= first && first <= last && last <= Players::Four.count();
+    if is_valid { Ok(Span { first, last }) } else { Err(Fault::Players) }
 }
 
 impl Machine<'_> {

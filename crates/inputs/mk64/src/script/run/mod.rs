@@ -291,6 +291,7 @@ impl<'a> Machine<'a> {
             Command::IfOutside {} => self.last_step()?.camera_outside = true,
             Command::IfCameraBelow { height } => self.last_step()?.camera_below = Some(height),
             Command::IfKartAbove { height } => self.last_step()?.kart_above = Some(height),
+            Command::IfPlayers { first, last } => self.last_step()?.players = Some(drawing::players(first, last)?),
 
             Command::Nullify { list } => {
                 let list = self.list(list)?;
@@ -318,6 +319,7 @@ impl<'a> Machine<'a> {
             Command::ActorNearViews { first, last, directions } => {
                 drawing::add_views(&mut self.last_actor()?.near_views, first..=last, directions)?;
             }
+            Command::ActorPlayers { first, last } => self.last_actor()?.players = Some(drawing::players(first, last)?),
             Command::Spawn { at } => self.spawn_array(self.last_actor_index()?, at)?,
             Command::SpawnAt { xyz } => {
                 let spawns = vec![Spawn { position: xyz, id: 0 }];
