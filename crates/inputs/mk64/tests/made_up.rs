@@ -195,7 +195,7 @@ fn mirror_mode_reflects_the_track_its_actors_and_its_start() {
 #[test]
 fn patches_and_ticks_change_the_frame_but_not_the_segments() {
     let course = course(false);
-    let frame = course.frame(&View { tick: 400 * 29 * 1_000_000_000 + 10, ..View::default() }).unwrap();
+    let frame = course.frame(&View { tick: 402 * 29 * 1_000_000_000 + 10, ..View::default() }).unwrap();
     let (unpatched, segments) = course.unpatched_memory();
     let words =
         |at| [&unpatched, frame.scene.rdram()].map(|rdram| rdram.read_array::<4>(segments.resolve(at)).unwrap());

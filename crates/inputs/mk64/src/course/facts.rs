@@ -101,6 +101,12 @@ impl Course {
         let mut settings =
             vec![actors.kind as i32, actors.yaw.into(), float_bits(actors.range), float_bits(shadow_range)];
         settings.extend(actors.players.iter().flat_map(|it| [it.first, it.last].map(i32::from)));
+        // The samples of a view show the rest of a manner.
+        let (manner, usual) = (actors.manner(), actors.kind.manner());
+        if (manner.spin, manner.circle) != (usual.spin, usual.circle) {
+            settings.push(manner.spin.into());
+            settings.extend(manner.circle.iter().flat_map(|it| [it.radius, it.step, it.phase.into()].map(float_bits)));
+        }
         let spawns = spawns.iter().zip(records_in(array)).filter(|(spawn, _)| actors.lists.get(spawn.id).is_some());
         let spots = spawns.map(|(spawn, at)| Spot::point(point(spawn.position).into(), spawn.id.into(), at));
         let key = if array.is_some() { "spawns" } else { "fixed" };

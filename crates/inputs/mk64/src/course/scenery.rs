@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::load::{Loader, TooHeavy};
 use super::reflect;
 use super::surface::SurfaceMesh;
-use crate::description::{ActorKind, Actors, Color, Place, Span, Views};
+use crate::description::{ActorKind, Actors, Color, Manner, Place, Span, Views};
 use crate::formats::{Spawn, point};
 use crate::script::{LeftOut, Placement};
 use crate::segments::SHARED;
@@ -58,6 +58,7 @@ pub(crate) struct PlacedBanner {
 /// Actors of one kind, with what they share.
 pub(crate) struct Group {
     pub(crate) kind: ActorKind,
+    pub(crate) manner: Manner,
     pub(crate) yaw: u16,
     pub(crate) range: f32,
     pub(crate) players: Option<Span>,
@@ -169,6 +170,7 @@ impl Loader<'_> {
         Ok(Group {
             samples,
             kind,
+            manner: description.manner(),
             yaw: description.yaw,
             range: description.range,
             players: description.players,

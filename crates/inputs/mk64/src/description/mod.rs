@@ -10,7 +10,8 @@ use std::num::NonZeroU8;
 use gfxlens_scene::Title;
 use serde::Deserialize;
 
-pub use actors::{ActorKind, Actors, Models, Shadow};
+pub(crate) use actors::Manner;
+pub use actors::{ActorKind, Actors, Circle, Models, Shadow};
 pub use built_in::{built_in, built_in_folders};
 pub use steps::{ModelView, Object, Pass, Step};
 pub use values::{ById, Color, Directions, Place, Scale, Sources, Span, Symbol, Views, Words};

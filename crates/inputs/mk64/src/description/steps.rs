@@ -62,7 +62,7 @@ impl Step {
 pub enum ModelView {
     /// No change of place.
     Identity,
-    /// Moves along y by 0.1 a tick, from 0 to this level and back.
+    /// Moves along y by 0.1 a tick, from 0 to this level and back to a step above 0.
     Tide(f32),
     /// Moves the origin to the camera's x and z, at this height.
     UnderCamera(f32),

@@ -235,7 +235,11 @@ impl TryFrom<SpanNotation> for Span {
 impl Span {
     /// Whether a condition holds for a number. One that is not given always does.
     pub(crate) fn admits(condition: Option<Self>, number: u8) -> bool {
-        condition.is_none_or(|Self { first, last }| (first..=last).contains(&number))
+        condition.is_none_or(|span| span.contains(number))
+    }
+
+    pub(crate) fn contains(self, number: u8) -> bool {
+        (self.first..=self.last).contains(&number)
     }
 }
 

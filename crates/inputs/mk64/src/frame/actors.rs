@@ -15,17 +15,9 @@ use crate::hashing::scatter;
 
 const AMBIENT: Light = Light::new([115; 3], [0; 3]);
 const SUN: Light = Light::new([255; 3], [0, 0, 120]);
-/// Shadows float this far above the floor, to win the depth test.
-const SHADOW_LIFT: f32 = 2.0;
-/// The jungle's one tree that is a model and not a billboard.
-const JUNGLE_PALM: i16 = 6;
 const PIRANHA_WAKING_RANGE: f32 = 300.0;
 /// Turns per tick.
-const SIGN_SPIN: i16 = 182;
 const ITEM_BOX_SPIN: [i16; 3] = [182, -364, 182];
-const EGG_SPIN: i16 = -546;
-const EGG_ORBIT: i16 = 91;
-const EGG_ORBIT_RADIUS: f32 = 70.0;
 /// An item box glints by turning opaque at these yaws.
 const ITEM_BOX_GLINTS: [std::ops::Range<u16>; 3] = [1..0xAA1, 0x38E1..0x438A, 0x6AA5..0x754E];
 
@@ -68,14 +60,14 @@ impl Builder<'_> {
         if let Some(group) = self.course.scenery.groups.iter().find(has_it) {
             self.open_group(group);
             self.load_textures(group, 0);
-            if matches!(group.kind, ActorKind::Palm | ActorKind::Crossing | ActorKind::Egg) {
+            if group.manner.sets.is_some_and(|modes| modes.contains(GeometryMode::LIGHTING)) {
                 self.list.set(GeometryMode::LIGHTING);
             }
         }
     }
 
     fn open_group(&mut self, group: &Group) {
-        if matches!(group.kind, ActorKind::Cow | ActorKind::Jungle) {
+        if group.manner.is_cut_out {
             self.list.push(state::TEXTURE_ON);
             self.list.push(Combiner::new([Cycle::MODULATE_WITH_TEXEL_ALPHA; 2]));
             self.list.push(RenderMode::AA_ZB_TEX_EDGE);
@@ -153,9 +145,11 @@ impl Builder<'_> {
                 continue;
             }
             for (index, actor) in group.actors.iter().enumerate() {
-                let position = match group.kind {
-                    ActorKind::Egg => actor.position + (Vec3::Z + self.spun(EGG_ORBIT).heading()) * EGG_ORBIT_RADIUS,
-                    _ => actor.position,
+                let position = match group.manner.circle {
+                    Some(circle) => {
+                        actor.position + (Vec3::Z + motion::angle_on(circle, self.tick).heading()) * circle.radius
+                    }
+                    None => actor.position,
                 };
                 let offset = position - self.eye();
                 // A map sees every actor, as from close by.
@@ -169,10 +163,6 @@ impl Builder<'_> {
         }
     }
 
-    fn spun(&self, step: i16) -> Angle {
-        Angle::default().turned(step, self.tick)
-    }
-
     fn call_all(&mut self, lists: &[SegmentedAddr], kind: ActorKind) {
         for &list in lists {
             self.call(list, Reason::Actor(kind));
@@ -181,58 +171,39 @@ impl Builder<'_> {
 
     fn actor(&mut self, sighting: &Sighting) {
         let &Sighting { group, actor, position, distance, .. } = sighting;
-        let (kind, lists) = (group.kind, group.models[&actor.id].as_slice());
-        let (first, others) = lists.split_at(lists.len().min(1));
-        let is_near_view = || group.near_views.as_ref().is_none_or(|views| self.is_map() || self.is_among(views));
-        let is_distant_egg = kind == ActorKind::Egg && !is_near_view();
-        if !is_distant_egg {
+        let (manner, lists) = (group.manner, group.models[&actor.id].as_slice());
+        let is_far = group.near_views.as_ref().is_some_and(|views| !self.is_map() && !self.is_among(views));
+        if !is_far {
             self.shadow(sighting);
         }
 
+        let is_still = manner.still_ids.is_some_and(|ids| u8::try_from(actor.id).is_ok_and(|id| ids.contains(id)));
+        let is_billboard = is_far || manner.faces_camera && !is_still;
         let towards_camera = Angle(self.viewpoint.yaw.0.wrapping_sub(Angle::HALF_TURN.0));
-        let is_billboard = match kind {
-            ActorKind::Jungle => actor.id != JUNGLE_PALM,
-            ActorKind::Billboard | ActorKind::Cow | ActorKind::Piranha => true,
-            _ => is_distant_egg,
-        };
-        let yaw = match kind {
-            _ if is_billboard => towards_camera,
-            ActorKind::Egg => Angle(group.yaw).turned(EGG_SPIN, self.tick),
-            ActorKind::Sign => Angle(group.yaw).turned(SIGN_SPIN, self.tick),
-            _ => Angle(group.yaw),
-        };
+        let yaw = if is_billboard { towards_camera } else { Angle(group.yaw).turned(manner.spin, self.tick) };
         let is_plan = self.viewpoint.map.is_some_and(|window| window.parallel.projection == Projection::Top);
         let lean = if is_plan && is_billboard { LEANING_BACK } else { Mat4::IDENTITY };
         self.list.model_view(upright(position, yaw) * lean);
         self.load_textures(group, if distance > PIRANHA_WAKING_RANGE { 0 } else { motion::piranha_frame(self.tick) });
 
-        match kind {
-            ActorKind::Palm => {
-                self.list.push(TextureLut::None);
-                self.list.set(GeometryMode::LIGHTING);
-                self.call_all(first, kind);
-                self.call_two_sided(others, kind);
-            }
-            ActorKind::Crossing => {
-                self.list.set(GeometryMode::LIGHTING);
-                self.call_two_sided(lists, kind);
-            }
-            ActorKind::Egg if !is_distant_egg => {
-                self.list.set(GeometryMode::SHADING_SMOOTH | GeometryMode::LIGHTING);
-                self.call_all(first, kind);
-            }
-            ActorKind::Egg | ActorKind::Sign | ActorKind::Jungle => {
-                self.list.set(GeometryMode::SHADING_SMOOTH);
-                self.list.clear(GeometryMode::LIGHTING);
-                self.call_all(if is_distant_egg { others } else { lists }, kind);
-            }
-            _ => self.call_all(lists, kind),
+        if manner.drops_palette {
+            self.list.push(TextureLut::None);
         }
-    }
+        if let Some(modes) = if is_far { Some(GeometryMode::SHADING_SMOOTH) } else { manner.sets } {
+            self.list.set(modes);
+        }
+        if is_far || manner.is_unlit {
+            self.list.clear(GeometryMode::LIGHTING);
+        }
 
-    fn call_two_sided(&mut self, lists: &[SegmentedAddr], kind: ActorKind) {
+        let (near_model, far_model) =
+            lists.split_at(if manner.has_far_model { lists.len().min(1) } else { lists.len() });
+        let lists = if is_far { far_model } else { near_model };
+        let Some(from) = manner.two_sided_from else { return self.call_all(lists, group.kind) };
+        let (one_sided, two_sided) = lists.split_at(lists.len().min(from.into()));
+        self.call_all(one_sided, group.kind);
         self.list.clear(GeometryMode::CULL_BACK);
-        self.call_all(lists, kind);
+        self.call_all(two_sided, group.kind);
         self.list.set(GeometryMode::CULL_BACK);
     }
 
@@ -241,7 +212,8 @@ impl Builder<'_> {
         let (ground, normal) = actor.ground;
         let tilt = |across: f32| Angle::from_radians(libm::atan2f(across, normal.y));
         let lying = Angle(tilt(normal.z).0.wrapping_add(Angle::QUARTER_TURN.0));
-        let pose = pose(position.with_y(ground.y + SHADOW_LIFT), [lying, Angle::default(), tilt(normal.x)]);
+        let pose =
+            pose(position.with_y(ground.y + group.manner.shadow_lift), [lying, Angle::default(), tilt(normal.x)]);
         self.list.model_view(pose * Mat4::from_scale(Vec3::splat(actor.shadow_scale)));
         self.call(list, Reason::Shadow(group.kind));
     }
@@ -254,7 +226,7 @@ impl Builder<'_> {
 
         let is_near = distance < ITEM_BOX_DETAIL_RANGE;
         if let Some((shadow, _)) = group.shadow.filter(|_| is_near) {
-            self.list.model_view(upright(actor.ground.0 + Vec3::Y * SHADOW_LIFT, yaw));
+            self.list.model_view(upright(actor.ground.0 + Vec3::Y * group.manner.shadow_lift, yaw));
             self.call(shadow, Reason::Shadow(group.kind));
         }
         let is_floating = group.kind == ActorKind::FloatingItemBox;

@@ -1,6 +1,7 @@
 //! What moves with the ticks, in closed form. Where the game draws random numbers, we hash, so that frames repeat.
 
-use crate::description::Scroll;
+use crate::angle::Angle;
+use crate::description::{Circle, Scroll};
 use crate::hashing::scatter;
 
 const SET_TILE_SIZE: u32 = 0xF200_0000;
@@ -22,11 +23,21 @@ pub(super) fn tile_origin(scroll: &Scroll, tick: u64) -> u32 {
     SET_TILE_SIZE | origin as u32
 }
 
-/// The height of water that goes from 0 to `lowest` and back.
+/// The height of water that goes from 0 to `lowest` and back. Quirk: the game turns only once it is past 0.
 pub(super) fn tide(lowest: f32, tick: u64) -> f32 {
     let one_way = u64::from(((lowest.abs() * TIDE_TICKS_PER_UNIT) as u32).max(1));
-    let from_the_turn = (tick % (2 * one_way)).abs_diff(one_way);
-    lowest * (one_way - from_the_turn) as f32 / one_way as f32
+    let period = 2 * (one_way + 1);
+    let from_the_bottom = ((tick % period + 1) % period).abs_diff(one_way + 1);
+    lowest * (one_way as f32 - from_the_bottom as f32) / one_way as f32
+}
+
+/// Where on a circle something is, as a yaw from its centre.
+pub(super) fn angle_on(circle: Circle, tick: u64) -> Angle {
+    const TURN: f64 = 65536.0;
+    // A tick beyond what a float holds would lose the whole steps, which wrap exactly.
+    let (whole, fraction) = (libm::truncf(circle.step), f64::from(circle.step % 1.0));
+    let rest = (fraction * tick as f64).rem_euclid(TURN) as u16;
+    Angle(circle.phase.wrapping_add(rest)).turned(whole as i64 as i16, tick)
 }
 
 /// The frame that a piranha plant near the camera shows. Its timer counts to 60, then again from 6.
@@ -59,8 +70,8 @@ mod tests {
     #[test]
     fn the_tide_goes_out_and_comes_back() {
         assert_eq!(
-            [0, 50, 200, 300, 400, 400_000_000_050].map(|tick| tide(-20.0, tick)),
-            [0., -5., -20., -10., 0., -5.]
+            [0, 50, 200, 300, 400, 401, 402, 602, 402_000_000_050].map(|tick| tide(-20.0, tick)),
+            [0., -5., -20., -10., 0., 0.1, 0., -20., -5.]
         );
     }
 }

@@ -189,7 +189,7 @@ commands! {
     0x55 "actor_palette" [2] ActorPalette {}
     /// Gives a piranha plant its frames.
     0x56 "actor_frames" [2] ActorFrames { at: SegmentedAddr }
-    /// Adds views in which an egg is its first list.
+    /// Adds views in which it is its first list.
     0x57 "actor_near_views" [2] ActorNearViews { first: u8, last: u8, directions: Directions }
     /// Places the last actor at each record of an array.
     0x58 "spawn" [2] Spawn { at: SegmentedAddr }
@@ -197,6 +197,16 @@ commands! {
     0x59 "spawn_at" [0] SpawnAt { xyz: [i16; 3] }
     /// Limits the last actor to some numbers of players.
     0x5A "actor_players" [0] ActorPlayers { first: u8, last: u8 }
+    /// Turns it about y in each tick.
+    0x5B "actor_spin" [0] ActorSpin { step: i16 }
+    /// Has it go round a point that is one radius south of its record.
+    0x5C "actor_circle" [0] ActorCircle { phase: u16, radius: f32, step: f32 }
+    /// Draws its lists from this one on with both faces.
+    0x5D "actor_two_sided" [1] ActorTwoSided { from: u8 }
+    /// Keeps the records with these ids from turning to the camera.
+    0x5E "actor_still_ids" [0] ActorStillIds { first: u8, last: u8 }
+    /// Sets the height of its shadow above the floor.
+    0x5F "actor_shadow_lift" [2] ActorShadowLift { height: f32 }
 }
 
 impl Command {
@@ -230,7 +240,7 @@ impl Command {
 
     /// Whether it completes an earlier command. The text form indents these.
     pub(super) fn is_continuation(&self) -> bool {
-        matches!(self.write()[0], 0x26 | 0x38..=0x3D | 0x51..=0x57 | 0x5A)
+        matches!(self.write()[0], 0x26 | 0x38..=0x3D | 0x51..=0x57 | 0x5A..=0x5F)
     }
 
     /// Whether it puts bytes in memory, and says nothing of what they mean.

@@ -380,7 +380,7 @@ impl Writer<'_> {
                 }
             }
         }
-        self.commands.extend(actors.players.map(|it| Command::ActorPlayers { first: it.first, last: it.last }));
+        self.commands.extend(super::describe::manner(actors));
         if actors.palette {
             self.commands.push(Command::ActorPalette {});
         }

@@ -4,6 +4,7 @@
 
 mod command;
 mod derive;
+pub(crate) mod describe;
 mod error;
 mod operand;
 mod routines;

@@ -36,6 +36,10 @@ impl Machine<'_> {
             palette: false,
             frames: None,
             near_views: None,
+            spin: None,
+            circle: None,
+            two_sided_from: None,
+            still_ids: None,
         });
     }
 
@@ -65,12 +69,16 @@ impl Machine<'_> {
     }
 
     pub(super) fn set_shadow(&mut self, range: f32, scale: f32) -> Result<(), Fault> {
-        self.last_actor()?.shadow = Some(Shadow { range, scale: ById::Any(scale) });
+        self.last_actor()?.shadow = Some(Shadow { range, scale: ById::Any(scale), lift: None });
         Ok(())
     }
 
+    pub(super) fn last_shadow(&mut self) -> Result<&mut Shadow, Fault> {
+        self.last_actor()?.shadow.as_mut().ok_or(Fault::Orphan("an `actor_shadow` command"))
+    }
+
     pub(super) fn scale_shadow(&mut self, id: i16, scale: f32) -> Result<(), Fault> {
-        match &mut self.last_actor()?.shadow.as_mut().ok_or(Fault::Orphan("an `actor_shadow` command"))?.scale {
+        match &mut self.last_shadow()?.scale {
             ById::Each(by_id) => drop(by_id.insert(id.to_string(), scale)),
             any => *any = ById::Each([(id.to_string(), scale)].into()),
         }

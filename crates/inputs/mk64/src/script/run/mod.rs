@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use super::{Command, Fault, ItemTable, Role, Routines, Script, ScriptError, derive};
 use crate::assets::Assets;
-use crate::description::{ModelView, Pass, Recolour, Relight, Scroll, Start, Track, Words};
+use crate::description::{Circle, ModelView, Pass, Recolour, Relight, Scroll, Span, Start, Track, Words};
 use crate::formats::{PathPoint, Spawn, SurfaceRecord};
 use crate::rom::{Region, Rom};
 use crate::segments::Segments;
@@ -320,6 +320,13 @@ impl<'a> Machine<'a> {
                 drawing::add_views(&mut self.last_actor()?.near_views, first..=last, directions)?;
             }
             Command::ActorPlayers { first, last } => self.last_actor()?.players = Some(drawing::players(first, last)?),
+            Command::ActorSpin { step } => self.last_actor()?.spin = Some(step),
+            Command::ActorCircle { phase, radius, step } => {
+                self.last_actor()?.circle = Some(Circle { radius, step, phase })
+            }
+            Command::ActorTwoSided { from } => self.last_actor()?.two_sided_from = Some(from),
+            Command::ActorStillIds { first, last } => self.last_actor()?.still_ids = Some(Span { first, last }),
+            Command::ActorShadowLift { height } => self.last_shadow()?.lift = Some(height),
             Command::Spawn { at } => self.spawn_array(self.last_actor_index()?, at)?,
             Command::SpawnAt { xyz } => {
                 let spawns = vec![Spawn { position: xyz, id: 0 }];
