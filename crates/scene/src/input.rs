@@ -106,9 +106,10 @@ pub trait Level: Any + Send + Sync {
         self.scene(view)
     }
 
-    /// A view's frame with [plain stand-ins](crate::TextureAsset::mark), which version 1 of a hash file has.
-    fn scene_with_plain_stand_ins(&self, view: &ViewSpec) -> Result<Scene, Error> {
-        self.scene(view)
+    /// A view's frame as version 1 of a hash file has it, if that may be another: with
+    /// [plain stand-ins](crate::TextureAsset::mark), and without what release 0.1.0 did not draw.
+    fn scene_of_version_1(&self, _view: &ViewSpec) -> Result<Option<Scene>, Error> {
+        Ok(None)
     }
 
     /// All that the game could draw in a view, of which `scene` is the frame.

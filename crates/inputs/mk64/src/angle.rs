@@ -11,6 +11,14 @@ const UNITS_PER_RADIAN: f32 = 65536.0 / TAU;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Angle(pub(crate) u16);
 
+impl std::ops::Add for Angle {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0.wrapping_add(other.0))
+    }
+}
+
 impl Angle {
     pub(crate) const QUARTER_TURN: Self = Self(0x4000);
     pub(crate) const HALF_TURN: Self = Self(0x8000);
@@ -41,6 +49,12 @@ impl Angle {
     /// The shorter way round between two angles.
     pub(crate) fn distance(self, other: Self) -> u16 {
         self.0.wrapping_sub(other.0).cast_signed().unsigned_abs()
+    }
+
+    /// This angle, turned the shorter way to `target` by no more than `limit`.
+    pub(crate) fn towards(self, target: Self, limit: u16) -> Self {
+        let (gap, limit) = (i32::from(target.0.wrapping_sub(self.0).cast_signed()), i32::from(limit));
+        self + Self(gap.clamp(-limit, limit) as u16)
     }
 
     /// The columns of a section table by quarter turns of yaw.

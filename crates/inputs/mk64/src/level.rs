@@ -84,8 +84,10 @@ impl Level for Course {
         Ok(self.frame_from(aim, &view)?.scene)
     }
 
-    fn scene_with_plain_stand_ins(&self, view: &ViewSpec) -> Result<Scene, Error> {
-        let scene = Level::scene(self, view)?;
+    fn scene_of_version_1(&self, view: &ViewSpec) -> Result<Option<Scene>, Error> {
+        let mut former = self.clone();
+        former.is_as_first_released = true;
+        let scene = Level::scene(&former, view)?;
         let mut rdram = scene.rdram().clone();
         for texture in self.source().map(|symbols| symbols.textures()).unwrap_or_default() {
             let at = self.bases.resolve(texture.place.address);
@@ -93,7 +95,7 @@ impl Level for Course {
             texture.flip_mark(&mut texels);
             rdram.write(at, &texels);
         }
-        Ok(scene.with_rdram(rdram))
+        Ok(Some(scene.with_rdram(rdram)))
     }
 
     fn contents(&self, spec: &ViewSpec, _: &Scene) -> Result<Contents, Error> {

@@ -16,7 +16,7 @@ use crate::{Compare, Difference, Error, Side, Status, ViewOutcome};
 
 const NO_GOLDEN: &str = "it has no golden";
 const NO_FINGERPRINT: &str = "the hash file has no line for all that it submits";
-const MARKED: &str = "its stand-in textures now have marks that tell them apart";
+const UPGRADED: &str = "it now has what 0.1.0 did not draw, such as moving objects or the marks of stand-in textures";
 
 pub(crate) struct Checker<'a> {
     goldens: &'a Goldens<'a>,
@@ -86,9 +86,9 @@ impl<'a> Checker<'a> {
     ) -> Result<(ViewOutcome, Checked), Error> {
         let is_old = self.is_of_version_1(case);
         let mut checked = Checked { is_pixels_only: is_old && case.compare == Compare::All, ..Checked::default() };
-        let plain = if is_old { case.scene_with_plain_stand_ins()? } else { None };
-        let has_plain_stand_ins = plain.is_some();
-        let mut picture = self.picture(renderer, case, if has_plain_stand_ins { plain } else { case.scene()? })?;
+        let former = if is_old { case.scene_of_version_1()? } else { None };
+        let is_drawn_as_before = former.is_some();
+        let mut picture = self.picture(renderer, case, if is_drawn_as_before { former } else { case.scene()? })?;
         if let Some(Picture { scene, .. }) = &picture
             && scene.emulation().is_some()
         {
@@ -130,7 +130,7 @@ impl<'a> Checker<'a> {
             view.pictured = self.reports.add_pictures(index, old_image, Some(&picture.image))?;
         }
         if self.update {
-            if has_plain_stand_ins {
+            if is_drawn_as_before {
                 picture = self.picture(renderer, case, case.scene()?)?;
             }
             view = updated(view, picture.as_ref().is_some_and(|picture| picture.former().is_some()));
@@ -211,7 +211,7 @@ fn updated(view: ViewOutcome, has_other_pixels: bool) -> ViewOutcome {
         Status::Missing => (Status::Created, None),
         Status::Changed => (Status::Updated, None),
         Status::Unseen => (Status::Updated, Some(view.detail())),
-        _ if has_other_pixels => (Status::Updated, Some(MARKED.to_owned())),
+        _ if has_other_pixels => (Status::Updated, Some(UPGRADED.to_owned())),
         _ => (Status::Passed, None),
     };
     ViewOutcome { status, message, ..view }

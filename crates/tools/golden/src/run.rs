@@ -12,8 +12,8 @@ use crate::store::Goldens;
 use crate::suite::{Case, Cases, Role, in_suite_terms};
 use crate::{Error, Outcome, Status, Suite, ViewOutcome, Watch};
 
-const PIXELS_ALONE: &str = "Goldens of version 1 have only their pixels checked. Run with --update on an input that passes, \
-                            so that a change which no picture shows fails too.";
+const PIXELS_ALONE: &str = "Goldens of version 1 have only their pixels checked, and only for what 0.1.0 drew. Run with \
+                            --update on an input that passes, so that a change which they do not show fails too.";
 const LOST: &str = "it has a golden, but the input has lost its section or its track";
 
 /// What a run may change. By default, nothing.

@@ -114,9 +114,13 @@ impl Course {
             Camera::Start { facing } => {
                 let start = self.start;
                 let yaw = Angle(if self.mirror { start.yaw.wrapping_neg() } else { start.yaw });
-                let forward = facing.map_or(yaw, |facing| Angle::facing(facing, self.mirror)).heading();
-                let [eye, look_at, kart] =
-                    self.chase(Stand { point: reflect(start.pos, self.mirror), forward }, players);
+                let facing = facing.map_or(yaw, |facing| Angle::facing(facing, self.mirror));
+                let stand = Stand { point: reflect(start.pos, self.mirror), forward: facing.heading() };
+                let [mut eye, mut look_at, kart] = self.chase(stand, players);
+                if start.clear_behind && facing == yaw && !self.is_as_first_released {
+                    let Rig { behind, above, ahead } = self.rig(players);
+                    (eye, look_at) = (kart + Vec3::Y * above - stand.forward * behind, kart + stand.forward * ahead);
+                }
                 (eye, look_at, kart, self.chase_section(eye, kart))
             }
             Camera::Section { section, facing } => {
@@ -173,18 +177,22 @@ impl Course {
         Some(of_camera.map_or(of_kart, |section| (section, SectionRule::Floor)))
     }
 
+    fn rig(&self, players: Players) -> Rig {
+        match players {
+            _ if self.sections() == 0 => BATTLE_RIG,
+            Players::One => RACE_RIG,
+            Players::Two => HALF_SCREEN_RIG,
+            Players::Three | Players::Four => QUARTER_SCREEN_RIG,
+        }
+    }
+
     /// The eye, the point that it looks at, and the kart.
     ///
     /// The game's camera slides along walls. A still one has no history, so it backs away from the kart only as far
     /// as there is floor below and no wall in the way.
     fn chase(&self, Stand { point, forward }: Stand, players: Players) -> [Vec3; 3] {
         const STEPS: u8 = 10;
-        let rig = match players {
-            _ if self.sections() == 0 => BATTLE_RIG,
-            Players::One => RACE_RIG,
-            Players::Two => HALF_SCREEN_RIG,
-            Players::Three | Players::Four => QUARTER_SCREEN_RIG,
-        };
+        let rig = self.rig(players);
         let ground = |point: Vec3| {
             let floor = self.mesh.floor(point, CAMERA_RADIUS).filter(|floor| floor.distance(point) < AIRBORNE)?;
             Some(floor.under(point))

@@ -3,11 +3,12 @@
 use gfxlens_gbi::memory::SegmentedAddr;
 use gfxlens_scene::contents::{Fact, Spot, Topic, float_bits};
 
+use super::props::ReadyProp;
 use super::surface::{MeshPart, surface};
 use super::{Course, reflect};
-use crate::description::{Color, Step};
-use crate::formats::{PathPoint, Record, SurfaceRecord, addresses_from, point};
-use crate::script::Placement;
+use crate::description::{Color, Place, Step};
+use crate::formats::{PathPoint, Record, SurfaceRecord, addresses_from, point, words};
+use crate::script::{Command, DeriveError, Placement, describe};
 
 impl Course {
     /// In the order in which the game has them.
@@ -48,6 +49,40 @@ impl Course {
                 let text = format!("which ids of the {} share a model", group.kind.plural());
                 facts.push(self.fact(Topic::Setting, "spawns", text, first_ids));
             }
+        }
+        for ready in &self.scenery.props {
+            facts.extend(self.prop_facts(ready));
+        }
+        if let Some(sprites) = &track.sky_sprites {
+            let settings = figures(describe::sky_sprites(sprites, &nowhere));
+            facts.push(self.fact(Topic::Setting, "sky_sprites", "the sky's clouds or stars".to_owned(), settings));
+        }
+        facts
+    }
+
+    /// Its copies with all their motions and conditions, its route, and its animations.
+    fn prop_facts(&self, ready: &ReadyProp) -> Vec<Fact> {
+        let prop = &self.track.props[ready.index];
+        let fact = |topic, text, settings| self.fact(topic, "props", text, settings);
+        let mut facts = vec![fact(
+            Topic::Setting,
+            format!("where the {} are and how they move", prop.name),
+            figures(describe::prop(prop, &nowhere)),
+        )];
+        if let Some(at) = prop.route.as_ref().and_then(|route| route.path.address) {
+            let points = ready.path.iter().zip(records_in(Some((at, PathPoint::SIZE))));
+            let spots = points.map(|(&point, at)| Spot::point(point.into(), 0, at)).collect();
+            facts.push(Fact {
+                at: Some(at),
+                spots,
+                ..fact(Topic::Path, format!("the route of the {}", prop.name), Vec::new())
+            });
+        }
+        for (part, rig) in prop.parts.iter().zip(&ready.rigs) {
+            let Some((skeleton, rig)) = part.skeleton.as_ref().zip(rig.as_ref()) else { continue };
+            let animation =
+                fact(Topic::Setting, format!("the animation of the {}", prop.name), rig.figures().collect());
+            facts.push(Fact { at: skeleton.clips.address, ..animation });
         }
         facts
     }
@@ -113,6 +148,20 @@ impl Course {
         let fact = self.fact(Topic::Spawn, key, format!("the {}", actors.kind.plural()), settings);
         Fact { spots: spots.collect(), ..fact }
     }
+}
+
+/// No address goes into a fact.
+fn nowhere(_: &Place) -> Result<SegmentedAddr, DeriveError> {
+    Ok(SegmentedAddr(0))
+}
+
+/// The words of some commands, which no release changes. A prop's name does not count, and views cover what it issues.
+fn figures(commands: Result<Vec<Command>, DeriveError>) -> Vec<i32> {
+    let counts =
+        |it: &&Command| !matches!(it, Command::Prop { .. } | Command::PartGfx { .. } | Command::PartCall { .. });
+    let commands = commands.expect("they have come from a script");
+    let bytes: Vec<u8> = commands.iter().filter(counts).flat_map(Command::encode).collect();
+    words(&bytes).map(u32::cast_signed).collect()
 }
 
 /// The address of each record, or without an array `None` for ever.

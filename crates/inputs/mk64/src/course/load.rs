@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use gfxlens_scene::Notes;
 
-use super::scenery::MAX_PROBE_COST;
+use super::props::{PROP_VALUE_WEIGHT, Spent};
+use super::scenery::{MAX_PROBE_COST, Scenery};
 use super::surface::{self, MeshPart, SurfaceMesh};
-use super::{Course, Shared, mirror, scenery, start};
+use super::{Course, Shared, mirror, scenery, stand_ins, start};
 use crate::assets::KeyLines;
 use crate::build_report::BuildReport;
 use crate::description::Track;
@@ -42,6 +43,16 @@ impl Course {
         let (mirror, mut walker) = (setting.mirror, Walker::new());
         if mirror && loaded.mirrors_rest {
             mirror::rest(&mut loaded, &mut walker);
+        }
+        let stand_ins = stand_ins::supply(&mut loaded.track, &mut loaded.segments, &mut walker);
+        if !stand_ins.is_empty() {
+            let remedy = match setting.origin {
+                Origin::Image(_) => "this image lacks the game's, which go in segment 0x0D",
+                Origin::Source(_) => "add --rom FILE for the game's",
+            };
+            loaded.notes.push(format!(
+                "Shared models, such as the banner, item boxes and shadows, are drawn as stand-ins; {remedy}."
+            ));
         }
         let Loaded {
             track,
@@ -88,7 +99,9 @@ impl Course {
         let start = track.start.unwrap_or_else(|| start::guess(&paths, &faces, mirror));
         let mesh = SurfaceMesh::new(faces);
         let probe_cost = scenery::probe_cost(&spawns, &mesh)?;
-        let scenery = loader.scenery(&spawns, &mesh);
+        let (actors, mut spent) = (loader.scenery(&spawns, &mesh), Spent::default());
+        let scenery =
+            Scenery { props: loader.props(&mut spent), has_sky_sprites: loader.has_sky_sprites(), stand_ins, ..actors };
         let steps = loader.walker.steps_taken();
         let weight = bytes_handled + COMMAND_WEIGHT * trace.len() + FACE_WEIGHT * mesh.len() + STEP_WEIGHT * steps;
 
@@ -121,9 +134,9 @@ impl Course {
             symbols,
             notes,
             build,
-            weight: weight + probe_cost,
+            weight: weight + probe_cost + PROP_VALUE_WEIGHT * spent.values.min(MAX_WEIGHT / PROP_VALUE_WEIGHT),
         });
-        Ok(Self { shared, executable: None, region: setting.origin.region() })
+        Ok(Self { shared, executable: None, region: setting.origin.region(), is_as_first_released: false })
     }
 }
 

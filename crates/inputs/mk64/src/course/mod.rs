@@ -1,12 +1,17 @@
 //! A loaded track: its memory, and all that a frame needs to know about it.
 
 mod facts;
+mod lap;
 mod load;
 mod mirror;
 mod patches;
+pub(crate) mod props;
 pub(crate) mod scenery;
+mod skeleton;
+mod stand_ins;
 mod start;
 pub(crate) mod surface;
+mod timeline;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -40,6 +45,9 @@ pub struct Course {
     pub(crate) executable: Option<Executable>,
     /// That of the ROM that it is from.
     pub(crate) region: Region,
+    /// Whether its frames are those of release 0.1.0, which goldens of version 1 hold: no props, sky sprites or stand-in
+    /// models, and the start, the tide and the shadows as they were then.
+    pub(crate) is_as_first_released: bool,
 }
 
 impl Deref for Course {

@@ -6,14 +6,13 @@ use gfxlens_gbi::memory::SegmentedAddr;
 use glam::Vec3;
 
 use super::load::{Loader, TooHeavy};
+use super::props::ReadyProp;
 use super::reflect;
 use super::surface::SurfaceMesh;
-use crate::description::{ActorKind, Actors, Color, Manner, Place, Span, Views};
+use crate::description::{ActorKind, Actors, Color, Manner, Palette, Place, Span, Views};
 use crate::formats::{Spawn, point};
 use crate::script::{LeftOut, Placement};
-use crate::segments::SHARED;
 
-const PALETTE_SIZE: usize = 512;
 /// A piranha plant has this many frames, of 32 by 64 bytes.
 pub(crate) const PIRANHA_FRAMES: u32 = 9;
 pub(crate) const PIRANHA_FRAME_SIZE: u32 = 0x800;
@@ -46,6 +45,10 @@ pub(crate) struct Scenery {
     pub(crate) banner: Option<PlacedBanner>,
     pub(crate) groups: Vec<Group>,
     pub(crate) places: Vec<(ActorKind, [i16; 3])>,
+    pub(crate) props: Vec<ReadyProp>,
+    pub(crate) has_sky_sprites: bool,
+    /// The models and textures that are our own.
+    pub(crate) stand_ins: Vec<SegmentedAddr>,
 }
 
 pub(crate) struct PlacedBanner {
@@ -150,7 +153,7 @@ impl Loader<'_> {
             models.insert(spawn.id, lists?);
         }
         let palette =
-            if description.palette { Some(self.texture(shared.palette.as_ref(), PALETTE_SIZE)?) } else { None };
+            if description.palette { Some(self.texture(shared.palette.as_ref(), Palette::SIZE)?) } else { None };
         let frames = match kind {
             ActorKind::Piranha => Some(self.texture(description.frames.as_ref(), PIRANHA_SIZE)?),
             _ => None,
@@ -184,10 +187,9 @@ impl Loader<'_> {
         })
     }
 
-    fn model(&mut self, place: Option<&Place>) -> Result<SegmentedAddr, String> {
+    pub(super) fn model(&mut self, place: Option<&Place>) -> Result<SegmentedAddr, String> {
         let list = address_of(place)?;
-        let is_blank = self.segments.read(list, 1).ok().is_none_or(|opcode| opcode == [0]);
-        let is_absent = is_blank && list.segment() == SHARED;
+        let is_absent = super::stand_ins::lacks(&self.segments, list);
         self.walker.check_model(&self.segments, list).map_err(|error| match (is_absent, self.is_source) {
             (true, true) => "only the game's ROM has their models; add --rom FILE to draw them".to_owned(),
             (true, false) => "this image lacks the game's shared models, which go in segment 0x0D".to_owned(),
@@ -197,18 +199,18 @@ impl Loader<'_> {
     }
 
     /// A part that an actor can do without. It is missed only if the description names it.
-    fn optional_model(&mut self, what: &'static str, place: &Option<Place>) -> Option<SegmentedAddr> {
+    pub(super) fn optional_model(&mut self, what: &'static str, place: &Option<Place>) -> Option<SegmentedAddr> {
         let list = self.model(Some(place.as_ref()?));
         self.keep(what, list)
     }
 
-    fn texture(&self, place: Option<&Place>, size: usize) -> Result<SegmentedAddr, String> {
+    pub(super) fn texture(&self, place: Option<&Place>, size: usize) -> Result<SegmentedAddr, String> {
         let at = address_of(place)?;
         self.segments.read(at, size).map_err(|error| error.to_string())?;
         Ok(at)
     }
 
-    fn keep<T>(&mut self, what: &'static str, result: Result<T, String>) -> Option<T> {
+    pub(super) fn keep<T>(&mut self, what: &'static str, result: Result<T, String>) -> Option<T> {
         if let Err(cause) = &result
             && self.left_out.iter().all(|known| known.what != what)
         {
@@ -218,6 +220,6 @@ impl Loader<'_> {
     }
 }
 
-fn address_of(place: Option<&Place>) -> Result<SegmentedAddr, &'static str> {
+pub(super) fn address_of(place: Option<&Place>) -> Result<SegmentedAddr, &'static str> {
     place.and_then(|place| place.address).ok_or("the track description does not say where the data is")
 }

@@ -19,11 +19,16 @@ const VIEWING_DISTANCE: f32 = 300.0;
 pub(super) fn guess(paths: &[Vec<PathPoint>], faces: &[Face], mirror: bool) -> Start {
     let position = |point: &PathPoint| reflect(point.position.map(f32::from), mirror);
     if let Some([first, second, ..]) = paths.first().map(Vec::as_slice) {
-        return Start { pos: position(first).into(), yaw: Angle::yaw_of(position(second) - position(first)).0 };
+        let yaw = Angle::yaw_of(position(second) - position(first)).0;
+        return Start { pos: position(first).into(), yaw, clear_behind: false };
     }
     let southernmost =
         |faces: &mut dyn Iterator<Item = &Face>| faces.map(Face::centre).max_by(|a, b| a.z.total_cmp(&b.z));
     let floor = southernmost(&mut faces.iter().filter(|face| face.normal.y > LEVEL_ENOUGH));
     let point = floor.or_else(|| Some(southernmost(&mut faces.iter())? + Vec3::Z * VIEWING_DISTANCE));
-    Start { pos: reflect(point.unwrap_or_default().into(), mirror).into(), yaw: Angle::HALF_TURN.0 }
+    Start {
+        pos: reflect(point.unwrap_or_default().into(), mirror).into(),
+        yaw: Angle::HALF_TURN.0,
+        clear_behind: false,
+    }
 }

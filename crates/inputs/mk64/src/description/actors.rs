@@ -80,6 +80,10 @@ pub(crate) struct Manner {
     pub(crate) is_unlit: bool,
 }
 
+impl Manner {
+    pub(crate) const USUAL_SHADOW_LIFT: f32 = 2.0;
+}
+
 impl Actors {
     /// That of its kind, with what it says itself.
     pub(crate) fn manner(&self) -> Manner {
@@ -149,7 +153,7 @@ impl ActorKind {
             circle: None,
             two_sided_from: None,
             has_far_model: false,
-            shadow_lift: 2.0,
+            shadow_lift: Manner::USUAL_SHADOW_LIFT,
             is_cut_out: false,
             drops_palette: false,
             sets: None,

@@ -2,6 +2,7 @@
 
 mod actors;
 mod built_in;
+mod props;
 mod steps;
 mod values;
 
@@ -13,6 +14,10 @@ use serde::Deserialize;
 pub(crate) use actors::Manner;
 pub use actors::{ActorKind, Actors, Circle, Models, Shadow};
 pub use built_in::{built_in, built_in_folders};
+pub use props::{
+    Anchor, Driving, FrameRun, Frames, Helm, Instance, Lights, Move, Palette, Part, Pose, Prop, Quad, Route, Skeleton,
+    SkySprite, SkySprites, TexelFormat, Texture, Way, When,
+};
 pub use steps::{ModelView, Object, Pass, Step};
 pub use values::{ById, Color, Directions, Place, Scale, Sources, Span, Symbol, Views, Words};
 pub(crate) use values::{loadable_segment, whole_number};
@@ -79,6 +84,8 @@ pub struct Track {
     /// At the top, just above the horizon, just below it, and at the bottom.
     #[serde(default = "usual_sky")]
     pub sky: [Color; 4],
+    /// Clouds or stars.
+    pub sky_sprites: Option<SkySprites>,
     /// The fog that lists get if they turn it on.
     pub fog: Option<Fog>,
     /// Where a race begins. By default that is on the main driving line, or else on the floor.
@@ -91,6 +98,9 @@ pub struct Track {
     /// Actors placed by the game's code, drawn after those.
     #[serde(default)]
     pub fixed: Vec<Actors>,
+    /// Things that move with the ticks, drawn after those.
+    #[serde(default)]
+    pub props: Vec<Prop>,
 
     /// Changes to vertex colours after loading.
     #[serde(default)]
@@ -185,6 +195,9 @@ pub struct Start {
     pub pos: [f32; 3],
     /// The camera's yaw: 0 looks along +z, 0x4000 along +x.
     pub yaw: u16,
+    /// Whether the camera stands at its full distance behind the kart, whatever is under it or near it.
+    #[serde(default)]
+    pub clear_behind: bool,
 }
 
 /// The banner over the finish line.

@@ -10,7 +10,7 @@ use glam::{Mat4, Vec3, Vec3Swizzles, Vec4};
 use super::{Builder, Reason, motion, state};
 use crate::angle::Angle;
 use crate::course::scenery::{Actor, Group, ITEM_BOX_DETAIL_RANGE, PIRANHA_FRAME_SIZE, PIRANHA_FRAMES};
-use crate::description::{ActorKind, Color};
+use crate::description::{ActorKind, Color, Manner};
 use crate::hashing::scatter;
 
 const AMBIENT: Light = Light::new([115; 3], [0; 3]);
@@ -26,11 +26,11 @@ const ITEM_BOX_GLINTS: [std::ops::Range<u16>; 3] = [1..0xAA1, 0x38E1..0x438A, 0x
 const LEANING_BACK: Mat4 = Mat4::from_cols(Vec4::X, Vec4::new(0.0, 1.0, -1.0, 0.0), Vec4::Z, Vec4::W);
 
 /// A model turned about z, then x, then y, as the game turns them.
-fn pose(position: Vec3, [x, y, z]: [Angle; 3]) -> Mat4 {
+pub(super) fn pose(position: Vec3, [x, y, z]: [Angle; 3]) -> Mat4 {
     upright(position, y) * Mat4::from_rotation_x(x.radians()) * Mat4::from_rotation_z(z.radians())
 }
 
-fn upright(position: Vec3, yaw: Angle) -> Mat4 {
+pub(super) fn upright(position: Vec3, yaw: Angle) -> Mat4 {
     Mat4::from_translation(position) * Mat4::from_rotation_y(yaw.radians())
 }
 
@@ -48,7 +48,11 @@ struct Sighting<'a> {
 impl Builder<'_> {
     pub(super) fn lights(&mut self) {
         self.list.push(Command::LightCount { count: 1 });
-        for (index, light) in (0..).zip([SUN, AMBIENT]) {
+        self.load_lights(SUN, AMBIENT);
+    }
+
+    pub(super) fn load_lights(&mut self, directed: Light, ambient: Light) {
+        for (index, light) in (0..).zip([directed, ambient]) {
             let address = self.list.store(&light.encode());
             self.list.push(Command::Light { index, address });
         }
@@ -116,7 +120,9 @@ impl Builder<'_> {
     }
 
     fn banner(&mut self) {
-        let Some(banner) = &self.course.scenery.banner else { return };
+        let Some(banner) = self.course.scenery.banner.as_ref().filter(|it| !self.leaves_out(it.lists[0])) else {
+            return;
+        };
         let position = if self.shows_samples { Vec3::ZERO } else { banner.position };
         self.list.model_view(Mat4::from_translation(position));
         if let Some(Color([red, green, blue])) = banner.fog {
@@ -212,8 +218,8 @@ impl Builder<'_> {
         let (ground, normal) = actor.ground;
         let tilt = |across: f32| Angle::from_radians(libm::atan2f(across, normal.y));
         let lying = Angle(tilt(normal.z).0.wrapping_add(Angle::QUARTER_TURN.0));
-        let pose =
-            pose(position.with_y(ground.y + group.manner.shadow_lift), [lying, Angle::default(), tilt(normal.x)]);
+        let lift = if self.course.is_as_first_released { Manner::USUAL_SHADOW_LIFT } else { group.manner.shadow_lift };
+        let pose = pose(position.with_y(ground.y + lift), [lying, Angle::default(), tilt(normal.x)]);
         self.list.model_view(pose * Mat4::from_scale(Vec3::splat(actor.shadow_scale)));
         self.call(list, Reason::Shadow(group.kind));
     }

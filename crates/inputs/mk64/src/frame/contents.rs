@@ -45,7 +45,7 @@ impl Course {
         Ok(contents)
     }
 
-    /// The facts, what is drawn only from an unusual position or in a split screen, actors in a row, and their other textures.
+    /// The facts, what is drawn only from an unusual position or in a split screen, actors in a row, and the other textures of those, of props and of the sky.
     pub(crate) fn other_contents(&self) -> Result<Contents, ViewError> {
         let mut builder = Builder::without_camera(self, None, Players::One)?;
         let mut seen = HashSet::new();
@@ -68,6 +68,14 @@ impl Course {
         builder.item_boxes();
         builder.open_pass(Pass::Opaque);
         builder.piranha_frames();
+        if !self.scenery.props.is_empty() || self.scenery.has_sky_sprites {
+            builder.keys.push((builder.list.next_address(), "props"));
+            builder.open_pass(Pass::Opaque);
+            builder.props();
+            builder.keys.push((builder.list.next_address(), "sky_sprites"));
+            builder.open_pass(Pass::Opaque);
+            builder.sample_sprites();
+        }
         let mut contents = builder.into_contents()?;
         (contents.facts, contents.is_outside_frame) = (self.unlisted_facts(), true);
         Ok(contents)

@@ -8,8 +8,10 @@ mod motion;
 mod optics;
 mod outline;
 mod pending;
+mod props;
 mod root;
 mod screen;
+mod sky;
 mod state;
 mod whole;
 
@@ -18,7 +20,7 @@ use std::sync::Arc;
 
 use gfxlens_gbi::memory::{PhysicalAddr, Rdram, SegmentedAddr};
 use gfxlens_gbi::other_mode::RenderMode;
-use gfxlens_gbi::{Command, GeometryMode, Vertex};
+use gfxlens_gbi::{Command, GeometryMode};
 use gfxlens_scene::view::{MapCamera, Players};
 use gfxlens_scene::{Camera, Direction, Lens, ListBuilder, Scene, Size};
 use glam::{Mat4, Vec3};
@@ -124,17 +126,17 @@ fn build(
 ) -> Result<Frame, ViewError> {
     let rdram = memory_at(course, view.tick);
     let mut builder = Builder { followers, tick: view.tick, ..Builder::new(course, viewpoint, optics, view.players) };
-    let sky = match (view.camera, view.content) {
-        (Camera::Map(camera), _) => [Color(camera.background); 4],
-        (_, Content::List(_)) => [Color(gfxlens_scene::view::BACKDROP); 4],
-        _ => course.track.sky,
+    let (sky, sprites) = match (view.camera, view.content) {
+        (Camera::Map(camera), _) => ([Color(camera.background); 4], None),
+        (_, Content::List(_)) => ([Color(gfxlens_scene::view::BACKDROP); 4], None),
+        _ => (course.track.sky, builder.sky_sprites()),
     };
     for &pane in screen::panes(view.players) {
         if pane != builder.pane {
             (builder.pane, builder.optics.viewport) = (pane, pane.viewport(builder.optics.viewport));
         }
         builder.begin_pane();
-        builder.sky(sky);
+        builder.sky(sky, sprites, view.size.aspect());
         builder.draw(view.content, &rdram)?;
     }
     builder.divide_screen();
@@ -264,7 +266,11 @@ impl<'a> Builder<'a> {
             }
             self.keys.push((self.list.next_address(), "spawns"));
             match pass {
-                Pass::Opaque => self.actors(),
+                Pass::Opaque => {
+                    self.actors();
+                    self.keys.push((self.list.next_address(), "props"));
+                    self.props();
+                }
                 Pass::Translucent => self.item_boxes(),
             }
         }
@@ -280,36 +286,13 @@ impl<'a> Builder<'a> {
     }
 
     fn call(&mut self, list: SegmentedAddr, reason: Reason) {
-        self.roots.push(Root { command: self.list.call(list), list, reason });
+        if !self.leaves_out(list) {
+            self.roots.push(Root { command: self.list.call(list), list, reason });
+        }
     }
 
-    /// Two shaded quads that meet at the horizon and together cover the picture.
-    fn sky(&mut self, colors: [Color; 4]) {
-        /// The model coordinate of the picture's edge. The game's ortho matrix holds 1/160 and 1/120, which s15.16
-        /// cannot; a power of two keeps the edges exact at any size.
-        const EDGE: i16 = 4096;
-        let half_height = (Size::CONSOLE.dimensions().1 / 2) as f32;
-        let horizon = libm::truncf(self.optics.horizon * half_height) / half_height;
-        let horizon = libm::roundf(horizon * f32::from(EDGE)) as i16;
-
-        let rows = [EDGE, horizon, horizon, -EDGE].into_iter().zip(colors);
-        let corners = rows.flat_map(|(y, Color([red, green, blue]))| {
-            [-EDGE, EDGE].map(|x| Vertex {
-                position: [x, y, 0],
-                color: [red, green, blue, u8::MAX],
-                ..Vertex::default()
-            })
-        });
-        let address = self.list.store(&corners.flat_map(|corner| corner.encode()).collect::<Vec<u8>>());
-
-        self.list.replace_modes(SKY_MODES);
-        self.list.push(Command::PerspectiveNormalize { scale: u16::MAX });
-        self.list.projection(&[Mat4::from_scale(Vec3::splat(1.0 / f32::from(EDGE)))]);
-        self.list.model_view(Mat4::IDENTITY);
-        self.list.push(Command::Vertices { address, first: 0, count: 8 });
-        for top in [0, 4] {
-            self.list.push(Command::TrianglePair { first: [top + 1, top, top + 3], second: [top + 3, top, top + 2] });
-        }
+    fn leaves_out(&self, model: SegmentedAddr) -> bool {
+        self.course.is_as_first_released && self.course.scenery.stand_ins.contains(&model)
     }
 
     fn open_pass(&mut self, pass: Pass) {
@@ -386,6 +369,7 @@ impl<'a> Builder<'a> {
         let raised = |height| Mat4::from_translation(Vec3::Y * height);
         self.list.model_view(match matrix {
             ModelView::Identity => Mat4::IDENTITY,
+            ModelView::Tide(lowest) if self.course.is_as_first_released => raised(motion::even_tide(lowest, self.tick)),
             ModelView::Tide(lowest) => raised(motion::tide(lowest, self.tick)),
             ModelView::UnderCamera(height) if self.is_map() => raised(height) * self.followers.stretch,
             ModelView::UnderCamera(height) => Mat4::from_translation(self.eye().with_y(height)),

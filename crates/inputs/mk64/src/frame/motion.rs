@@ -25,10 +25,19 @@ pub(super) fn tile_origin(scroll: &Scroll, tick: u64) -> u32 {
 
 /// The height of water that goes from 0 to `lowest` and back. Quirk: the game turns only once it is past 0.
 pub(super) fn tide(lowest: f32, tick: u64) -> f32 {
-    let one_way = u64::from(((lowest.abs() * TIDE_TICKS_PER_UNIT) as u32).max(1));
+    let one_way = ebb_ticks(lowest);
     let period = 2 * (one_way + 1);
     let from_the_bottom = ((tick % period + 1) % period).abs_diff(one_way + 1);
     lowest * (one_way as f32 - from_the_bottom as f32) / one_way as f32
+}
+
+/// The same, but turning at 0.
+pub(super) fn even_tide(lowest: f32, tick: u64) -> f32 {
+    tide(lowest, tick % (2 * ebb_ticks(lowest)))
+}
+
+fn ebb_ticks(lowest: f32) -> u64 {
+    ((lowest.abs() * TIDE_TICKS_PER_UNIT) as u32).max(1).into()
 }
 
 /// Where on a circle something is, as a yaw from its centre.

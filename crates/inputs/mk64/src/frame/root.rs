@@ -51,12 +51,14 @@ pub enum Reason {
     Actor(ActorKind),
     /// It draws an actor's shadow.
     Shadow(ActorKind),
+    /// It draws a part of a prop.
+    Prop,
 }
 
 impl Reason {
     /// Whether the list is a model that the game places, and no part of the track.
     pub(super) fn is_actor(self) -> bool {
-        matches!(self, Self::Banner | Self::Actor(_) | Self::Shadow(_))
+        matches!(self, Self::Banner | Self::Actor(_) | Self::Shadow(_) | Self::Prop)
     }
 }
 
@@ -74,6 +76,7 @@ impl fmt::Display for Reason {
                 write!(f, "list of the {pass} that section {section} facing {direction} is the first to reach")
             }
             Self::Chosen => f.write_str("chosen list"),
+            Self::Prop => f.write_str("part of a prop"),
             Self::Banner => f.write_str("banner"),
             Self::Actor(kind) => write!(f, "model of the {}", kind.plural()),
             Self::Shadow(kind) => write!(f, "shadow of the {}", kind.plural()),

@@ -1,17 +1,22 @@
 //! Commands that the game issues in every frame.
 
 use gfxlens_gbi::combiner::Cycle;
-use gfxlens_gbi::macros::{gsDPLoadTLUT_pal256, gsDPLoadTextureBlock};
+use gfxlens_gbi::macros::{gsDPLoadTLUT_pal256, gsDPLoadTextureBlock, gsDPLoadTextureBlock_4b};
 use gfxlens_gbi::memory::SegmentedAddr;
 use gfxlens_gbi::other_mode::{self as mode, AlphaCompare, RenderMode, TextureFilter, TextureLut};
 use gfxlens_gbi::rdp::{ImageFormat, TexelSize};
 use gfxlens_gbi::{Combiner, Command};
 use gfxlens_scene::stage::SCISSOR_TO_SCREEN;
 
+use crate::description::{TexelFormat, Texture};
 use crate::lists::MICROCODE;
 
 pub(super) const TEXTURE_ON: Command = Command::Texture { scale: [u16::MAX; 2], level: 0, tile: 0, on: true };
 pub(super) const DEPTH_PER_PIXEL: Command = Command::other_mode(mode::DEPTH_SOURCE, 0);
+
+/// `G_TX_MIRROR` and `G_TX_CLAMP`.
+const MIRROR: i64 = 1;
+const CLAMP: i64 = 2;
 
 /// Before the sky and before each pass.
 pub(super) fn reset() -> [Command; 17] {
@@ -42,9 +47,24 @@ pub(super) fn load_palette(address: SegmentedAddr) -> Vec<u64> {
 
 /// CI8 texels, 32 by 64, mirrored in s and clamped in t.
 pub(super) fn load_piranha_frame(address: SegmentedAddr) -> Vec<u64> {
-    let (format, size, mirror, clamp) = (ImageFormat::ColorIndex as i64, TexelSize::Bits8 as i64, 1, 2);
-    let arguments = [address.0.into(), format, size, 32, 64, 0, mirror, clamp, 0, 0, 0, 0];
-    gsDPLoadTextureBlock.words(MICROCODE, &arguments).expect("every microcode loads textures")
+    load_block(address, TexelFormat::Ci8, [32, 64], MIRROR, 0)
+}
+
+/// One frame of a texture, which is at `address`.
+pub(super) fn load_texture(texture: &Texture, address: SegmentedAddr) -> Vec<u64> {
+    let (across, mask) = if texture.mirrored { (MIRROR, texture.size[0].ilog2().into()) } else { (CLAMP, 0) };
+    load_block(address, texture.format, texture.size, across, mask)
+}
+
+/// `across` and `mask` are for s. It is clamped in t.
+fn load_block(address: SegmentedAddr, format: TexelFormat, size: [u8; 2], across: i64, mask: i64) -> Vec<u64> {
+    let (load, format): (_, &[i64]) = match format {
+        TexelFormat::Rgba16 => (&gsDPLoadTextureBlock, &[ImageFormat::Rgba as i64, TexelSize::Bits16 as i64]),
+        TexelFormat::Ci8 => (&gsDPLoadTextureBlock, &[ImageFormat::ColorIndex as i64, TexelSize::Bits8 as i64]),
+        TexelFormat::I4 => (&gsDPLoadTextureBlock_4b, &[ImageFormat::Intensity as i64]),
+    };
+    let arguments = [&[address.0.into()], format, &size.map(i64::from), &[0, across, CLAMP, mask, 0, 0, 0]].concat();
+    load.words(MICROCODE, &arguments).expect("every microcode loads textures")
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use gfxlens_gbi::memory::{Segment, SegmentedAddr};
 
 use super::Fault;
 use super::operand::{Count, MatrixKind, Operand, Role, Text, Tokens};
-use crate::description::{ActorKind, Color, Directions, Pass};
+use crate::description::{ActorKind, Anchor, Color, Directions, Pass, TexelFormat, Way};
 
 const WORD_SIZE: usize = 4;
 /// The opcode and the length.
@@ -132,6 +132,8 @@ commands! {
     0x26 "banner_fog" [2] BannerFog { colour: Color }
     /// Says where a shared model is.
     0x27 "model" [1] Model { role: Role, at: SegmentedAddr }
+    /// Keeps the start's camera at its full distance.
+    0x28 "start_clear_behind" [2] StartClearBehind {}
 
     /// Chooses the pass that the next steps belong to.
     0x30 "pass" [1] Pass { pass: Pass }
@@ -207,6 +209,72 @@ commands! {
     0x5E "actor_still_ids" [0] ActorStillIds { first: u8, last: u8 }
     /// Sets the height of its shadow above the floor.
     0x5F "actor_shadow_lift" [2] ActorShadowLift { height: f32 }
+
+    /// Begins a prop, which the next commands complete.
+    0x60 "prop" [2] Prop { name: Text }
+    /// Says how near and how far round its copies are drawn.
+    0x61 "prop_reach" [0] PropReach { bearing: u16, range: f32, split_range: f32, radius: f32 }
+    /// Gives it a line to drive along.
+    0x62 "prop_route" [0] PropRoute { turn: u16, path: SegmentedAddr, drift: f32, smooth: bool, tilts: bool, way: Way, head_start: u8 }
+    /// Begins one of its timelines.
+    0x63 "timeline" [2] Timeline { name: Text }
+    /// Adds a move to that.
+    0x64 "move" [2] Move { ticks: Count, turn: i32, xyz: [f32; 3], hold: u8, clip: u8, once: bool }
+    /// Adds frames to that move.
+    0x65 "move_frames" [2] MoveFrames { first: u8, last: u8, times: u8 }
+    /// Begins a part of the prop.
+    0x66 "part" [2] Part {}
+    /// Has it issue a command.
+    0x67 "part_gfx" [2] PartGfx { high: u32, low: u32 }
+    /// Has it load lights.
+    0x68 "part_lights" [0] PartLights { spin_xy: [i16; 2], ambient: Color, colour: Color, xyz: [i8; 3] }
+    /// Has it load a palette.
+    0x69 "part_palette" [0] PartPalette { stride: u16, at: SegmentedAddr }
+    /// Has it load a texture.
+    0x6A "part_texture" [0] PartTexture { stride: u16, at: SegmentedAddr, format: TexelFormat, size: [u8; 2], mirrored: bool }
+    /// Places it.
+    0x6B "part_pose" [1] PartPose { on: Anchor, xyz: [f32; 3], scale: f32, turn_xyz: [u16; 3], spin_xyz: [i16; 3] }
+    /// Has it call the shared shadow.
+    0x6C "part_shadow" [2] PartShadow {}
+    /// Has it call a list.
+    0x6D "part_call" [2] PartCall { list: SegmentedAddr }
+    /// Has it draw a rectangle.
+    0x6E "part_quad" [0] PartQuad { from_xy: [i8; 2], to_xy: [i8; 2], z: i8 }
+    /// Has it draw a jointed model.
+    0x6F "part_skeleton" [2] PartSkeleton { bones: SegmentedAddr, clips: SegmentedAddr }
+    /// Adds a copy of the prop.
+    0x70 "prop_copy" [0] PropCopy { id: u8, frame: u8, xyz: [f32; 3], yaw: u16, mirror_yaw: u16, wait: Count }
+    /// Has it walk in a circle.
+    0x71 "copy_circle" [0] CopyCircle { phase: u16, radius: f32, step: f32 }
+    /// Has it drive along the route.
+    0x72 "copy_drive" [2] CopyDrive { speed: f32, lane: f32, weave: f32, share: [u8; 2], point: i16 }
+    /// Has it keep to one side from a point on.
+    0x73 "copy_lane" [0] CopyLane { point: i16, right: f32 }
+    /// Has it play a timeline.
+    0x74 "copy_plays" [2] CopyPlays { name: Text }
+    /// Limits the last part or copy to some views. Several of these add up.
+    0x75 "when_views" [2] WhenViews { first: u8, last: u8, directions: Directions }
+    /// Limits it to some numbers of players.
+    0x76 "when_players" [0] WhenPlayers { first: u8, last: u8 }
+    /// Limits it to some ids.
+    0x77 "when_ids" [0] WhenIds { first: u8, last: u8 }
+    /// Limits it to a distance or more.
+    0x78 "when_beyond" [2] WhenBeyond { distance: f32 }
+    /// Limits it to less than a distance.
+    0x79 "when_within" [2] WhenWithin { distance: f32 }
+    /// Slows the prop for some numbers of players.
+    0x7A "prop_slow" [0] PropSlow { first: u8, last: u8 }
+    /// Says which way the copies on its route face at first.
+    0x7B "route_facing" [0] RouteFacing { yaw: u16 }
+    /// Has them steer as a boat does.
+    0x7C "route_helm" [1] RouteHelm { sight: u8, sharp: u16, sharp_turn: u16, braking: f32, slowest: f32, gain: f32, fastest: f32 }
+
+    /// Begins the clouds or the stars.
+    0x80 "sky_sprites" [0] SkySprites { stride: u16, at: SegmentedAddr, format: TexelFormat, size: [u8; 2], all_round: bool, split_drop: i16 }
+    /// Adds one.
+    0x81 "sky_sprite" [0] SkySprite { bearing: u16, height: i16, percent: i16, picture: u8 }
+    /// Adds two alphas for a sprite to flicker between.
+    0x82 "sky_twinkle" [0] SkyTwinkle { alphas: [u8; 2] }
 }
 
 impl Command {
@@ -223,7 +291,14 @@ impl Command {
         let &[opcode, stated, ..] = script else { return Err(Fault::CutShort) };
         let bytes = script.get(..stated.into()).unwrap_or(script);
         // Only a text needs the stated length. The other operands are read as far as they go.
-        let is_text = matches!(Self::read(opcode, &[]), Some(Ok(Self::Name { .. } | Self::FileName { .. })));
+        let is_text = matches!(
+            Self::read(opcode, &[]),
+            Some(Ok(Self::Name { .. }
+                | Self::FileName { .. }
+                | Self::Prop { .. }
+                | Self::Timeline { .. }
+                | Self::CopyPlays { .. }))
+        );
         let read = Self::read(opcode, if is_text { bytes } else { script }).ok_or(Fault::UnknownOpcode(opcode))?;
         if bytes.len() < stated.into() && (is_text || read.is_err()) {
             return Err(Fault::CutShort);
@@ -238,9 +313,23 @@ impl Command {
         }
     }
 
-    /// Whether it completes an earlier command. The text form indents these.
-    pub(super) fn is_continuation(&self) -> bool {
-        matches!(self.write()[0], 0x26 | 0x38..=0x3D | 0x51..=0x57 | 0x5A..=0x5F)
+    /// 0 if it stands alone, 1 if it completes such a command, and 2 if it completes one of those. The text form indents by it.
+    pub(super) fn depth(&self) -> usize {
+        match self.write()[0] {
+            0x26
+            | 0x28
+            | 0x38..=0x3D
+            | 0x51..=0x57
+            | 0x5A..=0x5F
+            | 0x61..=0x63
+            | 0x66
+            | 0x70
+            | 0x7A..=0x7C
+            | 0x81
+            | 0x82 => 1,
+            0x64..=0x79 => 2,
+            _ => 0,
+        }
     }
 
     /// Whether it puts bytes in memory, and says nothing of what they mean.

@@ -128,7 +128,8 @@ impl Writer<'_> {
         self.models()?;
         self.patches()?;
         self.passes()?;
-        let left_out = self.all_actors()?;
+        let mut left_out = self.all_actors()?;
+        left_out.extend(super::describe::moving_things(self.track, self.symbols, &mut self.commands)?);
         // Only what the binary form can hold is run, so that a printed script does the same.
         let script = Script::from_bytes(&Script::from_iter(self.commands).to_bytes());
         let script = script.map_err(|error| DeriveError::Unscriptable(error.fault))?;
@@ -181,6 +182,7 @@ impl Writer<'_> {
         self.commands.extend([Command::Clip { near, far }, Command::Sky { top, above, below, bottom }]);
         if let Some(start) = start {
             self.commands.push(Command::Start { yaw: start.yaw, xyz: start.pos });
+            self.commands.extend(start.clear_behind.then_some(Command::StartClearBehind {}));
         }
         if let Some(banner) = banner {
             let lists = if banner.fog.is_some() { &models.fogged_banner } else { &models.banner };

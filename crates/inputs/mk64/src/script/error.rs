@@ -87,6 +87,13 @@ pub enum Fault {
     NoActor(&'static str),
     #[error("players are counted from 1 to 4, with the lesser number first")]
     Players,
+    #[error("the prop has no timeline \"{0}\"")]
+    NoTimeline(String),
+    #[error(
+        "a texture needs rows of a multiple of 8 bytes and 4096 bytes at most, or 2048 with a palette; a mirrored one's \
+         width is a power of two"
+    )]
+    TextureShape,
     #[error("it completes {0}, and none comes before it")]
     Orphan(&'static str),
     #[error("an actor has its lists either all by record id or none of them")]

@@ -25,7 +25,7 @@ pub use tables::{ItemTable, TableError};
 pub(crate) use tables::{read_scripts, write_script_table};
 pub use text::SyntaxError;
 
-/// The longest retail track needs less than 2 KiB.
+/// The longest retail track needs less than 8 KiB.
 const MAX_SCRIPT_SIZE: usize = 256 << 10;
 /// Room for the longest script with a comment on each line.
 const MAX_TEXT_FORM_SIZE: usize = 8 << 20;
@@ -101,12 +101,12 @@ impl FromIterator<Command> for Script {
 impl fmt::Display for Script {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for command in &self.commands {
-            let indent = if command.is_continuation() { "  " } else { "" };
+            let indent = "  ".repeat(command.depth());
             match command {
                 Command::Place { item, .. } if let Some(name) = routines::usual_item_name(*item) => {
                     writeln!(f, "{command}  # {name}")?;
                 }
-                Command::Pass { .. } | Command::Actor { .. } => writeln!(f, "\n{command}")?,
+                Command::Pass { .. } | Command::Actor { .. } | Command::Prop { .. } => writeln!(f, "\n{command}")?,
                 _ => writeln!(f, "{indent}{command}")?,
             }
         }

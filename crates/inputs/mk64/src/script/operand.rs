@@ -5,7 +5,9 @@ use std::fmt;
 use gfxlens_gbi::memory::{Segment, SegmentedAddr};
 use gfxlens_scene::Direction;
 
-use crate::description::{ActorKind, Color, Directions, Pass, loadable_segment, whole_number};
+use crate::description::{
+    ActorKind, Anchor, Color, Directions, Pass, TexelFormat, Way, loadable_segment, whole_number,
+};
 
 /// A command's length is a byte, and a multiple of 4. Its first word holds no text.
 pub(super) const MAX_TEXT_SIZE: usize = 248;
@@ -60,7 +62,7 @@ macro_rules! integers {
     )*};
 }
 
-integers!(u8 => "{}", i8 => "{}", i16 => "{}", u16 => "{:#06X}", u32 => "{:#010X}");
+integers!(u8 => "{}", i8 => "{}", i16 => "{}", i32 => "{}", u16 => "{:#06X}", u32 => "{:#010X}");
 
 /// A word that counts things, and so is printed in decimal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,6 +100,10 @@ fn finite(number: f32) -> Option<f32> {
 }
 
 stored_as!(Count, u32, "a count", |it| it.0, |it| Some(Count(it)), |it| it.0.to_string(), |it| integer(it).map(Count));
+stored_as!(bool, u8, "true or false", u8::from, |it| (it < 2).then_some(it == 1), |it| it.to_string(), |it| it
+    .to_lowercase()
+    .parse()
+    .ok());
 stored_as!(Segment, u8, "a segment from 1 to 15", Segment::number, loadable_segment, |it| it.to_string(), |it| {
     integer(it).and_then(loadable_segment)
 });
@@ -239,6 +245,9 @@ macro_rules! named {
 
 named!(Pass: 0 "opaque" Opaque, 1 "translucent" Translucent);
 named!(MatrixKind: 0 "identity" Identity, 1 "tide" Tide, 2 "under_camera" UnderCamera);
+named!(TexelFormat: 0 "rgba16" Rgba16, 1 "ci8" Ci8, 2 "i4" I4);
+named!(Anchor: 0 "body" Body, 1 "ground" Ground, 2 "sight" Sight);
+named!(Way: 0 "forward" Forward, 1 "backward" Backward, 2 "backward_in_mirror" BackwardInMirror);
 named!(Role: 0 "palette" Palette, 1 "shadow" Shadow, 2 "item_box" ItemBox, 3 "question_mark" QuestionMark,
     4 "item_box_shadow" ItemBoxShadow);
 named!(ActorKind: 0 "billboard" Billboard, 1 "cow" Cow, 2 "jungle" Jungle, 3 "palm" Palm, 4 "piranha" Piranha,

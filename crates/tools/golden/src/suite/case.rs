@@ -68,14 +68,9 @@ impl Case {
     }
 
     /// Its frame as version 1 of a hash file has it, if that is another.
-    pub(crate) fn scene_with_plain_stand_ins(&self) -> Result<Option<Scene>, Error> {
+    pub(crate) fn scene_of_version_1(&self) -> Result<Option<Scene>, Error> {
         let Content::View(level, view, _) = &self.content else { return Ok(None) };
-        let textures = level.symbols().map(|symbols| symbols.textures()).unwrap_or_default();
-        if textures.iter().any(|it| it.is_stand_in) {
-            Ok(Some(level.scene_with_plain_stand_ins(view)?))
-        } else {
-            Ok(None)
-        }
+        Ok(level.scene_of_version_1(view)?)
     }
 
     pub(crate) fn draw(&self, renderer: &Renderer, scene: &Scene) -> Result<RgbaImage, Error> {

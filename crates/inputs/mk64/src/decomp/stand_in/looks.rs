@@ -44,6 +44,23 @@ const fn leafy(pattern: Pattern) -> Look {
 /// that the decompilation uses for textures that it has not named.
 #[rustfmt::skip]
 const LOOKS: &[(&str, Look)] = &[
+    // Clouds and props.
+    ("Exhaust0 Exhaust1 Exhaust2", look(s::clouds::<3>, 0, 0xFFFFFF)),
+    ("Exhaust3 Exhaust4 Exhaust5", look(s::clouds::<4>, 0, 0xFFFFFF)),
+    ("RoadNeon", look(s::star, 0xF8C020, 0xF84838)),
+    ("ThwompFace", look(p::spots, 0x80A8F8, 0x182868)),
+    ("ThwompSide", look(p::mottled, 0x5070C0, 0x80A8F8)),
+    ("ChompTongue", look(p::plain, 0xC02838, 0)),
+    ("ChompEye PenguinEye", look(p::spots, 0xF8F8F8, 0x101010)),
+    ("RoadSphere", look(s::half_disc, 0x283048, 0x8890A8)),
+    ("MapGold PenguinBeak", look(p::mottled, 0xE8A820, 0xF8D860)),
+    ("TurnpikeBus", look(p::bars, 0xE8B820, 0xC89818)),
+    ("TurnpikeCar", look(p::bars, 0xC83028, 0xA82820)),
+    ("TruckTyre LocomotiveBogie", look(p::spots, 0x202020, 0x888888)),
+    ("TurnpikeTruck TurnpikeTanker", look(p::bars, 0xD8DCE0, 0xA8B0C0)),
+    ("Locomotive", look(p::bars, 0x384840, 0x506058)),
+    ("CarriageDoor CarriageLower CarriageWindow", look(p::bars, 0x984828, 0xB86038)),
+    ("BoatWindow", look(p::windows, 0xF0F0E8, 0x385878)),
     // On several tracks.
     ("64BB60", look(s::mesh, 0x889098, 0xC8D0D8)),
     ("6684F8", look(s::truss, 0x9098A0, 0xE0E4E8)),

@@ -61,6 +61,8 @@ pub(super) enum Ink {
     /// The second colour, with this opacity.
     Veil(f32),
     Hole,
+    /// A black hole, for a texture whose colour is read as opacity.
+    Nothing,
 }
 use Ink::{Own, Tone, Veil};
 
@@ -79,6 +81,7 @@ impl Ink {
             Tone(tone) => tones[(tone.clamp(0.0, 1.0) * TONES as f32 + 0.5) as usize],
             Own(color) => mix(color, color, 0),
             Veil(opacity) => with_alpha(tones[TONES], (opacity * 255.0) as u8),
+            Self::Nothing => [0; 4],
             Self::Hole => with_alpha(tones[HOLE_TONE], 0),
         }
     }

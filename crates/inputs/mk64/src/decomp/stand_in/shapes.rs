@@ -16,6 +16,21 @@ fn near_whole(value: f32, reach: f32) -> bool {
     (fraction(value) - 0.5).abs() > 0.5 - reach
 }
 
+/// Clouds one above the other. The game reads each texel of these IA8 pictures as two of I4, so the colour and the
+/// opacity must agree.
+pub(super) fn clouds<const COUNT: u8>(point: Point) -> Ink {
+    let ([_, row], within) = point.cell(1, COUNT);
+    let crest = 0.4 + 0.07 * row as f32;
+    let is_cloud = within.within([0.5, 0.62], [0.42, 0.17]) < 1.0 || within.within([crest, 0.48], [0.2, 0.25]) < 1.0;
+    if is_cloud { Tone(1.0) } else { Ink::Nothing }
+}
+
+/// The left half of a ball, which the game mirrors.
+pub(super) fn half_disc(point: Point) -> Ink {
+    let reach = point.within([1.0, 0.5], [1.0, 0.5]);
+    solid_if(reach < 1.0, Tone(1.0 - reach))
+}
+
 /// Wire netting.
 pub(super) fn mesh(point: Point) -> Ink {
     let is_wire = near_whole(2.0 * (point.u + point.v), 0.1) || near_whole(2.0 * (point.u + 1.0 - point.v), 0.1);

@@ -3,6 +3,7 @@
 mod actors;
 mod drawing;
 mod memory;
+mod props;
 
 use std::collections::BTreeMap;
 
@@ -164,6 +165,7 @@ pub struct Machine<'a> {
     pass: Pass,
     /// The step of the current pass that conditions apply to.
     last_step: Option<usize>,
+    open: props::Open,
     /// What the current command has done, for the trace.
     effect: String,
     call_depth: u8,
@@ -194,6 +196,7 @@ impl<'a> Machine<'a> {
             bank: if let Origin::Image(rom) = origin { rom.layout().bank } else { 0 },
             pass: Pass::Opaque,
             last_step: None,
+            open: props::Open::default(),
             effect: String::new(),
             call_depth: 0,
             records_read: 0,
@@ -257,7 +260,8 @@ impl<'a> Machine<'a> {
             Command::Clip { near, far } if 0.0 < near && near < far => (track.near, track.far) = (near, far),
             Command::Clip { .. } => return Err(Fault::ClipPlanes),
             Command::Sky { top, above, below, bottom } => track.sky = [top, above, below, bottom],
-            Command::Start { yaw, xyz } => track.start = Some(Start { pos: xyz, yaw }),
+            Command::Start { yaw, xyz } => track.start = Some(Start { pos: xyz, yaw, clear_behind: false }),
+            Command::StartClearBehind {} => track.start.as_mut().ok_or(Fault::Orphan("a start"))?.clear_behind = true,
             Command::Banner { xyz, front, back } => self.set_banner(xyz, [front, back]),
             Command::BannerFog { colour } => track.banner.as_mut().ok_or(Fault::Orphan("a banner"))?.fog = Some(colour),
             Command::Model { role, at } => {
@@ -332,6 +336,8 @@ impl<'a> Machine<'a> {
                 let spawns = vec![Spawn { position: xyz, id: 0 }];
                 self.spawn(Placement { actor: self.last_actor_index()?, spawns, array: None })?;
             }
+
+            _ => self.describe_moving_thing(command)?,
         }
         Ok(())
     }
