@@ -21,6 +21,8 @@ pub struct Prop {
     /// It is drawn within this angle of the camera's yaw, which a wide picture widens.
     #[serde(default = "usual_bearing")]
     pub bearing: u16,
+    /// The same in a split screen, if it differs.
+    pub split_bearing: Option<u16>,
     /// Within this distance it is drawn at any bearing.
     #[serde(default)]
     pub radius: f32,
@@ -43,12 +45,13 @@ impl Prop {
 
     /// With no parts and no copies.
     pub(crate) fn named(name: String) -> Self {
-        let (split_range, radius, slow_with, route, timelines, parts, copies) = Default::default();
+        let (split_range, split_bearing, radius, slow_with, route, timelines, parts, copies) = Default::default();
         Self {
             name,
             range: usual_far(),
             split_range,
             bearing: Self::USUAL_BEARING,
+            split_bearing,
             radius,
             slow_with,
             route,
@@ -321,6 +324,9 @@ pub struct Instance {
     pub yaw: u16,
     /// The same in mirror mode, if that is not the mirror image.
     pub mirror_yaw: Option<u16>,
+    /// Whether its timelines keep their left and right in mirror mode.
+    #[serde(default)]
+    pub handed: bool,
     /// The frame that it shows when no timeline gives one.
     #[serde(default)]
     pub frame: u8,

@@ -87,7 +87,7 @@ impl Builder<'_> {
         let (mut clip, mut frame) = (0, copy.frame);
         for name in &copy.plays {
             let moment = ready.timelines[name].at(tick.saturating_sub(copy.wait.into()));
-            position += axes * reflect(moment.offset.into(), mirror);
+            position += axes * reflect(moment.offset.into(), mirror && !copy.handed);
             yaw = yaw + moment.turn;
             (clip, frame) = moment.frame.unwrap_or((clip, frame));
         }
@@ -97,14 +97,16 @@ impl Builder<'_> {
     }
 
     fn sees(&self, prop: &Prop, &Stance { position, distance, .. }: &Stance) -> bool {
-        let range = prop.split_range.filter(|_| self.players != Players::One).unwrap_or(prop.range);
+        let is_split = self.players != Players::One;
+        let range = prop.split_range.filter(|_| is_split).unwrap_or(prop.range);
+        let bearing = prop.split_bearing.filter(|_| is_split).unwrap_or(prop.bearing);
         if self.is_map() || distance < prop.radius {
             return true;
         }
         // Quirk: the game's allowance for the size goes by the squares of the distances.
         let allowance = Angle::from_radians(libm::asinf((prop.radius * prop.radius / (distance * distance)).min(1.0)));
         let widening = self.optics.actor_bearing.0.saturating_sub(Prop::USUAL_BEARING);
-        let reach = prop.bearing.saturating_add(widening).saturating_add(allowance.0);
+        let reach = bearing.saturating_add(widening).saturating_add(allowance.0);
         distance <= range && Angle::yaw_of(position - self.eye()).distance(self.viewpoint.yaw) <= reach
     }
 

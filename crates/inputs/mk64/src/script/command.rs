@@ -213,7 +213,7 @@ commands! {
     /// Begins a prop, which the next commands complete.
     0x60 "prop" [2] Prop { name: Text }
     /// Says how near and how far round its copies are drawn.
-    0x61 "prop_reach" [0] PropReach { bearing: u16, range: f32, split_range: f32, radius: f32 }
+    0x61 "prop_reach" [2] PropReach { bearing: u16, split_bearing: u16, range: f32, split_range: f32, radius: f32 }
     /// Gives it a line to drive along.
     0x62 "prop_route" [0] PropRoute { turn: u16, path: SegmentedAddr, drift: f32, smooth: bool, tilts: bool, way: Way, head_start: u8 }
     /// Begins one of its timelines.
@@ -243,7 +243,7 @@ commands! {
     /// Has it draw a jointed model.
     0x6F "part_skeleton" [2] PartSkeleton { bones: SegmentedAddr, clips: SegmentedAddr }
     /// Adds a copy of the prop.
-    0x70 "prop_copy" [0] PropCopy { id: u8, frame: u8, xyz: [f32; 3], yaw: u16, mirror_yaw: u16, wait: Count }
+    0x70 "prop_copy" [0] PropCopy { id: u8, frame: u8, xyz: [f32; 3], yaw: u16, mirror_yaw: u16, wait: Count, handed: bool }
     /// Has it walk in a circle.
     0x71 "copy_circle" [0] CopyCircle { phase: u16, radius: f32, step: f32 }
     /// Has it drive along the route.

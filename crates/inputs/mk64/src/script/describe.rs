@@ -74,10 +74,16 @@ fn name(text: &str) -> Result<Text, DescriptionError> {
 }
 
 pub(crate) fn prop(prop: &Prop, locate: Locate) -> Result<Vec<Command>, DeriveError> {
-    let &Prop { range, split_range, bearing, radius, .. } = prop;
+    let &Prop { range, split_range, bearing, split_bearing, radius, .. } = prop;
     let mut commands = vec![
         Command::Prop { name: name(&prop.name)? },
-        Command::PropReach { bearing, range, split_range: split_range.unwrap_or(range), radius },
+        Command::PropReach {
+            bearing,
+            split_bearing: split_bearing.unwrap_or(bearing),
+            range,
+            split_range: split_range.unwrap_or(range),
+            radius,
+        },
     ];
     commands.extend(prop.slow_with.map(|Span { first, last }| Command::PropSlow { first, last }));
     if let Some(Route { ref path, smooth, way, head_start, facing, turn, tilts, drift, helm }) = prop.route {
@@ -139,9 +145,9 @@ fn part(part: &Part, locate: Locate, commands: &mut Vec<Command>) -> Result<(), 
 }
 
 fn copy(copy: &Instance, commands: &mut Vec<Command>) -> Result<(), DeriveError> {
-    let &Instance { id, pos, yaw, mirror_yaw, frame, wait, .. } = copy;
+    let &Instance { id, pos, yaw, mirror_yaw, frame, wait, handed, .. } = copy;
     let mirror_yaw = mirror_yaw.unwrap_or(yaw.wrapping_neg());
-    commands.push(Command::PropCopy { id, frame, xyz: pos, yaw, mirror_yaw, wait: Count(wait.into()) });
+    commands.push(Command::PropCopy { id, frame, xyz: pos, yaw, mirror_yaw, wait: Count(wait.into()), handed });
     if let Some(Circle { radius, step, phase }) = copy.circle {
         commands.push(Command::CopyCircle { phase, radius, step });
     }

@@ -71,9 +71,10 @@ impl Machine<'_> {
                 self.open = Open::default();
                 self.loaded.track.props.push(Prop::named(name.to_string()));
             }
-            Command::PropReach { bearing, range, split_range, radius } => {
+            Command::PropReach { bearing, split_bearing, range, split_range, radius } => {
                 let prop = self.last_prop()?;
-                (prop.bearing, prop.range, prop.split_range, prop.radius) = (bearing, range, Some(split_range), radius);
+                (prop.bearing, prop.range, prop.radius) = (bearing, range, radius);
+                (prop.split_bearing, prop.split_range) = (Some(split_bearing), Some(split_range));
             }
             Command::PropSlow { first, last } => self.last_prop()?.slow_with = Some(drawing::players(first, last)?),
             Command::PropRoute { turn, path, drift, smooth, tilts, way, head_start } => {
@@ -124,7 +125,7 @@ impl Machine<'_> {
                 self.last_part()?.skeleton = Some(Skeleton { bones: bones.into(), clips: clips.into() });
             }
 
-            Command::PropCopy { id, frame, xyz, yaw, mirror_yaw, wait } => {
+            Command::PropCopy { id, frame, xyz, yaw, mirror_yaw, wait, handed } => {
                 self.open.is_copy = true;
                 let (mirror_yaw, wait) = (Some(mirror_yaw), ticks(wait)?);
                 self.last_prop()?.copies.push(Instance {
@@ -134,6 +135,7 @@ impl Machine<'_> {
                     mirror_yaw,
                     frame,
                     wait,
+                    handed,
                     ..Instance::default()
                 });
             }
