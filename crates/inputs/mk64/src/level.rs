@@ -7,6 +7,7 @@ use crate::build_report::BuildReport;
 use crate::camera::{Content, View, ViewError};
 use crate::course::Course;
 use crate::frame::Frame;
+use crate::rom::Region;
 
 /// How many views stand along the driving line of a track that has no sections.
 const VIEWS_ALONG_THE_LINE: u8 = 8;
@@ -86,7 +87,7 @@ impl Level for Course {
 
     fn scene_of_version_1(&self, view: &ViewSpec) -> Result<Option<Scene>, Error> {
         let mut former = self.clone();
-        former.is_as_first_released = true;
+        (former.is_as_first_released, former.region) = (true, Region::America);
         let scene = Level::scene(&former, view)?;
         let mut rdram = scene.rdram().clone();
         for texture in self.source().map(|symbols| symbols.textures()).unwrap_or_default() {

@@ -1,6 +1,9 @@
 //! Courses of one's own, level scripts and packed images, on the example course.
 
+#[path = "../common/mod.rs"]
 mod common;
+mod props;
+mod split_screen;
 
 use common::Sandbox;
 
@@ -8,6 +11,13 @@ use common::Sandbox;
 fn with_example() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.copy_example("causeway", "causeway");
+    sandbox
+}
+
+/// The same, with keys before those of its description and tables after them.
+fn with_example_and(keys: &str, tables: &str) -> Sandbox {
+    let sandbox = with_example();
+    sandbox.write("causeway/course.toml", format!("{keys}\n{}\n{tables}", sandbox.text("causeway/course.toml")));
     sandbox
 }
 
