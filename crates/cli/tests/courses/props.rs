@@ -95,7 +95,7 @@ fn a_sprite_keeps_its_bearing_and_has_the_shape_of_its_picture() {
 }
 
 #[test]
-fn every_key_of_a_prop_survives_a_script_and_a_packed_image() {
+fn a_prop_with_every_key_is_the_same_from_its_script_and_its_packed_image() {
     let all = r#"
 [[props]]
 name = "all"
@@ -141,9 +141,20 @@ fn a_golden_test_fails_on_a_motion_that_no_picture_shows_and_not_on_a_name() {
 }
 
 #[test]
+fn a_golden_test_fails_on_a_list_that_has_moved_to_another_part() {
+    let parts = "calls = ['pyramid', 'tree'], when.within = 9 }, { calls = ['sea'], when.beyond = 9000";
+    let sandbox = with_tables(&BALLS.replace("calls = [\"pyramid\"]", parts));
+    sandbox.run("test --init causeway --update", 0);
+    sandbox.edit("causeway/course.toml", "'pyramid', 'tree'", "'pyramid'");
+    sandbox.edit("causeway/course.toml", "['sea']", "['tree', 'sea']");
+    sandbox.run("test", 1);
+}
+
+#[test]
 fn a_faulty_prop_is_explained() {
     for (old, new, status, message) in [
         ("[\"bounce\"]", "['hop']", 2, "no timeline \"hop\""),
+        ("by = [0, -30, 0]", "once = true", 2, "only the first moves"),
         ("wait = 4", "drive.speed = 1", 2, "route"),
         ("calls = [", "texture = { at = 'white', format = 'i4', size = [3, 3] }, calls = [", 2, "multiple of 8 bytes"),
         ("calls = [\"pyramid\"]", "skeleton = { bones = 'white', clips = 'clips' }", 0, "is no armature"),

@@ -72,6 +72,7 @@ fn skeleton(track: &Track) -> Assets {
     let listed = us::BANK.iter().filter(|block| block.tracks >> track.id & 1 == 1);
     let records = listed.map(|it| TextureRecord { block: it.offset, stored_size: 0, decoded_size: it.size as u32 });
     let mut assets = Assets {
+        sky: None,
         stored_vertices: Vec::new(),
         segments: [
             (GEOMETRY_LISTS, geometry_lists(track)),

@@ -9,6 +9,7 @@ use gfxlens_gbi::memory::Segment;
 use gfxlens_scene::{SourceLine, Symbols};
 
 use crate::build_report::BuildReport;
+use crate::description::Color;
 
 /// The line of each key at the top of a description.
 pub type KeyLines = BTreeMap<String, Arc<SourceLine>>;
@@ -27,7 +28,9 @@ pub struct Assets {
     pub segments: BTreeMap<Segment, Vec<u8>>,
     /// Names and source lines. Vertices have their addresses in segment 4, after expansion.
     pub symbols: Arc<dyn Symbols>,
-    /// Empty unless the description is the user's.
+    /// The colours of the sky, if the source has its own. They outrank the description's.
+    pub sky: Option<[Color; 4]>,
+    /// Where the user's files give what a key of the description does.
     pub key_lines: KeyLines,
     /// What the user should hear once, such as that stand-in textures are in use. Each is a whole sentence. Front
     /// ends drop repeats, so a note that holds for every track should not name the track.

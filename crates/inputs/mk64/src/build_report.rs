@@ -46,7 +46,7 @@ pub enum BuildFaultKind {
     MovedList,
     /// A list loads vertices from an address that they no longer have.
     MovedVertices,
-    /// A header tells the game to make room for less than the track has.
+    /// A header or a table tells the game to make room for less than the track has.
     StaleSize,
     /// The build's own table of textures lacks one.
     UnlistedTexture,

@@ -138,6 +138,7 @@ impl CustomCourse {
         }
         let (notes, key_lines) = (program.notes(), self.key_lines.clone());
         Ok(Assets {
+            sky: None,
             stored_vertices: Vec::new(),
             segments,
             notes,

@@ -7,6 +7,7 @@ use crate::segments::{GEOMETRY_LISTS, NotLoaded, Segments};
 
 /// The microcode of a race for one player.
 pub const MICROCODE: Microcode = Microcode::F3dex095;
+pub(crate) const TEXTURE_ON: Command = Command::Texture { scale: [u16::MAX; 2], level: 0, tile: 0, on: true };
 const VERTEX_SLOTS: usize = MICROCODE.row().vertex_slots;
 /// Commands that one load may follow in all. The largest retail track needs about 1% of them.
 const COMMAND_BUDGET: usize = 1 << 20;

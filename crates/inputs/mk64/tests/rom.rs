@@ -27,6 +27,7 @@ fn image(shift: u16) -> Vec<u8> {
             (SHARED, vec![0xD; 16]),
         ];
         let assets = Assets {
+            sky: None,
             key_lines: Default::default(),
             stored_vertices: Vec::new(),
             segments: segments.into(),

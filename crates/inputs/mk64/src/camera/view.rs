@@ -149,7 +149,7 @@ pub enum ViewError {
     SplitMap,
     #[error("a map cannot turn by {0} degrees; give a finite number")]
     Rotation(f64),
-    #[error("the frame's steps and visible actors overflow the 1 MiB that its list and matrices have")]
+    #[error("the frame's steps, actors and props, for all players, overflow the 1 MiB that its list and matrices have")]
     TooMuchToDraw,
     #[error("the track's lists call each other too often to be taken apart; draw one section at a time")]
     TooMuchToFollow,

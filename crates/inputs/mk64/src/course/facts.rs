@@ -1,12 +1,14 @@
 //! What the game reads of a track beside its lists.
 
+use std::collections::{BTreeMap, HashMap};
+
 use gfxlens_gbi::memory::SegmentedAddr;
 use gfxlens_scene::contents::{Fact, Spot, Topic, float_bits};
 
 use super::props::ReadyProp;
 use super::surface::{MeshPart, surface};
 use super::{Course, reflect};
-use crate::description::{Color, Place, Step};
+use crate::description::{Color, Pass, Place, Prop, Step};
 use crate::formats::{PathPoint, Record, SurfaceRecord, addresses_from, point, words};
 use crate::script::{Command, DeriveError, Placement, describe};
 
@@ -34,7 +36,8 @@ impl Course {
             let text = format!("the {key} plane, at {distance}");
             facts.push(self.fact(Topic::Setting, key, text, vec![float_bits(distance)]));
         }
-        for (key, steps) in [("opaque", &track.opaque), ("translucent", &track.translucent)] {
+        for pass in Pass::ALL {
+            let (key, steps) = (pass.key(), track.pass(pass));
             let conditional = steps.iter().filter(|step| step.depends_on_position() || step.players.is_some());
             let mut conditions: Vec<_> = conditional.map(|step| self.condition_of(step)).collect();
             conditions.dedup();
@@ -54,7 +57,7 @@ impl Course {
             facts.extend(self.prop_facts(ready));
         }
         if let Some(sprites) = &track.sky_sprites {
-            let settings = figures(describe::sky_sprites(sprites, &nowhere));
+            let settings = fact_words(describe::sky_sprites(sprites, &zero_address));
             facts.push(self.fact(Topic::Setting, "sky_sprites", "the sky's clouds or stars".to_owned(), settings));
         }
         facts
@@ -67,7 +70,7 @@ impl Course {
         let mut facts = vec![fact(
             Topic::Setting,
             format!("where the {} are and how they move", prop.name),
-            figures(describe::prop(prop, &nowhere)),
+            fact_words(describe::prop(&nameless(prop), &zero_address)),
         )];
         if let Some(at) = prop.route.as_ref().and_then(|route| route.path.address) {
             let points = ready.path.iter().zip(records_in(Some((at, PathPoint::SIZE))));
@@ -78,10 +81,10 @@ impl Course {
                 ..fact(Topic::Path, format!("the route of the {}", prop.name), Vec::new())
             });
         }
-        for (part, rig) in prop.parts.iter().zip(&ready.rigs) {
-            let Some((skeleton, rig)) = part.skeleton.as_ref().zip(rig.as_ref()) else { continue };
+        for (part, armature) in prop.parts.iter().zip(&ready.armatures) {
+            let Some((skeleton, armature)) = part.skeleton.as_ref().zip(armature.as_ref()) else { continue };
             let animation =
-                fact(Topic::Setting, format!("the animation of the {}", prop.name), rig.figures().collect());
+                fact(Topic::Setting, format!("the animation of the {}", prop.name), armature.fact_words().collect());
             facts.push(Fact { at: skeleton.clips.address, ..animation });
         }
         facts
@@ -142,6 +145,9 @@ impl Course {
             settings.push(manner.spin.into());
             settings.extend(manner.circle.iter().flat_map(|it| [it.radius, it.step, it.phase.into()].map(float_bits)));
         }
+        if manner.still_ids != usual.still_ids {
+            settings.extend(manner.still_ids.iter().flat_map(|it| [it.first, it.last].map(i32::from)));
+        }
         let spawns = spawns.iter().zip(records_in(array)).filter(|(spawn, _)| actors.lists.get(spawn.id).is_some());
         let spots = spawns.map(|(spawn, at)| Spot::point(point(spawn.position).into(), spawn.id.into(), at));
         let key = if array.is_some() { "spawns" } else { "fixed" };
@@ -151,16 +157,31 @@ impl Course {
 }
 
 /// No address goes into a fact.
-fn nowhere(_: &Place) -> Result<SegmentedAddr, DeriveError> {
+fn zero_address(_: &Place) -> Result<SegmentedAddr, DeriveError> {
     Ok(SegmentedAddr(0))
 }
 
-/// The words of some commands, which no release changes. A prop's name does not count, and views cover what it issues.
-fn figures(commands: Result<Vec<Command>, DeriveError>) -> Vec<i32> {
-    let counts =
-        |it: &&Command| !matches!(it, Command::Prop { .. } | Command::PartGfx { .. } | Command::PartCall { .. });
+/// A prop with numbers for names, and only the timelines that it plays, in the order of their first use.
+fn nameless(prop: &Prop) -> Prop {
+    let mut plain = Prop { name: "prop".to_owned(), timelines: BTreeMap::new(), ..prop.clone() };
+    let mut numbers = HashMap::new();
+    for name in plain.copies.iter_mut().flat_map(|copy| &mut copy.plays) {
+        let next = numbers.len().to_string();
+        let number: &String = numbers.entry(name.clone()).or_insert(next);
+        plain.timelines.entry(number.clone()).or_insert_with(|| prop.timelines[name].clone());
+        name.clone_from(number);
+    }
+    for part in &mut plain.parts {
+        // Views cover what the lists issue, however it is divided among them.
+        part.calls.truncate(1);
+    }
+    plain
+}
+
+/// The words of some commands, which no release changes.
+fn fact_words(commands: Result<Vec<Command>, DeriveError>) -> Vec<i32> {
     let commands = commands.expect("they have come from a script");
-    let bytes: Vec<u8> = commands.iter().filter(counts).flat_map(Command::encode).collect();
+    let bytes: Vec<u8> = commands.iter().flat_map(Command::encode).collect();
     words(&bytes).map(u32::cast_signed).collect()
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gfxlens_scene::Notes;
 
-use super::props::{PROP_VALUE_WEIGHT, Spent};
+use super::props::{Budget, PROP_VALUE_WEIGHT};
 use super::scenery::{MAX_PROBE_COST, Scenery};
 use super::surface::{self, MeshPart, SurfaceMesh};
 use super::{Course, Shared, mirror, scenery, stand_ins, start};
@@ -99,9 +99,13 @@ impl Course {
         let start = track.start.unwrap_or_else(|| start::guess(&paths, &faces, mirror));
         let mesh = SurfaceMesh::new(faces);
         let probe_cost = scenery::probe_cost(&spawns, &mesh)?;
-        let (actors, mut spent) = (loader.scenery(&spawns, &mesh), Spent::default());
-        let scenery =
-            Scenery { props: loader.props(&mut spent), has_sky_sprites: loader.has_sky_sprites(), stand_ins, ..actors };
+        let (actors, mut budget) = (loader.scenery(&spawns, &mesh), Budget::default());
+        let scenery = Scenery {
+            props: loader.props(&mut budget),
+            has_sky_sprites: loader.has_sky_sprites(),
+            stand_ins,
+            ..actors
+        };
         let steps = loader.walker.steps_taken();
         let weight = bytes_handled + COMMAND_WEIGHT * trace.len() + FACE_WEIGHT * mesh.len() + STEP_WEIGHT * steps;
 
@@ -134,7 +138,7 @@ impl Course {
             symbols,
             notes,
             build,
-            weight: weight + probe_cost + PROP_VALUE_WEIGHT * spent.values.min(MAX_WEIGHT / PROP_VALUE_WEIGHT),
+            weight: weight + probe_cost + PROP_VALUE_WEIGHT * budget.values.min(MAX_WEIGHT / PROP_VALUE_WEIGHT),
         });
         Ok(Self { shared, executable: None, region: setting.origin.region(), is_as_first_released: false })
     }

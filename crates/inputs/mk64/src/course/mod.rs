@@ -1,11 +1,12 @@
 //! A loaded track: its memory, and all that a frame needs to know about it.
 
 mod facts;
-mod lap;
 mod load;
 mod mirror;
+mod mode_lists;
 mod patches;
 pub(crate) mod props;
+mod route;
 pub(crate) mod scenery;
 mod skeleton;
 mod stand_ins;
@@ -36,6 +37,9 @@ use crate::formats::PathPoint;
 use crate::rom::Region;
 use crate::script::{Command, MasterList, Mirrored, Placement, SectionTables, TraceStep};
 use crate::segments::Segments;
+
+/// The ticks that the game usually takes for a frame. Its vehicles take one step in each.
+pub(crate) const FRAME_TICKS: u64 = 2;
 
 /// A track in memory, ready to give [scenes](Self::scene). Clones share it.
 #[derive(Clone)]

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use gfxlens_gbi::memory::SegmentedAddr;
 use glam::Vec3;
 
-use super::lap::{self, Lap, Line};
 use super::load::Loader;
 use super::reflect;
+use super::route::{self, Line, Trip};
 use super::scenery::address_of;
-use super::skeleton::Rig;
+use super::skeleton::Armature;
 use super::timeline::Timeline;
 use crate::description::{Frames, Instance, Palette, Part, Place, Prop, Route, SkySprites};
 use crate::formats::{PathPoint, read_array};
@@ -30,9 +30,9 @@ pub(crate) struct ReadyProp {
     pub(super) path: Vec<Vec3>,
     pub(crate) timelines: BTreeMap<String, Timeline>,
     /// For each copy.
-    pub(crate) laps: Vec<Option<Lap>>,
+    pub(crate) trips: Vec<Option<Trip>>,
     /// For each part.
-    pub(crate) rigs: Vec<Option<Rig>>,
+    pub(crate) armatures: Vec<Option<Armature>>,
     pub(crate) shadow: Option<SegmentedAddr>,
     /// By the id of a copy, a clip and a frame for each texture and palette that it shows.
     pub(crate) looks: BTreeMap<u8, Vec<(u8, u8)>>,
@@ -40,14 +40,18 @@ pub(crate) struct ReadyProp {
 
 /// What the props of a course have taken so far.
 #[derive(Default)]
-pub(super) struct Spent {
+pub(super) struct Budget {
     pub(super) values: usize,
     steps: usize,
 }
 
-impl Spent {
+impl Budget {
     fn add(&mut self, values: usize, steps: usize) -> Result<(), String> {
         (self.values, self.steps) = (self.values.saturating_add(values), self.steps.saturating_add(steps));
+        self.check()
+    }
+
+    fn check(&self) -> Result<(), String> {
         if self.values > MAX_PROP_VALUES || self.steps > MAX_PROP_STEPS {
             return Err(format!(
                 "a track's props are limited to {MAX_PROP_STEPS} steps of drawing, and to {MAX_PROP_VALUES} places on \
@@ -71,10 +75,10 @@ fn images_of(part: &Part) -> impl Iterator<Item = (&Place, u16, usize)> {
 }
 
 impl Loader<'_> {
-    pub(super) fn props(&mut self, spent: &mut Spent) -> Vec<ReadyProp> {
+    pub(super) fn props(&mut self, budget: &mut Budget) -> Vec<ReadyProp> {
         let mut ready = Vec::new();
         for (index, prop) in self.track.props.iter().enumerate() {
-            match self.prop(index, prop, spent) {
+            match self.prop(index, prop, budget) {
                 Ok(prop) => ready.push(prop),
                 Err(cause) => self.left_out.push(LeftOut::prop(prop, cause)),
             }
@@ -90,62 +94,72 @@ impl Loader<'_> {
         self.keep("the sky's clouds or stars", found).is_some()
     }
 
-    fn prop(&mut self, index: usize, prop: &Prop, spent: &mut Spent) -> Result<ReadyProp, String> {
+    fn prop(&mut self, index: usize, prop: &Prop, budget: &mut Budget) -> Result<ReadyProp, String> {
         let mut timelines = BTreeMap::new();
         for (name, moves) in &prop.timelines {
             let frames = moves.iter().flat_map(|it| it.frames.iter());
-            spent.add(frames.take(MAX_PROP_VALUES + 1 - spent.values.min(MAX_PROP_VALUES)).count(), 0)?;
+            budget.add(frames.take(MAX_PROP_VALUES + 1 - budget.values.min(MAX_PROP_VALUES)).count(), 0)?;
             timelines.insert(name.clone(), Timeline::new(moves));
         }
         let mut shown = BTreeMap::<u8, BTreeSet<(u8, u8)>>::new();
         for copy in &prop.copies {
-            spent.add(0, copy.plays.len())?;
+            budget.add(0, copy.plays.len())?;
             for frame in frames_of(copy, &timelines) {
-                spent.add(1, 0)?;
+                budget.add(1, 0)?;
                 shown.entry(copy.id).or_default().insert(frame);
             }
         }
         let has_pictures = prop.parts.iter().flat_map(images_of).any(|(_, stride, _)| stride > 0);
-        let needed = if has_pictures { usize::MAX } else { 1 };
-        let looks: BTreeMap<_, Vec<_>> =
-            shown.iter().map(|(&id, all)| (id, all.iter().copied().take(needed).collect())).collect();
+        let mut looks = BTreeMap::new();
+        for (&id, frames) in &shown {
+            let mut frames: Vec<_> = frames.iter().copied().collect();
+            if !has_pictures {
+                frames.truncate(1);
+            }
+            looks.insert(id, frames);
+        }
         let drawings = prop.copies.len() + looks.values().map(Vec::len).sum::<usize>();
 
-        let mut rigs = Vec::new();
+        let mut armatures = Vec::new();
         for part in &prop.parts {
-            spent.add(0, drawings * (1 + part.cmds.len() + part.calls.len()))?;
+            budget.add(0, drawings * (1 + part.cmds.len() + part.calls.len()))?;
             let of_its_copies = shown.iter().filter(|&(&id, _)| part.when.ids.is_none_or(|ids| ids.contains(id)));
             let frames: BTreeSet<_> = of_its_copies.flat_map(|(_, frames)| frames).copied().collect();
-            spent.add(shown.values().map(BTreeSet::len).sum(), 0)?;
-            let rig = self.part(part, &frames, spent)?;
-            spent.add(0, drawings * rig.as_ref().map_or(0, |rig| rig.bones.len()))?;
-            rigs.push(rig);
+            budget.add(shown.values().map(BTreeSet::len).sum(), 0)?;
+            let armature = self.part(part, &frames, budget)?;
+            budget.add(0, drawings * armature.as_ref().map_or(0, |armature| armature.bones.len()))?;
+            armatures.push(armature);
         }
 
-        let (mut path, mut laps) = (Vec::new(), Vec::new());
+        let (mut path, mut trips) = (Vec::new(), Vec::new());
         if let Some(route) = &prop.route {
-            path = self.path_of(route, spent)?;
+            path = self.path_of(route, budget)?;
             let points: Vec<_> =
-                if route.smooth { lap::smoothed(&path).take(MAX_PROP_VALUES).collect() } else { path.clone() };
-            spent.add(points.len(), 0)?;
+                if route.smooth { route::smoothed(&path).take(MAX_PROP_VALUES).collect() } else { path.clone() };
+            budget.add(points.len(), 0)?;
             if points.is_empty() {
                 return Err("its route has no length".to_owned());
             }
             let line = Line::new(points, route, self.mirror);
             for driving in prop.copies.iter().map(|copy| copy.drive.as_ref()) {
-                spent.add(if driving.is_some() { lap::MAX_STEPS } else { 0 }, 0)?;
-                laps.push(driving.map(|driving| Lap::new(&line, driving)));
+                budget.add(if driving.is_some() { route::MAX_STEPS } else { 0 }, 0)?;
+                trips.push(driving.map(|driving| Trip::new(&line, driving)));
             }
         }
-        laps.resize_with(prop.copies.len(), || None);
+        trips.resize_with(prop.copies.len(), || None);
 
         let (has_shadow, track) = (prop.parts.iter().any(|part| part.shadow), self.track);
         let shadow = if has_shadow { self.optional_model("shadows", &track.models.shadow) } else { None };
-        Ok(ReadyProp { index, path, timelines, laps, rigs, shadow, looks })
+        Ok(ReadyProp { index, path, timelines, trips, armatures, shadow, looks })
     }
 
     /// Checks that a part has its data for some clips and frames, and reads its skeleton.
-    fn part(&mut self, part: &Part, frames: &BTreeSet<(u8, u8)>, spent: &mut Spent) -> Result<Option<Rig>, String> {
+    fn part(
+        &mut self,
+        part: &Part,
+        frames: &BTreeSet<(u8, u8)>,
+        budget: &mut Budget,
+    ) -> Result<Option<Armature>, String> {
         let last_frame = frames.iter().map(|&(_, frame)| usize::from(frame)).max().unwrap_or(0);
         for (place, stride, size) in images_of(part) {
             self.texture(Some(place), last_frame * usize::from(stride) + size)?;
@@ -154,25 +168,26 @@ impl Loader<'_> {
             self.model(Some(list))?;
         }
         let Some(skeleton) = &part.skeleton else { return Ok(None) };
-        let mut rig =
-            Rig::read(&self.segments, address_of(Some(&skeleton.bones))?).map_err(|error| error.to_string())?;
-        for list in rig.bones.iter().filter_map(|bone| bone.list) {
+        let mut armature =
+            Armature::read(&self.segments, address_of(Some(&skeleton.bones))?).map_err(|error| error.to_string())?;
+        for list in armature.bones.iter().filter_map(|bone| bone.list) {
             self.model(Some(&list.into()))?;
         }
-        spent.add(frames.len() * (rig.bones.len() + 1), 0)?;
+        budget.add(frames.len() * (armature.bones.len() + 1), 0)?;
         for &(clip, frame) in frames {
-            rig.learn(&self.segments, address_of(Some(&skeleton.clips))?, clip, frame)
+            armature
+                .read_frame(&self.segments, address_of(Some(&skeleton.clips))?, clip, frame)
                 .map_err(|error| error.to_string())?;
         }
-        Ok(Some(rig))
+        Ok(Some(armature))
     }
 
-    fn path_of(&self, route: &Route, spent: &mut Spent) -> Result<Vec<Vec3>, String> {
+    fn path_of(&self, route: &Route, budget: &mut Budget) -> Result<Vec<Vec3>, String> {
         // A search for the end of an array is work too, so none begins once the limit is passed.
-        spent.add(0, 0)?;
+        budget.check()?;
         let bytes = self.segments.rest(address_of(Some(&route.path))?).map_err(|error| error.to_string())?;
         let points = read_array::<PathPoint>(bytes);
-        spent.add(points.as_ref().map_or(bytes.len() / size_of::<PathPoint>(), Vec::len), 0)?;
+        budget.add(points.as_ref().map_or(bytes.len() / size_of::<PathPoint>(), Vec::len), 0)?;
         match points.map_err(|error| error.to_string())?.as_slice() {
             [] | [_] => Err("its route has fewer than two points".to_owned()),
             points => Ok(points.iter().map(|point| reflect(point.place().into(), self.mirror)).collect()),

@@ -41,7 +41,7 @@ pub(crate) struct Bone {
     pub(crate) list: Option<SegmentedAddr>,
 }
 
-pub(crate) struct Rig {
+pub(crate) struct Armature {
     pub(crate) bones: Vec<Bone>,
     /// By clip and frame: the model's position, and then each bone's angles.
     postures: BTreeMap<(u8, u8), Vec<[i16; 3]>>,
@@ -55,7 +55,7 @@ fn half_word(segments: &Segments, at: SegmentedAddr) -> Result<u16, NotLoaded> {
     Ok(u16::from_be_bytes(segments.read(at, size_of::<u16>())?.as_chunks().0[0]))
 }
 
-impl Rig {
+impl Armature {
     /// With no posture yet.
     pub(super) fn read(segments: &Segments, armature: SegmentedAddr) -> Result<Self, SkeletonError> {
         let (mut bones, mut at) = (Vec::<Bone>::new(), armature);
@@ -82,7 +82,7 @@ impl Rig {
     }
 
     /// Reads one frame of an animation in the table at `clips`. Past the end of either, the first frame or value counts.
-    pub(super) fn learn(
+    pub(super) fn read_frame(
         &mut self,
         segments: &Segments,
         clips: SegmentedAddr,
@@ -106,7 +106,7 @@ impl Rig {
     }
 
     /// Every number of every posture.
-    pub(super) fn figures(&self) -> impl Iterator<Item = i32> {
+    pub(super) fn fact_words(&self) -> impl Iterator<Item = i32> {
         self.postures.values().flatten().flatten().map(|&value| value.into())
     }
 

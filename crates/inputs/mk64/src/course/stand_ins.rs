@@ -4,15 +4,15 @@
 
 use gfxlens_gbi::combiner::Cycle;
 use gfxlens_gbi::memory::SegmentedAddr;
-use gfxlens_gbi::other_mode::{CycleType, RenderMode};
+use gfxlens_gbi::other_mode::RenderMode;
 use gfxlens_gbi::{COMMAND_SIZE, Combiner, Command, GeometryMode, Vertex, rdp};
 
+use super::mode_lists;
 use crate::description::{Place, TexelFormat, Track};
-use crate::lists::{MICROCODE, Walker};
+use crate::lists::{MICROCODE, TEXTURE_ON, Walker};
 use crate::segments::{SHARED, Segments};
 
 const TEXTURE_OFF: Command = Command::Texture { scale: [u16::MAX; 2], level: 0, tile: 0, on: false };
-const TEXTURE_ON: Command = Command::Texture { scale: [u16::MAX; 2], level: 0, tile: 0, on: true };
 const SYNC: Command = Command::Rdp(rdp::Command::SyncPipe);
 const SHADOW_COLOR: [u8; 4] = [0, 0, 0, 110];
 /// The width and height of the star's I4 texels.
@@ -27,7 +27,7 @@ struct Block {
     bytes: Vec<u8>,
 }
 
-fn encoded(commands: &[Command]) -> Vec<u8> {
+pub(super) fn encoded(commands: &[Command]) -> Vec<u8> {
     commands.iter().flat_map(|command| MICROCODE.encode(command).expect("F3DEX has these").to_be_bytes()).collect()
 }
 
@@ -104,29 +104,16 @@ fn blot() -> Vec<Face> {
 
 /// A spot that fades towards its edge.
 fn star() -> Vec<u8> {
+    const BRIGHTEST: i16 = 15;
+    /// Above that, so that the core is flat.
+    const PEAK: i16 = 17;
+    /// It loses one level for this much of the squared distance, in half texels.
+    const SPREAD: i16 = 6;
     let texel = |x: u8, y: u8| {
         let [across, down] = [x, y].map(|it| (2 * i16::from(it) + 1 - i16::from(STAR_SIDE)).pow(2));
-        (17 - (across + down) / 6).clamp(0, 15) as u8
+        (PEAK - (across + down) / SPREAD).clamp(0, BRIGHTEST) as u8
     };
     (0..STAR_SIDE).flat_map(|y| (0..STAR_SIDE).step_by(2).map(move |x| texel(x, y) << 4 | texel(x + 1, y))).collect()
-}
-
-/// The game's lists that only set modes, which a track's own lists may call: for opaque faces, for cut-outs, for both of
-/// those in fog, and to end the fog.
-fn mode_lists() -> [(SegmentedAddr, Vec<Command>); 5] {
-    const FOGGED_OPAQUE: u64 = 0xB900_031D_C811_2078;
-    const MODULATE_THEN_PASS: u64 = 0xFC12_7FFF_FFFF_F838;
-    let plain = |cycle, mode: RenderMode| vec![Combiner::new([cycle; 2]).into(), mode.into()];
-    let fog = Command::set_geometry_mode(GeometryMode::FOG | GeometryMode::SHADING_SMOOTH);
-    let fogged =
-        vec![CycleType::Two.into(), fog, MICROCODE.decode(MODULATE_THEN_PASS), MICROCODE.decode(FOGGED_OPAQUE)];
-    [
-        (SHARED.at(0x5398), plain(Cycle::MODULATE, RenderMode::AA_ZB_OPA_SURF)),
-        (SHARED.at(0x53B0), plain(Cycle::MODULATE_WITH_TEXEL_ALPHA, RenderMode::AA_ZB_TEX_EDGE)),
-        (SHARED.at(0x53C8), fogged.clone()),
-        (SHARED.at(0x53F0), fogged),
-        (SHARED.at(0x5418), vec![CycleType::One.into(), Command::clear_geometry_mode(GeometryMode::FOG)]),
-    ]
 }
 
 /// Whether segment 0xD has nothing at an address that is in it.
@@ -135,7 +122,7 @@ pub(super) fn lacks(segments: &Segments, at: SegmentedAddr) -> bool {
 }
 
 /// Writes bytes where segment 0xD has none, zeroes or the same, as a packed image has. Tells whether they are there now.
-fn put(segments: &mut Segments, at: SegmentedAddr, bytes: &[u8]) -> bool {
+pub(super) fn put(segments: &mut Segments, at: SegmentedAddr, bytes: &[u8]) -> bool {
     let old = segments.rest(at).unwrap_or_default();
     if !old.starts_with(bytes) && old.iter().take(bytes.len()).any(|&byte| byte != 0) {
         return false;
@@ -145,28 +132,9 @@ fn put(segments: &mut Segments, at: SegmentedAddr, bytes: &[u8]) -> bool {
     segments.append(SHARED, &vec![0; growth]).is_ok() && segments.write(at, bytes).is_ok()
 }
 
-fn supply_mode_lists(track: &Track, segments: &mut Segments, walker: &mut Walker) {
-    let lists = mode_lists();
-    let mut is_needed = false;
-    for list in track.props.iter().flat_map(|prop| &prop.parts).flat_map(|part| &part.calls).filter_map(|it| it.address)
-    {
-        // Loading the prop reports a list that stays broken.
-        let _ = walker.walk(segments, list, |_, command| {
-            is_needed |=
-                command.target().is_some_and(|at| lacks(segments, at) && lists.iter().any(|(it, _)| *it == at));
-            Ok(())
-        });
-    }
-    if is_needed {
-        for (at, commands) in lists {
-            put(segments, at, &encoded(&[commands, vec![Command::End]].concat()));
-        }
-    }
-}
-
 /// Gives a track stand-ins for the shared models that it uses and lacks. Tells where those are.
 pub(super) fn supply(track: &mut Track, segments: &mut Segments, walker: &mut Walker) -> Vec<SegmentedAddr> {
-    supply_mode_lists(track, segments, walker);
+    mode_lists::supply(track, segments, walker);
 
     let mut block = Block::default();
     let (opaque, translucent) = (Some(RenderMode::AA_ZB_OPA_SURF), Some(RenderMode::ZB_CLD_SURF));

@@ -22,8 +22,6 @@ const VERTEX_FILE: &str = "course_vertices.inc.c";
 const LIST_FILE: &str = "course_displaylists.inc.c";
 const OFFSETS_FILE: &str = "course_offsets.c";
 pub(super) const TRACK_FILES: [&str; 4] = [DATA_FILE, VERTEX_FILE, LIST_FILE, OFFSETS_FILE];
-/// Segment 9 is copied from the ROM with its padding.
-pub(super) const ROM_ALIGNMENT: usize = 16;
 
 const INCLUDE_FOLDERS: [&str; 5] = ["include", "src", "src/racing", "src/ending", "."];
 /// With `__sgi`, the headers give the layout of the original compiler.

@@ -14,6 +14,7 @@ mod catalogue;
 mod checks;
 mod compile;
 mod lists;
+mod metadata;
 mod rom_textures;
 mod stand_in;
 mod symbols;
@@ -30,11 +31,12 @@ use gfxlens_files::paths::{is_same, resolve};
 
 use self::catalogue::Catalogue;
 pub use self::checks::Tables;
-use self::checks::{BuiltTrack, CodeFiles, Demands};
+use self::checks::{BuildChecks, BuiltTrack, CodeFiles};
 use self::symbols::SourceMap;
 use self::tree::Tree;
 use crate::assets::Assets;
 use crate::description::{Track, built_in_folders};
+use crate::formats::DMA_ALIGNMENT;
 use crate::rom::Rom;
 use crate::segments::{GEOMETRY_LISTS, OFFSETS, SHARED, TRACK_DATA};
 
@@ -160,23 +162,25 @@ impl Checkout {
 
     /// Compiles a track. Each texture comes from its PNG in the checkout, else from `rom`, else it is a stand-in.
     pub fn load(&self, track: &Track, rom: Option<&Rom>) -> Result<Linked, DecompError> {
-        let (compiled, demands) = rayon::join(|| compile::track(self, track), || Demands::read(self, track));
+        let (compiled, checks) = rayon::join(|| compile::track(self, track), || BuildChecks::read(self, track));
         let (program, listed) = compiled?;
-        let BuiltTrack { stored_vertices, lists, list_sources, report } = demands.build(&program, &listed);
+        let BuiltTrack { stored_vertices, lists, list_sources, mut report } = checks.build(&program, &listed);
+        let (sky, sky_line) = checks.metadata.sky().unzip();
         let mut segments: BTreeMap<_, _> =
             [TRACK_DATA, OFFSETS].map(|segment| (segment, program.segment(segment).to_vec())).into();
         segments.insert(GEOMETRY_LISTS, lists);
-        segments
-            .entry(OFFSETS)
-            .and_modify(|bytes| bytes.resize(bytes.len().next_multiple_of(compile::ROM_ALIGNMENT), 0));
+        // Segment 9 is copied from the ROM with its padding.
+        segments.entry(OFFSETS).and_modify(|bytes| bytes.resize(bytes.len().next_multiple_of(DMA_ALIGNMENT), 0));
         let mut symbols = SourceMap::new(program, list_sources);
 
         if let Some(Ok(Some(models))) = rom.map(Rom::shared_data) {
             segments.insert(SHARED, models);
         }
         let shared_size = segments.get(&SHARED).map_or(0, Vec::len);
-        let plan = textures::Plan::new(self.catalogue()?, track, listed, symbols.program(), shared_size);
+        let catalogue = self.catalogue()?;
+        let plan = textures::Plan::new(catalogue, track, listed.clone(), symbols.program(), shared_size);
         let (textures, placed) = plan.fill(&mut segments, rom, &stand_in::Painter::new(track, &symbols))?;
+        checks::check_stored_sizes(symbols.program(), catalogue, &listed, &segments, &mut report);
 
         let mut notes = symbols.program().notes();
         if let Some(first) = placed.iter().find(|texture| texture.is_stand_in) {
@@ -196,7 +200,8 @@ impl Checkout {
             stored_vertices,
             segments,
             symbols: Arc::new(symbols),
-            key_lines: Default::default(),
+            sky,
+            key_lines: sky_line.map(|line| ("sky".to_owned(), Arc::new(line))).into_iter().collect(),
             notes,
             build: report,
         };
@@ -214,7 +219,7 @@ impl Checkout {
     /// vertices.
     #[doc(hidden)]
     pub fn record(&self, track: &Track) -> Result<[String; 2], DecompError> {
-        Ok(Demands::read(self, track).record(&compile::track(self, track)?.0))
+        Ok(BuildChecks::read(self, track).record(&compile::track(self, track)?.0))
     }
 
     fn catalogue(&self) -> Result<&Catalogue, DecompError> {

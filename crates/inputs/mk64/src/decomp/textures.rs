@@ -1,6 +1,7 @@
 //! Fills the places that textures have in segments 3, 5, 6 and 0xD.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use gfxlens_c_source::texels::{self, Pixel};
 use gfxlens_c_source::{MAX_TEXTURE_BYTES, Picture, Program};
@@ -25,6 +26,7 @@ const USUAL_WIDTH: u32 = 32;
 type Segments = BTreeMap<Segment, Vec<u8>>;
 
 /// A texture and its place.
+#[derive(Clone)]
 pub(super) struct Slot {
     pub(super) texture: ListedTexture,
     pub(super) address: SegmentedAddr,
@@ -46,12 +48,16 @@ impl Slot {
         }
     }
 
+    /// Its bytes in its segment.
+    pub(super) fn range(&self) -> Range<usize> {
+        let start = self.address.offset() as usize;
+        start..start + self.size as usize
+    }
+
     fn bytes_in<'a>(&self, segments: &'a mut Segments) -> &'a mut [u8] {
         let bytes = segments.entry(self.address.segment()).or_default();
-        let start = self.address.offset() as usize;
-        let end = start + self.size as usize;
-        bytes.resize(bytes.len().max(end), 0);
-        &mut bytes[start..end]
+        bytes.resize(bytes.len().max(self.range().end), 0);
+        &mut bytes[self.range()]
     }
 
     /// The listed width and height if they fill the slot, and otherwise ones that do.

@@ -75,7 +75,7 @@ pub(crate) struct Manner {
     /// Whether it turns palettes off before each.
     pub(crate) drops_palette: bool,
     /// The geometry modes that it sets before each.
-    pub(crate) sets: Option<GeometryMode>,
+    pub(crate) geometry_modes: Option<GeometryMode>,
     /// Whether it turns lighting off before each.
     pub(crate) is_unlit: bool,
 }
@@ -156,7 +156,7 @@ impl ActorKind {
             shadow_lift: Manner::USUAL_SHADOW_LIFT,
             is_cut_out: false,
             drops_palette: false,
-            sets: None,
+            geometry_modes: None,
             is_unlit: false,
         };
         let billboard = Manner { faces_camera: true, ..plain };
@@ -166,14 +166,21 @@ impl ActorKind {
             Self::Cow => Manner { is_cut_out: true, ..billboard },
             Self::Jungle => {
                 let still_ids = Some(Span { first: 6, last: 6 });
-                Manner { still_ids, is_cut_out: true, sets: Some(smooth), is_unlit: true, ..billboard }
+                Manner { still_ids, is_cut_out: true, geometry_modes: Some(smooth), is_unlit: true, ..billboard }
             }
-            Self::Palm => Manner { two_sided_from: Some(1), drops_palette: true, sets: Some(lit), ..plain },
-            Self::Sign => Manner { spin: 182, sets: Some(smooth), is_unlit: true, ..plain },
-            Self::Crossing => Manner { two_sided_from: Some(0), sets: Some(lit), ..plain },
+            Self::Palm => Manner { two_sided_from: Some(1), drops_palette: true, geometry_modes: Some(lit), ..plain },
+            Self::Sign => Manner { spin: 182, geometry_modes: Some(smooth), is_unlit: true, ..plain },
+            Self::Crossing => Manner { two_sided_from: Some(0), geometry_modes: Some(lit), ..plain },
             Self::Egg => {
                 let circle = Some(Circle { radius: 70.0, step: 91.0, phase: 0 });
-                Manner { spin: -546, circle, has_far_model: true, shadow_lift: 5.0, sets: Some(smooth | lit), ..plain }
+                Manner {
+                    spin: -546,
+                    circle,
+                    has_far_model: true,
+                    shadow_lift: 5.0,
+                    geometry_modes: Some(smooth | lit),
+                    ..plain
+                }
             }
         }
     }

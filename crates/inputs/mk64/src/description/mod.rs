@@ -3,6 +3,7 @@
 mod actors;
 mod built_in;
 mod props;
+mod sky;
 mod steps;
 mod values;
 
@@ -16,8 +17,9 @@ pub use actors::{ActorKind, Actors, Circle, Models, Shadow};
 pub use built_in::{built_in, built_in_folders};
 pub use props::{
     Anchor, Driving, FrameRun, Frames, Helm, Instance, Lights, Move, Palette, Part, Pose, Prop, Quad, Route, Skeleton,
-    SkySprite, SkySprites, TexelFormat, Texture, Way, When,
+    TexelFormat, Texture, Way, When,
 };
+pub use sky::{SkySprite, SkySprites};
 pub use steps::{ModelView, Object, Pass, Step};
 pub use values::{ById, Color, Directions, Place, Scale, Sources, Span, Symbol, Views, Words};
 pub(crate) use values::{loadable_segment, whole_number};

@@ -45,19 +45,18 @@ impl Prop {
 
     /// With no parts and no copies.
     pub(crate) fn named(name: String) -> Self {
-        let (split_range, split_bearing, radius, slow_with, route, timelines, parts, copies) = Default::default();
         Self {
             name,
             range: usual_far(),
-            split_range,
+            split_range: None,
             bearing: Self::USUAL_BEARING,
-            split_bearing,
-            radius,
-            slow_with,
-            route,
-            timelines,
-            parts,
-            copies,
+            split_bearing: None,
+            radius: 0.0,
+            slow_with: None,
+            route: None,
+            timelines: BTreeMap::new(),
+            parts: Vec::new(),
+            copies: Vec::new(),
         }
     }
 }
@@ -433,38 +432,6 @@ impl TryFrom<String> for Frames {
         let runs = text.split_whitespace().map(run).collect::<Option<_>>();
         runs.map(Self).ok_or_else(|| format!("`{text}` is not a row of frames; write it as in `0-4 3*2 off`"))
     }
-}
-
-/// Clouds or stars: white pictures that keep their bearing and their height above the horizon.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct SkySprites {
-    /// Its frames are the pictures, and its alpha their shape.
-    pub texture: Texture,
-    /// With two players, they are this many rows of the whole screen lower.
-    #[serde(default)]
-    pub split_drop: i16,
-    /// Whether they show below the horizon too.
-    #[serde(default)]
-    pub all_round: bool,
-    /// The two alphas between which a sprite flickers, for one sprite after another.
-    #[serde(default)]
-    pub twinkle: Vec<[u8; 2]>,
-    /// In the order of drawing.
-    pub sprites: Vec<SkySprite>,
-}
-
-/// One picture in the sky, written as an array of these four.
-#[derive(Clone, Copy, Debug, Deserialize)]
-pub struct SkySprite {
-    /// It is in the middle of the picture when this and the camera's yaw make a whole turn.
-    pub bearing: u16,
-    /// Pixels above the horizon.
-    pub height: i16,
-    /// Its size.
-    pub percent: i16,
-    /// Its frame of the texture.
-    pub picture: u8,
 }
 
 #[cfg(test)]

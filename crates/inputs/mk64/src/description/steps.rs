@@ -98,8 +98,17 @@ pub enum Pass {
     Translucent,
 }
 
+impl Pass {
+    pub(crate) const ALL: [Self; 2] = [Self::Opaque, Self::Translucent];
+
+    /// That of its steps in a description.
+    pub(crate) fn key(self) -> &'static str {
+        if self == Self::Opaque { "opaque" } else { "translucent" }
+    }
+}
+
 impl fmt::Display for Pass {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Opaque { "opaque pass" } else { "translucent pass" })
+        write!(f, "{} pass", self.key())
     }
 }

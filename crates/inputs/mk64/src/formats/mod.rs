@@ -30,3 +30,6 @@ pub(crate) fn word_at(bytes: &[u8], offset: usize) -> Option<u32> {
 pub(crate) fn addresses_from(first: SegmentedAddr, record_size: usize) -> impl Iterator<Item = SegmentedAddr> {
     (0..).step_by(record_size).map(move |offset| first.plus(offset))
 }
+
+/// The game rounds up to this whatever it fetches from the ROM or makes room for.
+pub(crate) const DMA_ALIGNMENT: usize = 16;

@@ -12,6 +12,7 @@ use crate::angle::Angle;
 use crate::course::scenery::{Actor, Group, ITEM_BOX_DETAIL_RANGE, PIRANHA_FRAME_SIZE, PIRANHA_FRAMES};
 use crate::description::{ActorKind, Color, Manner};
 use crate::hashing::scatter;
+use crate::lists::TEXTURE_ON;
 
 const AMBIENT: Light = Light::new([115; 3], [0; 3]);
 const SUN: Light = Light::new([255; 3], [0, 0, 120]);
@@ -64,7 +65,7 @@ impl Builder<'_> {
         if let Some(group) = self.course.scenery.groups.iter().find(has_it) {
             self.open_group(group);
             self.load_textures(group, 0);
-            if group.manner.sets.is_some_and(|modes| modes.contains(GeometryMode::LIGHTING)) {
+            if group.manner.geometry_modes.is_some_and(|modes| modes.contains(GeometryMode::LIGHTING)) {
                 self.list.set(GeometryMode::LIGHTING);
             }
         }
@@ -72,7 +73,7 @@ impl Builder<'_> {
 
     fn open_group(&mut self, group: &Group) {
         if group.manner.is_cut_out {
-            self.list.push(state::TEXTURE_ON);
+            self.list.push(TEXTURE_ON);
             self.list.push(Combiner::new([Cycle::MODULATE_WITH_TEXEL_ALPHA; 2]));
             self.list.push(RenderMode::AA_ZB_TEX_EDGE);
         }
@@ -89,7 +90,7 @@ impl Builder<'_> {
     pub(super) fn actors(&mut self) {
         self.list.clear(GeometryMode::LIGHTING);
         self.lights();
-        self.list.push(state::TEXTURE_ON);
+        self.list.push(TEXTURE_ON);
         self.banner();
         self.groups(|kind| !kind.is_item_box(), Self::actor);
     }
@@ -97,7 +98,7 @@ impl Builder<'_> {
     /// Each frame of the piranha plants' texture, on their model.
     pub(super) fn piranha_frames(&mut self) {
         for group in self.course.scenery.groups.iter().filter(|group| group.frames.is_some()) {
-            self.list.push(state::TEXTURE_ON);
+            self.list.push(TEXTURE_ON);
             for frame in 0..PIRANHA_FRAMES {
                 self.load_textures(group, frame);
                 for lists in group.models.values() {
@@ -195,7 +196,7 @@ impl Builder<'_> {
         if manner.drops_palette {
             self.list.push(TextureLut::None);
         }
-        if let Some(modes) = if is_far { Some(GeometryMode::SHADING_SMOOTH) } else { manner.sets } {
+        if let Some(modes) = if is_far { Some(GeometryMode::SHADING_SMOOTH) } else { manner.geometry_modes } {
             self.list.set(modes);
         }
         if is_far || manner.is_unlit {
@@ -248,6 +249,6 @@ impl Builder<'_> {
         self.list.push(if glints { RenderMode::AA_ZB_OPA_SURF } else { RenderMode::ZB_CLD_SURF });
         self.list.set(GeometryMode::SHADING_SMOOTH);
         self.call_all(&group.models[&actor.id], group.kind);
-        self.list.push(state::TEXTURE_ON);
+        self.list.push(TEXTURE_ON);
     }
 }

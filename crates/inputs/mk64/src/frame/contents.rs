@@ -45,7 +45,8 @@ impl Course {
         Ok(contents)
     }
 
-    /// The facts, what is drawn only from an unusual position or in a split screen, actors in a row, and the other textures of those, of props and of the sky.
+    /// The facts, what is drawn only from an unusual position or in a split screen, actors in a row, and the other
+    /// textures of actors, props and the sky.
     pub(crate) fn other_contents(&self) -> Result<Contents, ViewError> {
         let mut builder = Builder::without_camera(self, None, Players::One)?;
         let mut seen = HashSet::new();
@@ -119,23 +120,37 @@ impl<'a> Builder<'a> {
         let course = self.course;
         let steps = course.track.steps().map(|step| (step.players, Some(step)));
         let groups = course.scenery.groups.iter().map(|group| (group.players, None));
-        let mut seen = HashSet::new();
+        let (mut seen, mut sampled) = (HashSet::new(), HashSet::new());
         (self.whereabouts, self.is_mirrored) = (Whereabouts::Anywhere, course.mirror);
         for (condition, step) in steps.chain(groups) {
             let fewest = Players::ALL.into_iter().find(|players| Span::admits(condition, players.count()));
             let Some(players) = fewest.filter(|&players| players != Players::One) else { continue };
-            let entries = course.table_views().filter(|&entry| step.is_none_or(|it| it.is_for(entry, course.mirror)));
             // A table has another list for each entry.
-            let needed = if step.is_some_and(|step| step.master.is_some()) { usize::MAX } else { 1 };
-            for entry in entries.take(needed) {
+            let has_table = step.is_some_and(|step| step.master.is_some());
+            for entry in course.table_views().filter(|&entry| step.is_none_or(|it| it.is_for(entry, course.mirror))) {
                 if seen.insert((players, entry)) {
                     (self.players, self.viewpoint) = (players, viewpoint_at(entry));
-                    self.draw(Content::AsTheGame, &course.rdram)?;
+                    if sampled.insert(players) {
+                        self.draw(Content::AsTheGame, &course.rdram)?;
+                    } else {
+                        self.steps_alone();
+                    }
+                }
+                if !has_table {
+                    break;
                 }
             }
         }
         self.players = Players::One;
         Ok(())
+    }
+
+    /// Both passes, without the samples, which are the same for every entry.
+    fn steps_alone(&mut self) {
+        for pass in Pass::ALL {
+            self.keys.push((self.list.next_address(), pass.key()));
+            self.pass(pass);
+        }
     }
 
     /// The steps of an entry that ask for a position, by their numbers, with the lists that those which are taken call.

@@ -258,8 +258,8 @@ impl<'a> Builder<'a> {
             self.lights();
             return Replay::new(self, outlines()).one_list(list);
         }
-        for (pass, key) in [(Pass::Opaque, "opaque"), (Pass::Translucent, "translucent")] {
-            self.keys.push((self.list.next_address(), key));
+        for pass in Pass::ALL {
+            self.keys.push((self.list.next_address(), pass.key()));
             match content {
                 Content::Whole => Replay::new(self, outlines()).whole_pass(pass)?,
                 _ => self.pass(pass),
@@ -300,7 +300,7 @@ impl<'a> Builder<'a> {
         self.list.replace_modes(TRACK_MODES);
         if pass == Pass::Opaque {
             self.scissor_to_pane();
-            // Quirk: the game turns lighting on for the whole and the half screen, and not for a quarter.
+            // Quirk, from `render_player_one_1p_screen` and its kin: lighting is on for the whole and the half screen, and not for a quarter.
             if matches!(self.players, Players::One | Players::Two) {
                 self.list.set(GeometryMode::LIGHTING);
             }

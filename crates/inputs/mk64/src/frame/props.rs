@@ -9,13 +9,12 @@ use super::actors::{pose, upright};
 use super::{Builder, Reason, motion, state};
 use crate::angle::Angle;
 use crate::course::props::ReadyProp;
-use crate::course::reflect;
+use crate::course::{FRAME_TICKS, reflect};
 use crate::description::{Anchor, Frames, Lights, Part, Place, Pose, Prop, Quad, Span, When};
 
 /// A vertex counts 32nds of a texel, and the game scales the textures of its rectangles by a half.
 const ST_PER_TEXEL: i16 = 64;
-/// The ticks that the game takes for a frame, usually and where a split screen slows it.
-pub(super) const FRAME_TICKS: u64 = 2;
+/// The ticks that the game takes for a frame where a split screen slows it.
 const SLOW_FRAME_TICKS: u64 = 3;
 
 /// One copy at one tick.
@@ -72,8 +71,8 @@ impl Builder<'_> {
         let mut position = reflect(copy.pos, mirror);
         let mut yaw = Angle(copy.mirror_yaw.filter(|_| mirror).unwrap_or(copy.yaw));
         let mut pitch = Angle::default();
-        if let Some(lap) = &ready.laps[index] {
-            let stop = lap.at(tick);
+        if let Some(trip) = &ready.trips[index] {
+            let stop = trip.at(tick);
             (position, yaw, pitch) = (position + stop.position, yaw + stop.yaw, stop.pitch);
         }
         if let Some(circle) = copy.circle {
@@ -103,7 +102,7 @@ impl Builder<'_> {
         if self.is_map() || distance < prop.radius {
             return true;
         }
-        // Quirk: the game's allowance for the size goes by the squares of the distances.
+        // Quirk, from the game's `is_within_render_distance`: the allowance goes by squared distances.
         let allowance = Angle::from_radians(libm::asinf((prop.radius * prop.radius / (distance * distance)).min(1.0)));
         let widening = self.optics.actor_bearing.0.saturating_sub(Prop::USUAL_BEARING);
         let reach = bearing.saturating_add(widening).saturating_add(allowance.0);
@@ -124,7 +123,7 @@ impl Builder<'_> {
     fn copy(&mut self, prop: &Prop, ready: &ReadyProp, stance: &Stance) {
         let body = pose(stance.position, [stance.pitch, stance.yaw, Angle::default()]);
         let (mut matrix, mut is_loaded) = (body, false);
-        for (part, rig) in prop.parts.iter().zip(&ready.rigs) {
+        for (part, armature) in prop.parts.iter().zip(&ready.armatures) {
             if !self.holds(&part.when, stance) {
                 continue;
             }
@@ -137,14 +136,17 @@ impl Builder<'_> {
                 self.list.model_view(matrix);
                 is_loaded = true;
             }
-            for list in shadow.into_iter().chain(part.calls.iter().filter_map(|list| list.address)) {
-                self.call(list, Reason::Prop);
+            // A sample ignores conditions, so only a repeat shows where one part's lists end and the next one's begin.
+            for _ in 0..if self.repeats_samples { 2 } else { 1 } {
+                for list in shadow.into_iter().chain(part.calls.iter().filter_map(|list| list.address)) {
+                    self.call(list, Reason::Prop);
+                }
             }
             if let Some(quad) = part.quad {
                 self.quad(quad);
             }
-            let Some(rig) = rig else { continue };
-            for (bone, matrix) in rig.bones.iter().zip(rig.matrices(matrix, stance.clip, stance.frame)) {
+            let Some(armature) = armature else { continue };
+            for (bone, matrix) in armature.bones.iter().zip(armature.matrices(matrix, stance.clip, stance.frame)) {
                 let Some(list) = bone.list else { continue };
                 self.list.model_view(matrix);
                 self.call(list, Reason::Prop);

@@ -9,8 +9,9 @@ use gfxlens_scene::view::Players;
 use gfxlens_scene::view::perspective::focal_lengths;
 use glam::{Mat4, Vec2, Vec3};
 
-use super::props::{FRAME_TICKS, frame_of};
+use super::props::frame_of;
 use super::{Builder, SKY_MODES, state};
+use crate::course::FRAME_TICKS;
 use crate::description::{Color, Quad, SkySprites};
 
 /// The model coordinate of the picture's edge. The game's ortho matrix holds 1/160 and 1/120, which s15.16 cannot; a

@@ -11,7 +11,6 @@ use gfxlens_scene::stage::SCISSOR_TO_SCREEN;
 use crate::description::{TexelFormat, Texture};
 use crate::lists::MICROCODE;
 
-pub(super) const TEXTURE_ON: Command = Command::Texture { scale: [u16::MAX; 2], level: 0, tile: 0, on: true };
 pub(super) const DEPTH_PER_PIXEL: Command = Command::other_mode(mode::DEPTH_SOURCE, 0);
 
 /// `G_TX_MIRROR` and `G_TX_CLAMP`.
@@ -73,6 +72,7 @@ mod tests {
     use gfxlens_scene::stage::{FILL_SCREEN, draw_to};
 
     use super::*;
+    use crate::lists::TEXTURE_ON;
 
     fn check(commands: impl IntoIterator<Item = impl Into<Command>>, expected: &str) {
         let words = commands.into_iter().map(|command| format!("{:016X}", MICROCODE.encode(&command.into()).unwrap()));

@@ -13,10 +13,11 @@ use gfxlens_gbi::{Combiner, Command, GeometryMode};
 
 use super::outline::{Entry, Outline, Outlines};
 use super::pending::Pending;
-use super::{Builder, Reason, TableEntry, calls, state};
+use super::{Builder, Reason, TableEntry, calls};
 use crate::camera::ViewError;
 use crate::description::{ModelView, Pass};
 use crate::lists::MICROCODE;
+use crate::lists::TEXTURE_ON;
 
 /// A place where a pass calls a list.
 struct Reach {
@@ -87,7 +88,7 @@ impl<'a, 'b> Replay<'a, 'b> {
         if !self.replay_to_call_of(list)? {
             self.builder.open_pass(Pass::Opaque);
             self.builder.list.clear(GeometryMode::LIGHTING);
-            self.builder.list.extend([state::TEXTURE_ON, Combiner::new([Cycle::MODULATE; 2]).into()]);
+            self.builder.list.extend([TEXTURE_ON, Combiner::new([Cycle::MODULATE; 2]).into()]);
             self.builder.prepare_model(list);
         }
         self.pending.flush(&mut self.builder.list);

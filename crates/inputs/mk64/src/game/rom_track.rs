@@ -8,14 +8,12 @@ use super::LoadError;
 use crate::course::Course;
 use crate::description::Track;
 use crate::formats::mio0::Mio0Error;
-use crate::formats::{PathPoint, Record, TextureRecord, packed, words};
+use crate::formats::{DMA_ALIGNMENT, PathPoint, Record, TextureRecord, packed, words};
 use crate::lists::{MICROCODE, check_list_start};
 use crate::rom::{Region, Rom, RomError, Row, us};
 use crate::script::{self, Derived, Fault, Loaded, Script, ScriptError, Setting};
 use crate::segments::{GEOMETRY_LISTS, OFFSETS, Segments, TRACK_DATA};
 
-/// The game rounds the length of a copy from the cartridge up to this.
-const DMA_ALIGNMENT: u32 = 16;
 /// It bounds the work. No retail track lists half as many.
 const MAX_TEXTURES_CHECKED: usize = 128;
 const EUROPEAN: &str = "As in the European game, this ROM's cameras see a fifth further to the sides.";
@@ -77,7 +75,7 @@ impl<'a> RomTrack<'a> {
     fn note_overlong_textures(&mut self, row: &Row) {
         let is_cut_short = |record: &TextureRecord| {
             let start = self.rom.layout().bank.saturating_add(record.block.0);
-            let length = record.stored_size.checked_next_multiple_of(DMA_ALIGNMENT);
+            let length = record.stored_size.checked_next_multiple_of(DMA_ALIGNMENT as u32);
             let copied = length.map(|length| self.rom.block_within(start, start.saturating_add(length)));
             matches!(copied, Some(Err(RomError::Block { cause: Mio0Error::Truncated { .. }, .. })))
         };

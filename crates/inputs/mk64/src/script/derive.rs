@@ -84,6 +84,7 @@ pub(crate) fn for_source(assets: &Assets, track: &Track) -> Result<Derived, Deri
             _ => {}
         }
     }
+    let track = &Track { sky: assets.sky.unwrap_or(track.sky), ..track.clone() };
     Writer { track, symbols: Some(&*assets.symbols), commands: Vec::new() }.finish(loads)
 }
 

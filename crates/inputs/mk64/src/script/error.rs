@@ -94,6 +94,8 @@ pub enum Fault {
          width is a power of two"
     )]
     TextureShape,
+    #[error("only the first moves of a timeline can be played `once`")]
+    LateOnce,
     #[error("it completes {0}, and none comes before it")]
     Orphan(&'static str),
     #[error("an actor has its lists either all by record id or none of them")]

@@ -35,6 +35,7 @@ pub(crate) fn trials() -> Vec<Trial> {
         the_unedited_game_has_nothing_to_report,
         a_moved_list_gives_its_lines_and_numbers_until_they_are_corrected,
         a_number_that_now_belongs_to_another_list_is_still_wrong,
+        a_number_may_be_changed_to_that_of_another_list,
         a_name_or_a_macro_may_stand_for_a_number,
         numbers_are_checked_in_an_edited_function_too,
         a_list_that_is_called_through_another_tracks_symbol_moves_with_either,
@@ -45,9 +46,12 @@ pub(crate) fn trials() -> Vec<Trial> {
         a_table_of_the_code_counts_as_a_function,
         inserted_vertices_give_each_later_load_its_address,
         vertices_may_be_edited_added_and_loaded_anew,
+        two_like_things_may_change_places,
         the_lists_are_what_the_packer_leaves,
         an_edited_packer_is_not_guessed_at,
         sizes_and_tables_beside_the_track_must_follow_it,
+        the_metadata_gives_the_sky_and_the_room_for_each_path,
+        a_repainted_texture_must_fit_its_stored_size,
         code_that_is_cut_off_or_nested_deeply_is_survived,
     ]
 }
@@ -158,6 +162,12 @@ fn a_number_that_now_belongs_to_another_list_is_still_wrong() {
     assert_eq!(known.faults(MovedList)[0], (6, "0x07000EB0".to_owned()));
 }
 
+fn a_number_may_be_changed_to_that_of_another_list() {
+    let known = Known::new();
+    known.game.replace(Game::CODE, "0x07000DE8", "0x07000B58");
+    assert_eq!((known.report().faults, known.changed()), (vec![], vec!["render_big_donut".to_owned()]));
+}
+
 fn a_name_or_a_macro_may_stand_for_a_number() {
     let known = Known::new();
     known.game.insert("B58", TRIANGLE);
@@ -214,7 +224,7 @@ fn a_texture_that_the_code_writes_to_must_not_move() {
 
 fn a_moved_list_needs_its_code_in_a_sparse_checkout() {
     let known = Known::new();
-    std::fs::remove_file(known.game.path(Game::CODE)).unwrap();
+    std::fs::remove_dir_all(known.game.path("src")).unwrap();
     known.assert_clean();
     known.game.insert("DE8", TRIANGLE);
     let [fault] = &known.report().faults[..] else { panic!("one list has moved") };
@@ -311,6 +321,15 @@ fn vertices_may_be_edited_added_and_loaded_anew() {
     known.assert_clean();
 }
 
+fn two_like_things_may_change_places() {
+    let known = Known::new();
+    let text = known.game.text(Game::VERTICES);
+    let mut lines: Vec<_> = text.lines().collect();
+    lines[1 + 16..][..8].rotate_left(4);
+    known.game.write(Game::VERTICES, &lines.join("\n"));
+    known.assert_clean();
+}
+
 fn the_lists_are_what_the_packer_leaves() {
     let known = Known::new();
     let original = segment(&known.course(), 7).to_vec();
@@ -363,6 +382,35 @@ fn sizes_and_tables_beside_the_track_must_follow_it() {
 
     known.game.insert("1018", &TRIANGLE.repeat(17_000));
     assert!(known.faults(Unpackable).len() == 1 && known.report().faults[0].message.contains("overflows the 50000"));
+}
+
+fn the_metadata_gives_the_sky_and_the_room_for_each_path() {
+    const METADATA: &str = "yamls/courses/big_donut_metadata.yml";
+    let known = Known::new();
+    let path = "s16 line[][4] = { { 1 }, { 2 }, { 3 }, { -32768, -32768, -32768, 0 } };";
+    known.game.write(Game::DATA, &(known.game.text(Game::DATA) + path));
+    known.game.write(
+        METADATA,
+        "course:\r\n  # path_sizes: [0]\r\n  path_sizes: [0x0002, 0x0001]\r\n  path_table:\r\n    [line, \"&nullPath\"]\r\n  \
+         sky_colors: [1, 2, 0x103, 4, 5, 6]\r\n  sky_colors2: [7, 8, 9, 10, 11, 12,]",
+    );
+    assert_eq!(known.course().track().sky.map(|color| color.0), [[1, 2, 3], [4, 5, 6], [7, 8, 9], [10, 11, 12]]);
+    assert_eq!(known.faults(StaleSize), lines(&[(3, "0x0003")]));
+    known.game.replace(METADATA, "0x0002", "3");
+    known.assert_clean();
+}
+
+fn a_repainted_texture_must_fit_its_stored_size() {
+    const OFFSETS: &str = "courses/big_donut/course_offsets.c";
+    let known = Known::new();
+    let noise =
+        |x: u32, y: u32| image::Rgba((x * 977 + y * y * 131).wrapping_pow(3).wrapping_mul(0x9E37_79B9).to_be_bytes());
+    std::fs::create_dir_all(known.game.path("textures")).unwrap();
+    image::RgbaImage::from_fn(32, 32, noise).save(known.game.path("textures/road.rgba16.png")).unwrap();
+    let [fault] = &known.report().faults[..] else { panic!("the picture is noise") };
+    assert_eq!(fault.kind, StaleSize);
+    known.game.replace(OFFSETS, "Road, 0,", &format!("Road, {},", fault.correction.as_ref().unwrap().new));
+    known.assert_clean();
 }
 
 fn code_that_is_cut_off_or_nested_deeply_is_survived() {

@@ -11,19 +11,16 @@ use super::super::textures::Slot;
 use super::super::{Checkout, compile};
 use super::code::{CodeFile, Digest, Function, Reading, text_of};
 use super::known_code::{KnownFunction, KnownTrack};
-use super::numbers::{Form, Meaning, Mention, Placed, meanings, shape_and_mentions};
+use super::numbers::{Meaning, Mention, Notation, Placed, meanings, name_at, shape_and_mentions};
 use super::outline::outline;
 use super::{MAX_FAULTS, line_at, line_of};
 use crate::build_report::{BuildFault, BuildFaultKind, BuildReport, ChangedCode};
-
-/// Without this folder there is no game to build, and only the track's own files are checked.
-const CODE_FOLDER: &str = "src";
 
 /// The functions that have to do with one track.
 pub(super) struct Functions<'a> {
     checkout: &'a Checkout,
     known: KnownTrack,
-    /// One for each known function, if there is any code.
+    /// One for each known function.
     found: Vec<Found>,
     /// The addresses of the other tracks' symbols that they use, where those tracks compile.
     aliases: HashMap<&'static str, SegmentedAddr>,
@@ -70,13 +67,11 @@ impl Found {
 impl<'a> Functions<'a> {
     pub(super) fn read(checkout: &'a Checkout, dir: &str) -> Self {
         let known = KnownTrack::of(checkout.tables.code, dir);
-        let mut found = Vec::new();
-        if checkout.root().join(CODE_FOLDER).is_dir() {
-            found.extend(known.functions.iter().map(|function| Found::read(checkout, function, known.case)));
-        }
+        let found: Vec<_> =
+            known.functions.iter().map(|function| Found::read(checkout, function, known.case)).collect();
         let mut aliases = HashMap::new();
         for mention in found.iter().filter_map(|found| found.body.as_ref()).flat_map(|body| &body.mentions) {
-            if let Form::Alias(alias) = mention.form
+            if let Notation::Alias(alias) = mention.notation
                 && !aliases.contains_key(alias)
             {
                 aliases.extend(compile::address_in_other_track(checkout, alias).map(|address| (alias, address)));
@@ -102,9 +97,7 @@ impl<'a> Functions<'a> {
                 report.changed_code.extend(self.change(known, found, &names));
             }
         }
-        if !self.found.is_empty() {
-            self.check_loans(program, report);
-        }
+        self.check_aliases(program, report);
         report.numbered = self.numbered(program);
     }
 
@@ -138,7 +131,9 @@ impl<'a> Functions<'a> {
     /// A sparse checkout may lack the file. It then has to be taken for unedited.
     fn check_without_code(&self, known: &KnownFunction, program: &Program, report: &mut BuildReport) {
         for target in &known.targets {
+            // No list slips into another segment by accident, so whoever put it there has seen to its call.
             if let Some(symbol) = program.find(&target.name).filter(|symbol| symbol.address != target.retail)
+                && symbol.address.segment() == target.retail.segment()
                 && let Some(line) = line_at(program, symbol.address)
                 && report.faults.iter().all(|fault| fault.line != line)
             {
@@ -153,7 +148,7 @@ impl<'a> Functions<'a> {
     }
 
     /// An edit of this track can break another, whose code calls a list through one of this track's symbols.
-    fn check_loans(&self, program: &Program, report: &mut BuildReport) {
+    fn check_aliases(&self, program: &Program, report: &mut BuildReport) {
         let address_of = |name: &str| match program.find(name) {
             Some(symbol) => Some(symbol.address),
             None => compile::address_in_other_track(self.checkout, name),
@@ -163,7 +158,7 @@ impl<'a> Functions<'a> {
                 let mut aliases = known.targets.iter().filter_map(|it| Some((program.find(it.alias?)?, it.retail)));
                 if aliases.any(|(symbol, retail)| symbol.address != retail)
                     && let Some((code, body)) = Found::read(self.checkout, known, borrower.case).with_code()
-                    && matches!(body.mentions[..], [Mention { form: Form::Alias(_), .. }])
+                    && matches!(body.mentions[..], [Mention { notation: Notation::Alias(_), .. }])
                 {
                     check_numbers(known, code, body, program, &address_of, report);
                 }
@@ -212,27 +207,33 @@ fn check_numbers(
         known.targets.iter().map(|target| Placed { target, address: address_of(&target.name) }).collect();
     // A track that does not compile is taken for unedited.
     let retail = |alias| known.targets.iter().find(|target| target.alias == Some(alias)).map(|target| target.retail);
-    let address = |mention: &Mention| match mention.form {
-        Form::Number(address) => address,
-        Form::Name(ref name) => address_of(name).unwrap_or_default(),
-        Form::Alias(alias) => address_of(alias).or_else(|| retail(alias)).unwrap_or_default(),
+    let address = |mention: &Mention| match mention.notation {
+        Notation::Number(address) => address,
+        Notation::Name(ref name) => address_of(name).unwrap_or_default(),
+        Notation::Alias(alias) => address_of(alias).or_else(|| retail(alias)).unwrap_or_default(),
     };
     let addresses: Vec<_> = body.mentions.iter().take(MAX_FAULTS).map(address).collect();
     let meanings = meanings(&addresses, &targets, known.shapes.contains(&body.shape), program);
 
     let (function, mut names) = (text_of(code, body.name), Vec::new());
     for ((mention, found), meaning) in body.mentions.iter().zip(addresses).zip(meanings) {
-        let (name, message, correction) = match (&mention.form, meaning) {
-            (Form::Name(name), _) if address_of(name).is_none() => {
+        let (name, message, correction) = match (&mention.notation, meaning) {
+            (Notation::Name(name), _) if address_of(name).is_none() => {
                 let message = format!("{function} names {name}, which the track lacks, so the game does not link");
                 (name.as_str(), Some(message), None)
             }
-            (Form::Name(name), _) => (name.as_str(), None, None),
+            (Notation::Name(name), _) => (name.as_str(), None, None),
             (_, Meaning::Right(name)) => (name, None, None),
-            (form, Meaning::Moved(target, now)) => {
+            // The list has not moved, so the number was changed on purpose.
+            (Notation::Number(_), Meaning::Moved(target, now))
+                if now == target.retail && name_at(program, found).is_some() =>
+            {
+                (name_at(program, found).unwrap_or_default(), None, None)
+            }
+            (notation, Meaning::Moved(target, now)) => {
                 let correction = mention.correction(code, now);
-                let how = match form {
-                    Form::Alias(alias) => format!("through {alias}, a symbol of another track that is at {found}"),
+                let how = match notation {
+                    Notation::Alias(alias) => format!("through {alias}, a symbol of another track that is at {found}"),
                     _ => format!("by the address {found}"),
                 };
                 let message = format!(

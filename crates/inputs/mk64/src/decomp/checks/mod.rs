@@ -19,7 +19,9 @@ pub(super) use self::code::CodeFiles;
 use self::functions::Functions;
 use self::packing::PackerSource;
 use self::sizes::Headers;
+pub(super) use self::sizes::check_stored_sizes;
 use super::Checkout;
+use super::metadata::Metadata;
 use super::textures::Slot;
 use crate::build_report::BuildReport;
 use crate::description::Track;
@@ -41,12 +43,13 @@ impl Tables {
 }
 
 /// What the rest of a checkout says about one track. It can be read while the track is compiled.
-pub(super) struct Demands<'a> {
+pub(super) struct BuildChecks<'a> {
     checkout: &'a Checkout,
     track: &'a Track,
     functions: Functions<'a>,
     packer: PackerSource,
     headers: Headers,
+    pub(super) metadata: Metadata,
 }
 
 /// A track as the build leaves it.
@@ -60,11 +63,18 @@ pub(super) struct BuiltTrack {
     pub(super) report: BuildReport,
 }
 
-impl<'a> Demands<'a> {
+impl<'a> BuildChecks<'a> {
     pub(super) fn read(checkout: &'a Checkout, track: &'a Track) -> Self {
         let dir = &track.dir;
         let (functions, packer) = (Functions::read(checkout, dir), PackerSource::read(checkout));
-        Self { checkout, track, functions, packer, headers: Headers::read(checkout, dir) }
+        Self {
+            checkout,
+            track,
+            functions,
+            packer,
+            headers: Headers::read(checkout, dir),
+            metadata: Metadata::read(&checkout.tree, dir),
+        }
     }
 
     /// The hashes of the track's functions and of the packer, and its part of `data/vertices.txt`.
@@ -82,6 +92,7 @@ impl<'a> Demands<'a> {
         vertices::check(self.checkout.tables.vertices, &self.track.dir, program, &mut report);
         let stored_vertices = self.headers.loaded_vertices(program, &mut report).to_vec();
         self.headers.check_room_for_lists(program, &mut report);
+        sizes::check_room_for_paths(&self.metadata, program, &mut report);
         sizes::check_texture_table(self.checkout, program, textures, &mut report);
         BuiltTrack { stored_vertices, lists, list_sources, report }
     }

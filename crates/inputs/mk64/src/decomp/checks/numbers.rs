@@ -7,7 +7,7 @@ use gfxlens_gbi::memory::SegmentedAddr;
 
 use super::code::{Digest, text_of};
 use super::known_code::Target;
-use super::outline::Part;
+use super::outline::Fragment;
 use crate::build_report::Correction;
 use crate::segments::{GEOMETRY_LISTS, TEXTURES, TRACK_DATA};
 
@@ -20,10 +20,10 @@ const CASTS: [&[u8]; 9] = [b"(", b")", b"*", b"&", b"uintptr_t", b"u32", b"s32",
 pub(super) struct Mention {
     /// Its first token, and any that add to it.
     pub(super) tokens: Range<usize>,
-    pub(super) form: Form,
+    pub(super) notation: Notation,
 }
 
-pub(super) enum Form {
+pub(super) enum Notation {
     Number(SegmentedAddr),
     /// The list's own name, which the linker keeps right.
     Name(String),
@@ -32,17 +32,17 @@ pub(super) enum Form {
 }
 
 /// The hash of an outline without its mentions, and those.
-pub(super) fn shape_and_mentions(code: &Code, outline: &[Part], targets: &[Target]) -> (u32, Vec<Mention>) {
+pub(super) fn shape_and_mentions(code: &Code, outline: &[Fragment], targets: &[Target]) -> (u32, Vec<Mention>) {
     let (mut shape, mut mentions) = (Digest::default(), Vec::new());
-    for part in outline {
-        match part {
-            Part::Open => shape.add(b"{"),
-            Part::Close => shape.add(b"}"),
-            Part::Tokens(tokens) => {
+    for fragment in outline {
+        match fragment {
+            Fragment::Open => shape.add(b"{"),
+            Fragment::Close => shape.add(b"}"),
+            Fragment::Tokens(tokens) => {
                 let has_mention = tokens.clone().any(|index| mention_at(code, index, targets).is_some());
                 let mut index = tokens.start;
                 while index < tokens.end {
-                    if let Some(mention) = mention_at(code, index, targets).filter(|_| has_mention) {
+                    if has_mention && let Some(mention) = mention_at(code, index, targets) {
                         shape.add(b"@");
                         index = mention.tokens.end;
                         mentions.push(mention);
@@ -64,12 +64,13 @@ fn mention_at(code: &Code, index: usize, targets: &[Target]) -> Option<Mention> 
         let name = code.spelling(index).starts_with(b"d_course_").then(|| text_of(code, index))?;
         let is_own = name.contains("_packed_dl_") || targets.iter().any(|target| target.name == name);
         let alias = targets.iter().filter_map(|target| target.alias).find(|&alias| alias == name);
-        let form = if is_own { Form::Name(name) } else { Form::Alias(alias?) };
-        return Some(Mention { tokens: index..index + 1, form });
+        let notation = if is_own { Notation::Name(name) } else { Notation::Alias(alias?) };
+        return Some(Mention { tokens: index..index + 1, notation });
     };
     if index.checked_sub(TEXTURE_BASE.len()).is_some_and(|start| code.has_at(start, TEXTURE_BASE)) {
         number = number.wrapping_add(TEXTURES.at(0).0);
-    } else if ![TRACK_DATA, GEOMETRY_LISTS].iter().any(|segment| number >> 24 == u32::from(segment.number())) {
+    } else if ![TRACK_DATA, GEOMETRY_LISTS].iter().any(|segment| segment.at(SegmentedAddr(number).offset()).0 == number)
+    {
         return None;
     }
     let mut end = index + 1;
@@ -77,14 +78,14 @@ fn mention_at(code: &Code, index: usize, targets: &[Target]) -> Option<Mention> 
         number = if sign == b"+" { number.wrapping_add(term) } else { number.wrapping_sub(term) };
         end += 2;
     }
-    Some(Mention { tokens: index..end, form: Form::Number(SegmentedAddr(number)) })
+    Some(Mention { tokens: index..end, notation: Notation::Number(SegmentedAddr(number)) })
 }
 
 impl Mention {
     /// What makes it name `address`. Any terms that are added to its number stay.
     pub(super) fn correction(&self, code: &Code, address: SegmentedAddr) -> Correction {
-        let number = match (&self.form, code.number(self.tokens.start)) {
-            (Form::Number(found), Some(first)) => first.wrapping_add(address.0.wrapping_sub(found.0)),
+        let number = match (&self.notation, code.number(self.tokens.start)) {
+            (Notation::Number(found), Some(first)) => first.wrapping_add(address.0.wrapping_sub(found.0)),
             _ => address.0,
         };
         let new = if address.segment() == TEXTURES { format!("{number:#X}") } else { format!("{number:#010X}") };
@@ -124,7 +125,7 @@ pub(super) fn meanings<'a>(
     let meaning = |(index, &address): (usize, &SegmentedAddr)| {
         let there = match targets.iter().find(|placed| placed.address == Some(address)) {
             Some(placed) => Some(placed.target.name.as_str()),
-            None => program.symbol_at(address).filter(|symbol| symbol.address == address).map(|symbol| symbol.name),
+            None => name_at(program, address),
         };
         let meant = match targets.get(index).filter(|_| is_in_step) {
             Some(placed) if keeps_order || placed.target.retail == address || there.is_none() => Some(placed),
@@ -142,6 +143,11 @@ pub(super) fn meanings<'a>(
         }
     };
     addresses.iter().enumerate().map(meaning).collect()
+}
+
+/// That of the object which starts at an address.
+pub(super) fn name_at(program: &Program, address: SegmentedAddr) -> Option<&str> {
+    program.symbol_at(address).filter(|symbol| symbol.address == address).map(|symbol| symbol.name)
 }
 
 /// Whether the code has the right addresses in an order of its own, as when two calls have changed places.

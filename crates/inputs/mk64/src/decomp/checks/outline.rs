@@ -11,7 +11,7 @@ const TRACK_SWITCH: &[&str] = &["switch", "(", "gCurrentCourseId", ")", "{"];
 const MAX_DEPTH: usize = 100;
 
 /// Braces are where the meaning has them, whether or not they are written.
-pub(super) enum Part {
+pub(super) enum Fragment {
     Open,
     Close,
     /// A simple statement, a label, or the head of an `if` or a loop.
@@ -19,10 +19,10 @@ pub(super) enum Part {
 }
 
 /// `case` is the track's constant.
-pub(super) fn outline(code: &Code, body: Range<usize>, case: &str) -> Vec<Part> {
-    let mut reader = Reader { code, case, next: body.start, end: body.end, parts: Vec::new() };
+pub(super) fn outline(code: &Code, body: Range<usize>, case: &str) -> Vec<Fragment> {
+    let mut reader = Reader { code, case, next: body.start, end: body.end, fragments: Vec::new() };
     reader.statement(0);
-    reader.parts
+    reader.fragments
 }
 
 struct Reader<'a> {
@@ -30,7 +30,7 @@ struct Reader<'a> {
     case: &'a str,
     next: usize,
     end: usize,
-    parts: Vec<Part>,
+    fragments: Vec<Fragment>,
 }
 
 impl Reader<'_> {
@@ -77,7 +77,7 @@ impl Reader<'_> {
             b"do" if may_nest => self.with_body(start + 1, depth),
             first => {
                 self.skip_through(if matches!(first, b"case" | b"default") { ":" } else { ";" });
-                self.parts.push(Part::Tokens(start..self.next));
+                self.fragments.push(Fragment::Tokens(start..self.next));
                 return matches!(first, b"break" | b"return");
             }
         }
@@ -86,36 +86,36 @@ impl Reader<'_> {
 
     /// Reads a head, and the statement that it governs.
     fn with_body(&mut self, end_of_head: usize, depth: usize) {
-        self.parts.extend([Part::Tokens(self.next..end_of_head), Part::Open]);
+        self.fragments.extend([Fragment::Tokens(self.next..end_of_head), Fragment::Open]);
         self.next = end_of_head;
         self.statement(depth + 1);
-        self.parts.push(Part::Close);
+        self.fragments.push(Fragment::Close);
     }
 
     /// Keeps of a switch on the track only what runs for this one.
     fn own_case(&mut self, depth: usize) {
         self.next += TRACK_SWITCH.len();
-        let first = self.parts.len();
+        let first = self.fragments.len();
         let (mut own, mut default, mut exits) = (None, None, Vec::new());
         while self.is_in_block() {
             if self.is_at(&["case", self.case, ":"]) {
-                own = Some(self.parts.len());
+                own = Some(self.fragments.len());
             } else if self.is_at(&["default"]) {
-                default = Some(self.parts.len());
+                default = Some(self.fragments.len());
             }
             if self.is_at(&["case"]) || self.is_at(&["default"]) {
                 self.skip_through(":");
             } else if self.statement(depth) {
-                exits.push(self.parts.len());
+                exits.push(self.fragments.len());
             }
         }
         self.next += 1;
-        let start = own.or(default).unwrap_or(self.parts.len());
+        let start = own.or(default).unwrap_or(self.fragments.len());
         if let Some(&end) = exits.iter().find(|&&exit| exit > start) {
             let ends_with_break =
-                matches!(&self.parts[end - 1], Part::Tokens(last) if self.code.has_at(last.start, &["break"]));
-            self.parts.truncate(end - usize::from(ends_with_break));
+                matches!(&self.fragments[end - 1], Fragment::Tokens(last) if self.code.has_at(last.start, &["break"]));
+            self.fragments.truncate(end - usize::from(ends_with_break));
         }
-        self.parts.drain(first..start);
+        self.fragments.drain(first..start);
     }
 }

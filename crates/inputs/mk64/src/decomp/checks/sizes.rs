@@ -1,17 +1,21 @@
 //! What the build takes from headers and tables beside a track's own files.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gfxlens_c_source::{Code, Program};
 use gfxlens_gbi::COMMAND_SIZE;
+use gfxlens_gbi::memory::Segment;
 
+use super::super::catalogue::Catalogue;
+use super::super::metadata::{self, Metadata};
 use super::super::textures::Slot;
 use super::super::{COURSES, Checkout};
 use super::code::{self, CodeFile, Reading, text_of};
 use super::{line_at, line_of};
 use crate::build_report::{BuildFault, BuildFaultKind, BuildReport, Correction};
-use crate::formats::{CourseVertex, Record, TextureRecord};
-use crate::segments::{GEOMETRY_LISTS, OFFSETS, STORED_GEOMETRY};
+use crate::formats::{CourseVertex, DMA_ALIGNMENT, PathPoint, Record, TextureRecord, mio0, read_array};
+use crate::segments::{GEOMETRY_LISTS, OFFSETS, STORED_GEOMETRY, TEXTURES};
 
 const VERTEX_COUNTS: &str = "courses/all_course_model.h";
 const LIST_HEADER: &str = "course_displaylists.inc.h";
@@ -64,7 +68,6 @@ impl Headers {
 
     /// The game unpacks segment 7 just below segment 4, and leaves room up to the end of the list that the header names.
     pub(super) fn check_room_for_lists(&self, program: &Program, report: &mut BuildReport) {
-        const ALIGNMENT: usize = 16;
         let Reading::Read(CodeFile { code, .. }) = &self.end else { return };
         let (name, size) = (text_of(code, END_OF_LIST.len()), program.segment(GEOMETRY_LISTS).len());
         let last = program.symbols().filter(|symbol| symbol.address.segment() == GEOMETRY_LISTS).last();
@@ -75,7 +78,7 @@ impl Headers {
         let trouble = match program.find(&name) {
             Some(named) => {
                 let last_command = ((named.address.offset() + named.size) as usize).saturating_sub(COMMAND_SIZE);
-                let room = last_command.next_multiple_of(ALIGNMENT) + COMMAND_SIZE;
+                let room = last_command.next_multiple_of(DMA_ALIGNMENT) + COMMAND_SIZE;
                 if size <= room {
                     return;
                 }
@@ -93,6 +96,55 @@ impl Headers {
             line: line_of(&self.end_macro, &location),
             correction: None,
         });
+    }
+}
+
+/// The game copies each driving line into as much memory as the metadata gives it, however long it is.
+pub(super) fn check_room_for_paths(metadata: &Metadata, program: &Program, report: &mut BuildReport) {
+    let (Some(names), Some(sizes)) = (metadata.array("path_table"), metadata.array("path_sizes")) else { return };
+    for (name, size) in names.items.iter().zip(sizes.items) {
+        let (Some(path), Some(room)) = (program.find(name), metadata::number(size)) else { continue };
+        let bytes = program.segment(path.address.segment()).get(path.address.offset() as usize..).unwrap_or_default();
+        let count = read_array::<PathPoint>(bytes).map_or(0, |points| points.len());
+        if count > room.into() {
+            let new = format!("{count:#06X}");
+            report.faults.push(BuildFault {
+                kind: BuildFaultKind::StaleSize,
+                message: format!("the game makes room for {room} of the {count} points of {name}; write {new} there"),
+                line: sizes.line.clone(),
+                correction: Some(Correction { old: Some(size.to_owned()), new }),
+            });
+        }
+    }
+}
+
+/// The game fetches as much of a compressed texture as its record says, and a repainted one may be longer.
+pub(in crate::decomp) fn check_stored_sizes(
+    program: &Program,
+    catalogue: &Catalogue,
+    textures: &[Slot],
+    segments: &BTreeMap<Segment, Vec<u8>>,
+    report: &mut BuildReport,
+) {
+    for (index, slot) in textures.iter().enumerate() {
+        let offset = index * TextureRecord::SIZE;
+        let stated =
+            TextureRecord::read(&program.segment(OFFSETS)[offset..][..TextureRecord::SIZE]).stored_size as usize;
+        if let Ok(Some(_)) = catalogue.png(&slot.texture)
+            && let Ok(block) = mio0::encode(&segments[&TEXTURES][slot.range()])
+            && block.len().div_ceil(DMA_ALIGNMENT) > stated.div_ceil(DMA_ALIGNMENT)
+            && let Some(line) = line_at(program, OFFSETS.at(offset as u32))
+        {
+            let (name, new) = (&slot.texture.name, format!("{:#06X}", block.len()));
+            report.faults.push(BuildFault {
+                kind: BuildFaultKind::StaleSize,
+                message: format!(
+                    "{name} compresses to {new} bytes, and the game fetches {stated:#06X}; write {new} there"
+                ),
+                line,
+                correction: Some(Correction { old: None, new }),
+            });
+        }
     }
 }
 

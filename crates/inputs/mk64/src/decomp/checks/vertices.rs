@@ -41,7 +41,7 @@ struct Load {
 
 /// Where a run is now.
 #[derive(Clone, Copy)]
-struct Place {
+struct RunStart {
     first: usize,
     /// If not, it has been edited, and this follows from its neighbours.
     is_found: bool,
@@ -148,7 +148,7 @@ pub(super) fn check(table: &'static str, dir: &str, program: &Program, report: &
 }
 
 /// Finds each run, if it can be known where it is.
-fn places(runs: &[Run], lists: &HashMap<&str, Vec<Load>>, positions: &Positions) -> Vec<Option<Place>> {
+fn places(runs: &[Run], lists: &HashMap<&str, Vec<Load>>, positions: &Positions) -> Vec<Option<RunStart>> {
     // Where a new load finds a run's positions, they are a copy, and the run itself may have been edited.
     let mut known_counts = HashMap::new();
     for own in runs.chunk_by(|one, other| one.list == other.list) {
@@ -180,10 +180,10 @@ fn places(runs: &[Run], lists: &HashMap<&str, Vec<Load>>, positions: &Positions)
         let after = order[rank..].iter().find_map(|&later| shifts[later]).unwrap_or(before);
         let candidates = [before, after].map(|shift| run.first.saturating_add_signed(shift));
         places[index] = match candidates.into_iter().find(|&first| positions.holds(run, first)) {
-            Some(first) => Some(Place { first, is_found: true }),
+            Some(first) => Some(RunStart { first, is_found: true }),
             // The insertion is then in the run itself, or just beside it.
             None if before != after && (before == 0 || after == 0) => None,
-            None => Some(Place { first: candidates[0], is_found: false }),
+            None => Some(RunStart { first: candidates[0], is_found: false }),
         };
     }
     places
@@ -230,27 +230,31 @@ fn stale_loads<'a>(
         let sure = row.iter().flatten().filter(|miss| is_shifted || miss.load.first == miss.run.first);
         stale.extend(sure.map(|miss| (miss.load, miss.place)));
     }
+    // Two loads that bring each other's positions may be two like things that were meant to change places.
+    let moves: HashSet<_> = stale.iter().map(|&(load, place)| (load.first, place, load.count)).collect();
+    stale.retain(|&(load, place)| !moves.contains(&(place, load.first, load.count)));
     stale
 }
 
 /// For each of a list's runs, the load that misses it.
 fn misses_of_list<'a>(
-    runs: &[(&'a Run, Option<Place>)],
+    runs: &[(&'a Run, Option<RunStart>)],
     loads: &'a [Load],
     positions: &Positions,
 ) -> Vec<Option<Miss<'a>>> {
-    let brings = |load: &Load, run: &Run, place: Place| load.first == place.first || positions.holds(run, load.first);
-    let is_loaded = |run: &Run, place: Place| loads.iter().any(|load| brings(load, run, place));
+    let brings =
+        |load: &Load, run: &Run, place: RunStart| load.first == place.first || positions.holds(run, load.first);
+    let is_loaded = |run: &Run, place: RunStart| loads.iter().any(|load| brings(load, run, place));
     let is_whole = runs.iter().all(|&(run, place)| place.is_none_or(|place| is_loaded(run, place)));
     let is_in_step = loads.iter().map(|load| load.count).eq(runs.iter().map(|(run, _)| run.count));
-    let miss = |(index, &(run, place)): (usize, &(&'a Run, Option<Place>))| {
-        let place = place.filter(|_| !is_whole)?;
-        let load = if is_in_step {
-            Some(&loads[index]).filter(|load| !brings(load, run, place))
-        } else {
-            loads.iter().find(|load| load.first == run.first).filter(|_| !is_loaded(run, place))
+    let mut misses = Vec::new();
+    for (index, &(run, place)) in runs.iter().enumerate() {
+        let load = match place {
+            Some(place) if !is_whole && is_in_step && !brings(&loads[index], run, place) => Some(&loads[index]),
+            Some(place) if !is_in_step && !is_loaded(run, place) => loads.iter().find(|load| load.first == run.first),
+            _ => None,
         };
-        Some(Miss { load: load?, run, place: place.first })
-    };
-    runs.iter().enumerate().map(miss).collect()
+        misses.push(load.zip(place).map(|(load, place)| Miss { load, run, place: place.first }));
+    }
+    misses
 }

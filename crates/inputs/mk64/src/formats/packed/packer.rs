@@ -40,6 +40,9 @@ const SHAPES: u8 = 3;
 /// Every load goes through tile 7 to the start of texture memory.
 const LOAD_ARGUMENTS: u32 = 0x70 << 16;
 
+/// Besides 0, a block may start at this `ult`. The original packer then takes it for IA16.
+const IA_ORIGIN: u32 = 3;
+
 /// A version of the decompilation's packer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Packer {
@@ -278,13 +281,12 @@ fn original_tile(rest: &[u64]) -> Piece {
 /// Five commands, known by the format in the first and by all of the last.
 fn original_load(rest: &[u64]) -> Piece {
     const BLOCK: u32 = (G_LOADBLOCK as u32) << 24;
-    /// The packer marks the block of an IA16 image by this `ult`, so one that is written with it counts as IA16 too.
-    const MARK: u32 = 3;
     let (high, low) = split(rest.get(4).copied().unwrap_or_default());
     let is_ia = split(rest[0]).0 & 0xFF_0000 == TEXTURES[usize::from(SHAPES)].format;
-    let first_opcode = match high | if is_ia { MARK } else { 0 } {
-        BLOCK => Some(FIRST_LOAD),
-        marked if marked == BLOCK | MARK => Some(FIRST_LOAD + SHAPES),
+    let first_opcode = match high ^ BLOCK {
+        0..=IA_ORIGIN if is_ia => Some(FIRST_LOAD + SHAPES),
+        IA_ORIGIN => Some(FIRST_LOAD + SHAPES),
+        0 => Some(FIRST_LOAD),
         _ => None,
     };
     let opcode = first_opcode.zip(shape_of_block(low)).map(|(first, shape)| first + shape);
@@ -295,6 +297,8 @@ fn original_load(rest: &[u64]) -> Piece {
 fn revised_tile(rest: &[u64]) -> Piece {
     const MAX_SYNCS: usize = 5;
     const FORMAT_BITS: u32 = 0xE0_0000;
+    /// The third byte of a tile with rows of 8 words, at word 0x100 of texture memory.
+    const UPPER_HALF: u8 = 0x11;
     let Some(&tile) = rest.get(1).filter(|&&command| opcode_of(command) == G_SETTILE) else {
         return Piece { commands: 2, ..Piece::REJECTED };
     };
@@ -307,7 +311,7 @@ fn revised_tile(rest: &[u64]) -> Piece {
     let fits =
         |opcode: &u8| matches!(commands_of(*opcode, 0)[..], [_, one, other] if key(one, other) == key(tile, size));
     let opcode = match (FIRST_TILE..FIRST_LOAD).find(fits) {
-        Some(FIRST_TILE) if tile.to_be_bytes()[2] == 0x11 => UPPER_TILE,
+        Some(FIRST_TILE) if tile.to_be_bytes()[2] == UPPER_HALF => UPPER_TILE,
         opcode => opcode.unwrap_or(FIRST_TILE),
     };
     Piece::tile(Some(opcode), commands, rest)
@@ -316,11 +320,14 @@ fn revised_tile(rest: &[u64]) -> Piece {
 /// All up to the next block, if that is near. The format is that of the last tile in the file, and not the image's.
 fn revised_load(rest: &[u64], is_tile_ia: bool) -> Piece {
     const REACH: usize = 13;
+    /// The fields of `G_LOADBLOCK`, in its two words.
+    const ORIGIN: u32 = 0xFF_FFFF;
+    const TILE_AND_SIZE: u32 = 0x07FF_FFFF;
     let Some(last) = rest.iter().take(REACH).position(|&command| opcode_of(command) == G_LOADBLOCK) else {
         return Piece { is_rejected: true, ..Piece::load(Some(FIRST_LOAD), REACH, rest) };
     };
     let (high, low) = split(rest[last]);
-    let shape = shape_of_block(low & 0x07FF_FFFF).filter(|_| matches!(high & 0xFF_FFFF, 0 | 3));
+    let shape = shape_of_block(low & TILE_AND_SIZE).filter(|_| matches!(high & ORIGIN, 0 | IA_ORIGIN));
     let opcode = FIRST_LOAD + shape.unwrap_or(0) + if is_tile_ia { SHAPES } else { 0 };
     Piece { is_rejected: shape.is_none(), ..Piece::load(Some(opcode), last + 1, rest) }
 }

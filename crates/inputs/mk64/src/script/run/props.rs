@@ -1,5 +1,7 @@
 //! The commands that define props and the sky's sprites.
 
+use gfxlens_scene::recording::TEXTURE_MEMORY_WORDS;
+
 use super::{Fault, Machine, drawing};
 use crate::description::{
     Circle, Driving, FrameRun, Frames, Helm, Instance, Lights, Move, Palette, Part, Pose, Prop, Quad, Route, Skeleton,
@@ -7,9 +9,9 @@ use crate::description::{
 };
 use crate::script::{Command, Count};
 
-const TEXTURE_MEMORY: usize = 4096;
 /// The RDP's rows of texels are whole words of this many bytes.
 const TEXEL_WORD: usize = 8;
+const TEXTURE_MEMORY: usize = TEXTURE_MEMORY_WORDS as usize * TEXEL_WORD;
 const MAX_SKY_SPRITES: usize = 1024;
 
 /// What the commands that complete something apply to, in the last prop.
@@ -92,7 +94,11 @@ impl Machine<'_> {
             }
             Command::Move { ticks: count, turn, xyz, hold, clip, once } => {
                 let (ticks, frames) = (ticks(count)?, Frames::default());
-                self.last_timeline()?.push(Move { ticks, by: xyz, turn, frames, hold, clip, once });
+                let timeline = self.last_timeline()?;
+                if once && timeline.last().is_some_and(|before| !before.once) {
+                    return Err(Fault::LateOnce);
+                }
+                timeline.push(Move { ticks, by: xyz, turn, frames, hold, clip, once });
             }
             Command::MoveFrames { first, last, times } => {
                 let last_move = self.last_timeline()?.last_mut().ok_or(Fault::Orphan("a `move` command"))?;

@@ -8,10 +8,10 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Vec3, Vec3Swizzles};
 
+use super::FRAME_TICKS;
 use crate::angle::Angle;
 use crate::description::{Driving, Helm, Route, Way};
 
-const TICKS_PER_STEP: u64 = 2;
 /// Three minutes, which is about a race.
 const MIN_STEPS: usize = 5400;
 /// A copy that has not come round by then begins again.
@@ -48,7 +48,7 @@ pub(super) struct Line {
 }
 
 /// One copy's drive.
-pub(crate) struct Lap {
+pub(crate) struct Trip {
     line: Arc<Line>,
     driving: Driving,
     lanes: BTreeMap<isize, f32>,
@@ -58,7 +58,7 @@ pub(crate) struct Lap {
 
 /// A copy under way.
 struct Driver<'a> {
-    lap: &'a Lap,
+    trip: &'a Trip,
     stop: Stop,
     nearest: isize,
     points_passed: usize,
@@ -69,7 +69,7 @@ struct Driver<'a> {
 }
 
 /// Evenly spaced whole points on a level, closed quadratic B-spline, from the middle of its first two control points.
-/// Quirk: the game leaves out the last of `controls`, which must not be the only one.
+/// Quirk, from `generate_train_path`: the game leaves out the last of `controls`, which must not be the only one.
 pub(super) fn smoothed(controls: &[Vec3]) -> impl Iterator<Item = Vec3> {
     let count = controls.len() - 1;
     let control = move |index: usize| controls[index % count].with_y(0.0);
@@ -118,14 +118,14 @@ impl Line {
     }
 }
 
-impl Lap {
+impl Trip {
     pub(super) fn new(line: &Arc<Line>, driving: &Driving) -> Self {
         let lanes = driving.lanes.iter().map(|&(point, right)| (point.into(), right)).collect();
         Self { line: line.clone(), driving: driving.clone(), lanes, noted: OnceLock::new() }
     }
 
     pub(crate) fn at(&self, tick: u64) -> Stop {
-        let steps = tick.div_ceil(TICKS_PER_STEP);
+        let steps = tick.div_ceil(FRAME_TICKS);
         if steps <= FEW_STEPS {
             let mut driver = Driver::new(self);
             for _ in 0..steps {
@@ -163,12 +163,12 @@ impl Lap {
 
 impl<'a> Driver<'a> {
     /// At tick 0.
-    fn new(lap: &'a Lap) -> Self {
-        let (line, &Driving { speed, share: [parts, of], point, lane, weave, .. }) = (&lap.line, &lap.driving);
+    fn new(trip: &'a Trip) -> Self {
+        let (line, &Driving { speed, share: [parts, of], point, lane, weave, .. }) = (&trip.line, &trip.driving);
         let shared = (line.points.len() * usize::from(parts)).checked_div(of.into()).unwrap_or(0);
         let nearest = line.wrapped(shared as isize + isize::from(point));
         let stop = Stop { position: line.point(nearest), yaw: Angle::default(), pitch: Angle::default() };
-        let mut driver = Self { lap, stop, nearest, points_passed: 0, speed, lane, weave };
+        let mut driver = Self { trip, stop, nearest, points_passed: 0, speed, lane, weave };
         driver.stop.yaw = Angle::yaw_of(driver.aim() - stop.position);
         for _ in 0..line.route.head_start {
             driver.stop.yaw = Angle::yaw_of(driver.advance());
@@ -180,7 +180,7 @@ impl<'a> Driver<'a> {
     }
 
     fn step(&mut self) {
-        let route = &self.lap.line.route;
+        let route = &self.trip.line.route;
         self.change_lane(route.drift);
         let from = self.stop.position;
         let stride = self.advance();
@@ -196,7 +196,7 @@ impl<'a> Driver<'a> {
     }
 
     fn change_lane(&mut self, drift: f32) {
-        let of_this_stretch = self.lap.lanes.range(..=self.nearest).next_back().map_or(0.0, |(_, &right)| right);
+        let of_this_stretch = self.trip.lanes.range(..=self.nearest).next_back().map_or(0.0, |(_, &right)| right);
         let wanted = of_this_stretch + self.weave;
         if drift <= 0.0 || (wanted - self.lane).abs() <= drift {
             (self.lane, self.weave) = (wanted, -self.weave);
@@ -206,14 +206,14 @@ impl<'a> Driver<'a> {
     }
 
     fn aim(&self) -> Vec3 {
-        let line = &self.lap.line;
+        let line = &self.trip.line;
         let [near, far] = AIM.map(|ahead| line.in_lane(self.nearest + line.way * ahead, self.lane));
         near.midpoint(far)
     }
 
     /// Goes one step, and tells the way that it has gone.
     fn advance(&mut self) -> Vec3 {
-        let (line, position) = (&self.lap.line, self.stop.position);
+        let (line, position) = (&self.trip.line, self.stop.position);
         let distance = |ahead: usize| line.point(self.nearest + line.way * ahead as isize).distance_squared(position);
         let passed = (0..=MAX_POINTS_PER_STEP).min_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
         self.nearest = line.wrapped(self.nearest + line.way * passed as isize);
@@ -225,7 +225,7 @@ impl<'a> Driver<'a> {
     }
 
     fn steer(&mut self, helm: Helm, from: Vec3, usual_limit: u16) {
-        let line = &self.lap.line;
+        let line = &self.trip.line;
         let bearing = Angle::yaw_of(line.point(self.nearest + line.way * isize::from(helm.sight)) - from);
         let is_sharp = bearing.distance(self.stop.yaw) >= helm.sharp;
         if is_sharp && self.speed > helm.slowest {
@@ -245,10 +245,10 @@ mod tests {
     const POINTS: u16 = 256;
 
     /// On a ring from the south towards the east, so that its inside is on the left.
-    fn lap(route: &str, driving: &str) -> Lap {
+    fn trip(route: &str, driving: &str) -> Trip {
         let ring = (0..POINTS).map(|index| Angle(index << 8).heading() * RADIUS).collect();
         let route = toml::from_str(&format!("path = 0\nsmooth = true\n{route}")).unwrap();
-        Lap::new(&Line::new(ring, &route, true), &toml::from_str(driving).unwrap())
+        Trip::new(&Line::new(ring, &route, true), &toml::from_str(driving).unwrap())
     }
 
     #[test]
@@ -257,8 +257,8 @@ mod tests {
         let shrinking = libm::cosf(3.5 * std::f32::consts::TAU / f32::from(POINTS));
         for tick in [1000, 50_000, u64::MAX] {
             for right in [0.0, 30.0] {
-                let lap = lap("", &format!("speed = 2\nlanes = [[0, {right}]]"));
-                let radius = lap.at(tick).position.length();
+                let trip = trip("", &format!("speed = 2\nlanes = [[0, {right}]]"));
+                let radius = trip.at(tick).position.length();
                 assert!((radius - (RADIUS + right) * shrinking).abs() < 0.3, "{radius} at tick {tick}");
             }
         }
@@ -266,10 +266,10 @@ mod tests {
 
     #[test]
     fn every_step_is_as_long_as_the_speed_even_where_the_last_lap_repeats() {
-        let lap = lap("", "speed = 4");
+        let trip = trip("", "speed = 4");
         for step in 0..3 * MIN_STEPS as u64 {
-            let stride = lap.at(2 * step).position.distance(lap.at(2 * step + 2).position);
-            let is_noted = step + 1 < lap.noted.get().map_or(MIN_STEPS, |(stops, _)| stops.len()) as u64;
+            let stride = trip.at(2 * step).position.distance(trip.at(2 * step + 2).position);
+            let is_noted = step + 1 < trip.noted.get().map_or(MIN_STEPS, |(stops, _)| stops.len()) as u64;
             assert!((stride - 4.0).abs() < if is_noted { 0.01 } else { 4.0 }, "{stride} in step {step}");
         }
     }
@@ -277,18 +277,18 @@ mod tests {
     #[test]
     fn a_copy_starts_at_its_point_and_goes_its_way() {
         let from_the_east = "speed = 12.25\nshare = [1, 8]\npoint = 32";
-        let point = |route, tick| (Angle::yaw_of(lap(route, from_the_east).at(tick).position).0 + 0x80) >> 8;
+        let point = |route, tick| (Angle::yaw_of(trip(route, from_the_east).at(tick).position).0 + 0x80) >> 8;
         assert_eq!([point("", 0), point("", 20), point("head_start = 2", 20)], [64, 74, 76]);
         assert_eq!(point("way = 'backward_in_mirror'", 20), 54);
-        assert_eq!(lap("", "speed = 0").at(u64::MAX).position, Vec3::Z * RADIUS);
+        assert_eq!(trip("", "speed = 0").at(u64::MAX).position, Vec3::Z * RADIUS);
     }
 
     #[test]
     fn it_turns_no_faster_than_it_may_and_a_helm_brakes_for_that() {
-        assert_eq!(lap("facing = 0\nturn = 100", "speed = 2").at(20).yaw, Angle(1000));
+        assert_eq!(trip("facing = 0\nturn = 100", "speed = 2").at(20).yaw, Angle(1000));
         let helm = "facing = 0\nturn = 30\n\
             helm = { sight = 5, sharp = 0x1000, sharp_turn = 60, slowest = 0.5, fastest = 2, braking = 0.25, gain = 0.25 }";
-        let boat = lap(helm, "speed = 2");
+        let boat = trip(helm, "speed = 2");
         let stride = |tick| boat.at(tick).position.distance(boat.at(tick + 2).position);
         assert_eq!(boat.at(20).yaw, Angle(600));
         assert!((stride(20) - 0.5).abs() < 0.01, "{}", stride(20));
@@ -297,8 +297,8 @@ mod tests {
 
     #[test]
     fn a_weave_goes_from_side_to_side() {
-        let lap = lap("drift = 1", "speed = 4\nweave = 40");
-        let radii: Vec<_> = (0..400).map(|step| lap.at(2 * step).position.length() - RADIUS).collect();
+        let trip = trip("drift = 1", "speed = 4\nweave = 40");
+        let radii: Vec<_> = (0..400).map(|step| trip.at(2 * step).position.length() - RADIUS).collect();
         assert!(radii.iter().any(|&it| it > 25.0) && radii.iter().any(|&it| it < -25.0));
         assert!(radii.iter().all(|it| it.abs() < 45.0));
     }
