@@ -46,7 +46,7 @@ void course_generate_collision_mesh(void) {
 ";
 
 const DATA: &str = "s16 d_course_big_donut_item_box_spawns[][4] = { { -32768 } };
-Vtx corners[3];
+Vtx corners[3] = { 0 };
 Gfx tree[] = { gsSPVertex(corners, 3, 0), gsSP1Triangle(0, 1, 2, 0), gsSPEndDisplayList() };
 ";
 

@@ -174,14 +174,14 @@ fn a_japanese_rom_gives_the_tracks_that_fit_and_says_why_not_the_others() {
 
 #[test]
 fn a_european_rom_sees_a_fifth_further_to_the_sides_except_in_a_map() {
-    /// The first matrix that is loaded as the track's projection.
+    /// The matrix that is loaded as the track's projection.
     fn projection(course: &Course, camera: Camera) -> [f64; 16] {
         let scene = course.scene(&View { camera, ..View::default() }).unwrap();
         let image = scene.memory_image();
         let commands = image[0x1000..].as_chunks().0.iter().map(|&word| u64::from_be_bytes(word));
-        let mut loads = commands.filter(|word| word >> 48 == 0x0103);
-        // The sky's comes first.
-        let matrix = &image[loads.nth(1).unwrap() as usize & 0xFF_FFFF..];
+        let loads = commands.take_while(|word| word >> 56 != 0xB8).filter(|word| word >> 48 == 0x0103);
+        // Those of the sky and its sprites come first.
+        let matrix = &image[loads.last().unwrap() as usize & 0xFF_FFFF..];
         let element = |at: usize| i32::from_be_bytes([matrix[at], matrix[at + 1], matrix[at + 32], matrix[at + 33]]);
         std::array::from_fn(|index| f64::from(element(2 * index)) / 65536.0)
     }

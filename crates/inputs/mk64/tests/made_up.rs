@@ -112,7 +112,9 @@ fn an_image_gives_back_its_segments_in_every_byte_order() {
         let course = load(&game, false).unwrap();
         let segments: Vec<_> = course.segments().map(|(segment, bytes)| (segment.number(), bytes)).collect();
         assert_eq!(segments[1..4], [(5, &*data.textures[0]), (6, &*data.track_data), (7, &*data.geometry_lists)]);
-        assert_eq!((segments[0].1.len(), segments.len()), (12 * 16, 5));
+        assert_eq!(segments[0].1.len(), 12 * 16);
+        // The last holds the banner's stand-in.
+        assert!(segments.iter().map(|&(number, _)| number).eq([4, 5, 6, 7, 9, 0xD]));
     }
 }
 
@@ -128,7 +130,8 @@ fn the_start_frame_is_complete_and_in_the_games_order() {
     let master = course.table_entries().next().unwrap();
     let reasons: Vec<_> = frame.roots.0.iter().map(|root| root.reason).collect();
     let (tree, item_box) = (Reason::Actor(ActorKind::Billboard), Reason::Actor(ActorKind::ItemBox));
-    assert_eq!(reasons, [Reason::Master(Pass::Opaque, master), tree, Reason::Fixed(Pass::Translucent), item_box]);
+    let (road, water) = (Reason::Master(Pass::Opaque, master), Reason::Fixed(Pass::Translucent));
+    assert_eq!(reasons, [road, Reason::Banner, tree, water, item_box]);
     assert_eq!((translation(&frame, tree), translation(&frame, item_box)), ([60., 0., -300.], [30., 8.66, -300.]));
 
     let (list, segments) = decode(&frame);
@@ -207,10 +210,22 @@ fn patches_and_ticks_change_the_frame_but_not_the_segments() {
 
 #[test]
 fn an_actor_without_data_is_left_out_and_reported() {
-    let course = course(false);
-    let note = "Left out: the banner (this image lacks the game's shared models, which go in segment 0x0D).";
-    assert_eq!(course.notes().sentences(), [note]);
+    let course = load(
+        &open(&data(), &DESCRIPTION.replace("[0x0D000000,", "[0x0B000000,").replace("0x0D000008", "0x0B000008")),
+        false,
+    )
+    .unwrap();
+    let [note] = &course.notes().sentences()[..] else { panic!("{:?}", course.notes()) };
+    assert!(note.starts_with("Left out: the banner ("), "{note}");
     assert_eq!((course.facts().actors, course.facts().surface_triangles), (4, 6));
+}
+
+#[test]
+fn a_shared_model_that_the_image_lacks_has_a_stand_in() {
+    let course = course(false);
+    let [note] = &course.notes().sentences()[..] else { panic!("{:?}", course.notes()) };
+    assert!(note.contains("are drawn as stand-ins; this image lacks the game's"), "{note}");
+    assert_eq!(course.facts().actors, 5);
 }
 
 #[test]
@@ -237,7 +252,7 @@ fn a_list_that_calls_itself_does_not_hang_the_loader() {
     let mut data = data();
     data.geometry_lists[8..16].copy_from_slice(&commands(&[Command::Call { address: geometry_list(1) }]));
     let course = load(&open(&data, DESCRIPTION), false).unwrap();
-    assert!(course.notes().sentences()[0].contains("the surface mesh is incomplete"), "{:?}", course.notes());
+    assert!(course.notes().sentences().concat().contains("the surface mesh is incomplete"), "{:?}", course.notes());
 }
 
 #[test]

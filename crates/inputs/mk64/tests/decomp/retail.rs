@@ -131,7 +131,12 @@ fn an_edited_course_draws_the_same(root: PathBuf) -> Result<(), Failed> {
         assert_ne!(before, after);
         assert!(drawing(&original, before) == drawing(&edited, after), "{before} and {after} differ");
     }
-    assert_eq!(edited.build_report().faults, []);
+    // The copy has no code, so nothing says that its numbers have been corrected.
+    let faults = &edited.build_report().faults;
+    assert!(
+        faults.len() == 11 && faults.iter().all(|fault| fault.message.contains("calls it by number")),
+        "{faults:?}"
+    );
     assert_eq!(segment(&load(copy.path(), 0, true)?, 7)[8..16], [0xBF, 0, 0, 0, 0, 4, 2, 0]);
     Ok(())
 }
@@ -197,9 +202,11 @@ fn edits_to_segment_6_do_not_mix_up_textures(root: PathBuf) -> Result<(), Failed
             let range = range(&assets, name);
             assets.segments.get_mut(&TRACK_DATA).unwrap()[range].fill(number);
         }
-        // Every track gets these assets, and only blank actors are sure to fit into the places of the others' own.
-        assets.segments.get_mut(&ACTOR_TEXTURES).unwrap().fill(0);
-        let tracks: Vec<_> = (0..).map_while(built_in).map(|it| (it, assets.clone())).collect();
+        // Every track gets these assets, less the actors' textures, which would not fit the places of the others' own.
+        let mut for_others = assets.clone();
+        for_others.segments.remove(&ACTOR_TEXTURES);
+        let mut tracks: Vec<_> = (0..).map_while(built_in).map(|it| (it, for_others.clone())).collect();
+        tracks[0].1 = assets;
         Rom::open(retail_image(&tracks, 0).unwrap()).unwrap()
     };
     let (original, source) = (build(), fs::read_to_string(&data)?);
