@@ -48,7 +48,7 @@ pub enum BuildFaultKind {
     MovedVertices,
     /// A header or a table tells the game to make room for less than the track has.
     StaleSize,
-    /// The build's own table of textures lacks one.
+    /// The build's own table of textures lacks one, or its script misreads the track's list.
     UnlistedTexture,
 }
 

@@ -56,6 +56,11 @@ fn compile_file(
     Ok(gfxlens_c_source::compile(&path_of(checkout, dir, file)?, &options)?)
 }
 
+/// The file with a track's list of textures, from the top of the checkout.
+pub(super) fn offsets_file(dir: &str) -> String {
+    format!("{COURSES}/{dir}/{OFFSETS_FILE}")
+}
+
 fn path_of(checkout: &Checkout, dir: &str, file: &str) -> Result<PathBuf, DecompError> {
     checkout.tree.path(&format!("{COURSES}/{dir}/{file}"))
 }
@@ -84,7 +89,7 @@ pub(super) fn track(checkout: &Checkout, track: &Track) -> Result<(Program, Vec<
     );
     let (catalogue, data, lists, offsets) = rest?;
 
-    let listed = texture_list(catalogue, &offsets, &path_of(checkout, &track.dir, OFFSETS_FILE)?)?;
+    let listed = texture_list(catalogue, &offsets, &checkout.tree.path(&offsets_file(&track.dir))?)?;
     if !listed.is_empty() {
         catalogue.check_bank(track.actor_textures())?;
     }

@@ -2,6 +2,7 @@
 
 use gfxlens_scene::SourceLine;
 
+use super::lists::line_number;
 use super::tree::Tree;
 use crate::description::Color;
 
@@ -33,7 +34,7 @@ impl Metadata {
         let (before, rest) = self.text.split_once(&format!(" {key}:"))?;
         let (inside, _) = rest.trim_start().strip_prefix('[')?.split_once(']')?;
         let items = inside.split(',').map(|item| item.trim().trim_matches(['"', '\''])).filter(|it| !it.is_empty());
-        let line = before.matches('\n').count() as u32 + 1;
+        let line = line_number(&self.text, before.len());
         Some(Array { items: items.collect(), line: SourceLine { symbol: key.to_owned(), line, ..self.top.clone() } })
     }
 

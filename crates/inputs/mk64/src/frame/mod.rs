@@ -304,7 +304,10 @@ impl<'a> Builder<'a> {
             if matches!(self.players, Players::One | Players::Two) {
                 self.list.set(GeometryMode::LIGHTING);
             }
-            self.list.push(RenderMode::AA_ZB_OPA_SURF);
+            // A split screen is left with the mode of `reset`, which has no depth test.
+            if self.players == Players::One {
+                self.list.push(RenderMode::AA_ZB_OPA_SURF);
+            }
         }
         self.list.push(Command::PerspectiveNormalize { scale: self.optics.scale });
         self.list.projection(&self.optics.matrices_in(self.course.region));

@@ -13,6 +13,7 @@ use crate::segment;
 const TRIANGLE: &str = "gsSP1Triangle(0, 1, 2, 0),";
 const VERTEX: &str = "{ { 1, 2, 3 } },\n";
 const TREE_CODE: &str = "src/trees.c";
+const OFFSETS: &str = "courses/big_donut/course_offsets.c";
 const LENDER: &str = "courses/block_fort/course_data.c";
 /// The hash of each function goes in place of its 0.
 const CODE_TABLE: &str = "
@@ -51,6 +52,7 @@ pub(crate) fn trials() -> Vec<Trial> {
         an_edited_packer_is_not_guessed_at,
         sizes_and_tables_beside_the_track_must_follow_it,
         the_metadata_gives_the_sky_and_the_room_for_each_path,
+        the_builds_script_must_find_the_rows_that_the_compiler_does,
         a_repainted_texture_must_fit_its_stored_size,
         code_that_is_cut_off_or_nested_deeply_is_survived,
     ]
@@ -216,7 +218,7 @@ fn a_list_that_is_called_through_another_tracks_symbol_moves_with_either() {
 
 fn a_texture_that_the_code_writes_to_must_not_move() {
     let known = Known::new();
-    known.game.replace("courses/big_donut/course_offsets.c", "{ gTex", "{ 0x0F000100, 0, 0x1000 }, { gTex");
+    known.game.replace(OFFSETS, "{ gTex", "{ 0x0F000100, 0, 0x1000 }, { gTex");
     assert_eq!(known.faults(MovedList), lines(&[(5, "0x1000")]));
     known.correct();
     known.assert_clean();
@@ -380,6 +382,12 @@ fn sizes_and_tables_beside_the_track_must_follow_it() {
     known.game.replace("tools/linkonly_generator.py", "Roads", "Road");
     known.assert_clean();
 
+    known.game.replace("data/other_textures.s", "textures/", "textures/standalone/");
+    known.game.write("assets/include/other_textures.mk", "ALL := \\\n$(DIR)/old_road.rgba16.inc.c \\\n");
+    assert_eq!(known.faults(UnlistedTexture), lines(&[(1, "")]));
+    known.game.replace("assets/include/other_textures.mk", "old_", "");
+    known.assert_clean();
+
     known.game.insert("1018", &TRIANGLE.repeat(17_000));
     assert!(known.faults(Unpackable).len() == 1 && known.report().faults[0].message.contains("overflows the 50000"));
 }
@@ -400,8 +408,18 @@ fn the_metadata_gives_the_sky_and_the_room_for_each_path() {
     known.assert_clean();
 }
 
+fn the_builds_script_must_find_the_rows_that_the_compiler_does() {
+    let known = Known::new();
+    known.game.write("tools/linkonly_generator.py", "texture_regex = ...");
+    known.game.replace(OFFSETS, "{ gTextureRoad, 0, 0x800 }", "\n\n{gTextureRoad,0,0x800,0}");
+    assert_eq!(known.faults(UnlistedTexture), lines(&[(3, "")]));
+    known.game.replace(OFFSETS, ",0,0x800,0}", ", 0,\n 0x800, 0}");
+    known.assert_clean();
+    known.game.replace(OFFSETS, "\n\n", "\n// { gTextureOld, 0, 0x800, 0 },\n");
+    assert_eq!(known.faults(UnlistedTexture), lines(&[(2, "")]));
+}
+
 fn a_repainted_texture_must_fit_its_stored_size() {
-    const OFFSETS: &str = "courses/big_donut/course_offsets.c";
     let known = Known::new();
     let noise =
         |x: u32, y: u32| image::Rgba((x * 977 + y * y * 131).wrapping_pow(3).wrapping_mul(0x9E37_79B9).to_be_bytes());

@@ -7,6 +7,7 @@ mod numbers;
 mod outline;
 mod packing;
 mod sizes;
+mod texture_script;
 mod vertices;
 
 use std::collections::BTreeSet;
@@ -93,7 +94,7 @@ impl<'a> BuildChecks<'a> {
         let stored_vertices = self.headers.loaded_vertices(program, &mut report).to_vec();
         self.headers.check_room_for_lists(program, &mut report);
         sizes::check_room_for_paths(&self.metadata, program, &mut report);
-        sizes::check_texture_table(self.checkout, program, textures, &mut report);
+        texture_script::check(self.checkout, &self.track.dir, program, textures, &mut report);
         BuiltTrack { stored_vertices, lists, list_sources, report }
     }
 

@@ -20,7 +20,6 @@ use crate::segments::{GEOMETRY_LISTS, OFFSETS, STORED_GEOMETRY, TEXTURES};
 const VERTEX_COUNTS: &str = "courses/all_course_model.h";
 const LIST_HEADER: &str = "course_displaylists.inc.h";
 const END_OF_LIST: &[&str] = &["GET_PACKED_END", "("];
-const TEXTURE_TABLE: &str = "tools/linkonly_generator.py";
 
 /// The headers from which the game's course table has a track's sizes.
 pub(super) struct Headers {
@@ -144,26 +143,6 @@ pub(in crate::decomp) fn check_stored_sizes(
                 line,
                 correction: Some(Correction { old: None, new }),
             });
-        }
-    }
-}
-
-/// The script that lays out segment 5 for the linker has a table of the textures' files, and stops at one that it lacks.
-pub(super) fn check_texture_table(checkout: &Checkout, program: &Program, textures: &[Slot], report: &mut BuildReport) {
-    /// The script finds the files of these by their names.
-    const UNLISTED: &str = "MooMooFarm";
-    let Some(script) = checkout.tree.text(TEXTURE_TABLE).ok().flatten().filter(|text| text.contains("texture_map"))
-    else {
-        return;
-    };
-    let words: foldhash::HashSet<_> = script.split(['"', '\'']).collect();
-    for (index, slot) in textures.iter().enumerate() {
-        let name = slot.texture.name.as_str();
-        if !(name.is_empty() || name.contains(UNLISTED) || words.contains(name))
-            && let Some(line) = line_at(program, OFFSETS.at((index * TextureRecord::SIZE) as u32))
-        {
-            let message = format!("the build stops at {name}; add it to `texture_map` in {TEXTURE_TABLE}");
-            report.faults.push(BuildFault { kind: BuildFaultKind::UnlistedTexture, message, line, correction: None });
         }
     }
 }
