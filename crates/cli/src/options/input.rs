@@ -6,6 +6,7 @@ use std::sync::Arc;
 use clap::Args;
 use gfxlens::{Course, Error, Files, Input, InputSpec, Level, LoadedLevels, Options, Scene, ViewSet, ViewSpec};
 use gfxlens_model::keys::WITH;
+use gfxlens_scene::Key;
 use gfxlens_scene::view::{MIRROR, TRACK};
 
 use super::KeyArgs;
@@ -67,7 +68,13 @@ impl Job {
 
     /// Whether the options pick one frame. Where they name at most a track, some commands take all of its views.
     pub(crate) fn picks_a_frame(&self) -> bool {
-        let says_more = self.views.common.options.asked().any(|key| ![&TRACK, &MIRROR].contains(&key));
+        self.picks_a_frame_apart_from(&[])
+    }
+
+    /// The same for a command that can apply these options to all views too.
+    pub(crate) fn picks_a_frame_apart_from(&self, keys: &[&Key]) -> bool {
+        let is_for_all = |key| [&TRACK, &MIRROR].contains(&key) || keys.contains(&key);
+        let says_more = self.views.common.options.asked().any(|key| !is_for_all(key));
         !self.input.has_tracks() || says_more || self.views.places_the_camera() && self.views.is_single()
     }
 

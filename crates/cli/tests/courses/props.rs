@@ -164,6 +164,15 @@ fn a_faulty_prop_is_explained() {
 }
 
 #[test]
+fn a_stand_in_among_the_frames_calls_does_not_hide_the_cause() {
+    let sandbox = with_example_and("banner.pos = [0, -70, -300]", BALLS);
+    sandbox.run("test --init causeway --update", 0);
+    sandbox.edit("causeway/track.c", "gsSP2Triangles(0, 1, 2, 0,", "gsSP2Triangles(0, 2, 1, 0,");
+    let report = sandbox.run("test", 1).stdout;
+    assert!(report.contains("track.c:") && !report.contains(" calls "), "{report}");
+}
+
+#[test]
 fn without_a_rom_the_banner_and_item_boxes_have_stand_ins() {
     let boxes = "[[spawns]]\nkind = 'item_box'\nat = 'tree_spawns'";
     for (keys, tables, label) in [("banner.pos = [0, -70, -300]", "", "banner"), ("", boxes, "item boxes")] {

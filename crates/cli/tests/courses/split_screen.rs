@@ -59,6 +59,15 @@ fn steps_and_actors_go_by_the_players_and_so_do_the_costs() {
 }
 
 #[test]
+fn lint_checks_every_view_for_so_many() {
+    let sandbox = with_example();
+    let step = "{ cmd = 'BD000000 00000000', views = '2:S', players = 4 }, { call = \"sea\"";
+    sandbox.edit("causeway/course.toml", "{ call = \"sea\"", step);
+    sandbox.run("lint causeway --players 2", 0);
+    assert!(sandbox.run("lint causeway --players 4", 1).stdout.contains("view 02-s"));
+}
+
+#[test]
 fn a_suite_takes_it_and_a_map_does_not() {
     let sandbox = with_example();
     sandbox.write("gfxlens.toml", "version = 1\ninput = 'causeway'\nviews = [{ players = 4 }, {}]");

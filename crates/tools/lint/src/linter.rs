@@ -140,7 +140,14 @@ impl Linter {
 
     /// Checks every view of a level, and for a track the data that picks among them.
     pub fn level(&self, level: &dyn Level) -> Result<Vec<Finding>, Error> {
-        let mut findings = self.views(level, &level.every_camera())?;
+        self.level_as(level, &ViewSpec::default())
+    }
+
+    /// The same, with all but the camera taken from a view, such as its players.
+    pub fn level_as(&self, level: &dyn Level, common: &ViewSpec) -> Result<Vec<Finding>, Error> {
+        let cameras = level.every_camera().into_iter();
+        let views: Vec<_> = cameras.map(|camera| ViewSpec { camera, ..common.clone() }).collect();
+        let mut findings = self.views(level, &views)?;
         if let Some(course) = level.downcast::<Course>() {
             findings.extend(sections::check(course).filter(|finding| !self.allows_all(finding.lint)));
         }

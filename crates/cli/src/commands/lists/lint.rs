@@ -3,6 +3,7 @@
 use clap::{ArgGroup, Args};
 use gfxlens_lint::{self as lint, Allowance, Finding, Linter, Severity};
 use gfxlens_scene::address_of;
+use gfxlens_scene::view::PLAYERS;
 use serde_json::json;
 
 use crate::options::{InputArgs, Job, KEYS, takes};
@@ -63,7 +64,8 @@ impl Lint {
     }
 
     fn check(&self, job: &Job) -> anyhow::Result<(Vec<Finding>, Status)> {
-        let (levels, status) = if job.picks_a_frame() {
+        let is_one_frame = job.picks_a_frame_apart_from(&[&PLAYERS]);
+        let (levels, status) = if is_one_frame {
             (vec![job.view()?.0], Status::Success)
         } else {
             let (loaded, status) = job.levels(self.keep_going)?;
@@ -75,7 +77,7 @@ impl Lint {
             address_of(place, &tables, owner.as_deref())?;
         }
         let linter = Linter::new(self.allow.clone());
-        if job.picks_a_frame() {
+        if is_one_frame {
             let view = job.views.single()?;
             let scene = levels[0].scene_to_read(&view)?;
             print::notes(scene.notes());
@@ -85,7 +87,7 @@ impl Lint {
         }
         let (progress, mut findings) = (print::progress_bar(levels.len()), Vec::new());
         for level in progress.wrap_iter(levels.iter()) {
-            findings.extend(linter.level(&**level)?);
+            findings.extend(linter.level_as(&**level, &job.views.common)?);
         }
         progress.finish_and_clear();
         Ok((findings, status))

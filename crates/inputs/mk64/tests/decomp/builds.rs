@@ -405,7 +405,17 @@ fn the_metadata_gives_the_sky_and_the_room_for_each_path() {
     assert_eq!(known.course().track().sky.map(|color| color.0), [[1, 2, 3], [4, 5, 6], [7, 8, 9], [10, 11, 12]]);
     assert_eq!(known.faults(StaleSize), lines(&[(3, "0x0003")]));
     known.game.replace(METADATA, "0x0002", "3");
+    // The arena's description has no driving line.
+    assert_eq!((known.report().faults, known.changed()), (vec![], vec!["path_table".to_owned()]));
+    known.game.replace(Game::DATA, "-32768, -32768, -32768", "-32768, 0, 0");
+    assert!(known.report().faults[0].message.contains("reads past the end of line"));
+
+    known.game.replace(METADATA, "[line,", "[");
+    known.game.replace(METADATA, "[1, 2, 0x103, 4, 5, 6]", "\n  - 9\n  - 2 # green\n\n  - 3\n  - 4\n  - 5\n  - 6");
     known.assert_clean();
+    assert_eq!(known.course().track().sky[0].0, [9, 2, 3]);
+    known.game.replace(METADATA, "12,", "");
+    assert_eq!(known.changed(), ["sky_colors"]);
 }
 
 fn the_builds_script_must_find_the_rows_that_the_compiler_does() {
@@ -414,6 +424,8 @@ fn the_builds_script_must_find_the_rows_that_the_compiler_does() {
     known.game.replace(OFFSETS, "{ gTextureRoad, 0, 0x800 }", "\n\n{gTextureRoad,0,0x800,0}");
     assert_eq!(known.faults(UnlistedTexture), lines(&[(3, "")]));
     known.game.replace(OFFSETS, ",0,0x800,0}", ", 0,\n 0x800, 0}");
+    assert_eq!(known.faults(UnlistedTexture), lines(&[(3, "")]));
+    known.game.replace(OFFSETS, "{gTexture", "{ gTexture");
     known.assert_clean();
     known.game.replace(OFFSETS, "\n\n", "\n// { gTextureOld, 0, 0x800, 0 },\n");
     assert_eq!(known.faults(UnlistedTexture), lines(&[(2, "")]));

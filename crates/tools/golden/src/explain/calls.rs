@@ -88,7 +88,7 @@ impl Calls {
 
 /// What a list goes by: its symbol, or for lack of one what it draws, since an edit moves every address behind it.
 fn key(flat: &Flat, visit: usize, by_symbol: bool) -> u64 {
-    if by_symbol {
+    if by_symbol && flat.visits[visit].list.has_symbol() {
         xxh3_64(flat.name(visit).as_bytes())
     } else {
         hash_of(flat.drawn_by(visit).iter().map(|&corners| as_number(corners)))
@@ -98,7 +98,8 @@ fn key(flat: &Flat, visit: usize, by_symbol: bool) -> u64 {
 impl Matcher<'_> {
     fn keys(&self, then: usize, now: usize) -> [Vec<u64>; 2] {
         let sides = [(self.old, then), (self.new, now)].map(|(flat, visit)| (flat, &flat.visits[visit].callees));
-        let by_symbol = sides.iter().all(|(flat, callees)| callees.iter().all(|&it| flat.visits[it].list.has_symbol()));
+        // Source calls lists without a symbol too, such as the game's shared models.
+        let by_symbol = sides.iter().all(|(flat, callees)| callees.iter().any(|&it| flat.visits[it].list.has_symbol()));
         sides.map(|(flat, callees)| callees.iter().map(|&callee| key(flat, callee, by_symbol)).collect())
     }
 
@@ -169,7 +170,7 @@ impl Matcher<'_> {
     fn is_replaced(&self, then: usize, now: usize) -> bool {
         let (old, new) = (self.old.visits[then].list, self.new.visits[now].list);
         if old.has_symbol() && new.has_symbol() {
-            return self.input.defines(&old.name);
+            return old.name != new.name && self.input.defines(&old.name);
         }
         if old.name == new.name || old.has_symbol() || new.has_symbol() {
             return false;

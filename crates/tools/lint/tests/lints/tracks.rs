@@ -35,7 +35,13 @@ fn retail(path: PathBuf) -> Result<(), Failed> {
             *counts.entry(finding.lint).or_insert(0) += 1;
         }
     }
-    let expected = [(Lint::LoadStride, 2), (Lint::MissingAttribute, 44), (Lint::UnsetState, 1), (Lint::StateLeak, 2)];
+    let expected = [
+        (Lint::LoadStride, 2),
+        (Lint::PaletteMismatch, 1),
+        (Lint::MissingAttribute, 51),
+        (Lint::UnsetState, 1),
+        (Lint::StateLeak, 2),
+    ];
     assert_eq!(counts, BTreeMap::from(expected));
     Ok(())
 }

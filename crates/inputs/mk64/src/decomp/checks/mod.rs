@@ -17,14 +17,15 @@ use gfxlens_gbi::memory::SegmentedAddr;
 use gfxlens_scene::{SourceLine, Symbols};
 
 pub(super) use self::code::CodeFiles;
+use self::code::Digest;
 use self::functions::Functions;
 use self::packing::PackerSource;
 use self::sizes::Headers;
 pub(super) use self::sizes::check_stored_sizes;
 use super::Checkout;
-use super::metadata::Metadata;
+use super::metadata::{Array, Metadata};
 use super::textures::Slot;
-use crate::build_report::BuildReport;
+use crate::build_report::{BuildReport, ChangedCode};
 use crate::description::Track;
 
 /// Garbage has a fault in every command. Past this many of one kind, the rest are dropped.
@@ -93,9 +94,17 @@ impl<'a> BuildChecks<'a> {
         vertices::check(self.checkout.tables.vertices, &self.track.dir, program, &mut report);
         let stored_vertices = self.headers.loaded_vertices(program, &mut report).to_vec();
         self.headers.check_room_for_lists(program, &mut report);
+        self.report_departures(&mut report);
         sizes::check_room_for_paths(&self.metadata, program, &mut report);
         texture_script::check(self.checkout, &self.track.dir, program, textures, &mut report);
         BuiltTrack { stored_vertices, lists, list_sources, report }
+    }
+
+    fn report_departures(&self, report: &mut BuildReport) {
+        for (Array { items, line }, trouble) in self.metadata.departures(self.track) {
+            let [id, hash] = [&line.symbol, &items.join(" ")].map(|text| Digest::of(text).finish());
+            report.changed_code.push(ChangedCode { message: format!("{} {trouble}", line.symbol), line, id, hash });
+        }
     }
 
     fn other_lists(&self, program: &Program) -> Vec<String> {

@@ -20,6 +20,9 @@ use crate::segments::{GEOMETRY_LISTS, OFFSETS, STORED_GEOMETRY, TEXTURES};
 const VERTEX_COUNTS: &str = "courses/all_course_model.h";
 const LIST_HEADER: &str = "course_displaylists.inc.h";
 const END_OF_LIST: &[&str] = &["GET_PACKED_END", "("];
+/// From the game's `process_path_data`. Its other arrays end at the first of these three numbers.
+const END_OF_PATH: &[u8] = &[0x80, 0, 0x80, 0, 0x80, 0];
+const MAX_PATH_POINTS: usize = 2000;
 
 /// The headers from which the game's course table has a track's sizes.
 pub(super) struct Headers {
@@ -104,8 +107,18 @@ pub(super) fn check_room_for_paths(metadata: &Metadata, program: &Program, repor
     for (name, size) in names.items.iter().zip(sizes.items) {
         let (Some(path), Some(room)) = (program.find(name), metadata::number(size)) else { continue };
         let bytes = program.segment(path.address.segment()).get(path.address.offset() as usize..).unwrap_or_default();
-        let count = read_array::<PathPoint>(bytes).map_or(0, |points| points.len());
-        if count > room.into() {
+        let Ok(points) = read_array::<PathPoint>(bytes) else { continue };
+        let (count, end) = (points.len(), points.len() * PathPoint::SIZE);
+        let trouble = if count > MAX_PATH_POINTS {
+            Some(format!("the game reads only {MAX_PATH_POINTS} of the {count} points of {name}; thin them out"))
+        } else if !bytes[end..].starts_with(END_OF_PATH) {
+            Some(format!("the game reads past the end of {name}; end it with {{ -32768, -32768, -32768, 0 }}"))
+        } else {
+            None
+        };
+        if let (Some(message), Some(line)) = (trouble, line_at(program, path.address.plus(end as u32))) {
+            report.faults.push(BuildFault { kind: BuildFaultKind::StaleSize, message, line, correction: None });
+        } else if count > room.into() {
             let new = format!("{count:#06X}");
             report.faults.push(BuildFault {
                 kind: BuildFaultKind::StaleSize,

@@ -14,6 +14,8 @@ use crate::segments::OFFSETS;
 
 const SCRIPT: &str = "tools/linkonly_generator.py";
 const MAKE_RULES: &str = "assets/include/other_textures.mk";
+/// It bounds the search for the end of a row.
+const MAX_ROW_BYTES: usize = 512;
 /// How the script spells the list's last row.
 const END_OF_LIST: &str = "0x00000000";
 
@@ -81,27 +83,28 @@ fn misread_row(source: &str, program: &Program, textures: &[Slot]) -> Option<(So
         let (name, line) = (slot.texture.name.as_str(), line_of_row(program, index)?);
         match rows.next() {
             Some((row, _)) if row == name || name.is_empty() => {}
-            Some((row, offset)) if line_number(source, offset) < line.line => {
+            Some((row, offset)) if !row.starts_with('{') && line_number(source, offset) < line.line => {
                 let message = format!("{SCRIPT} counts this row for {row}, {CONSEQUENCE}; delete it");
                 return Some((SourceLine { line: line_number(source, offset), ..line }, message));
             }
             _ => {
                 let advice = format!("write it as `{{ {name}, SIZE, SIZE, 0x0 }}`, with those spaces");
-                return Some((line, format!("{SCRIPT} misses this row, {CONSEQUENCE}; {advice}")));
+                return Some((line, format!("{SCRIPT} misreads this row, {CONSEQUENCE}; {advice}")));
             }
         }
     }
     None
 }
 
-/// The first word of each four in braces, with its offset. Comments and conditionals mean nothing to the script.
+/// The first word of each four after a brace, with its offset. Comments and conditionals mean nothing to the script,
+/// and a brace with no space after it may count as a part of that word.
 fn rows_in(source: &str) -> impl Iterator<Item = (&str, usize)> {
     source.match_indices('{').filter_map(|(offset, _)| {
         let rest = &source[offset + 1..];
-        let inside = &rest[..rest.find(['{', '}'])?];
-        let words: Vec<_> = inside.split_whitespace().collect();
+        let words: Vec<_> =
+            rest[..rest.floor_char_boundary(MAX_ROW_BYTES)].split_once('}')?.0.split_whitespace().collect();
         let [name, stored_size, size, _] = words[..] else { return None };
-        let is_row = stored_size.ends_with(',') && size.ends_with(',') && rest[inside.len()..].starts_with('}');
+        let is_row = stored_size.ends_with(',') && size.ends_with(',');
         name.strip_suffix(',').filter(|&name| is_row && name != END_OF_LIST).map(|name| (name, offset))
     })
 }
