@@ -62,6 +62,35 @@ fn findings_give_status_1_until_they_are_allowed() {
 }
 
 #[test]
+fn lint_fails_on_what_is_new_and_grave_enough() {
+    const LOAD: &str = "gsDPLoadTextureBlock(texels, G_IM_FMT_I, G_IM_SIZ_8b, 8, 8, 0, 0, 0, 0, 0, 0, 0),";
+    const POP: &str = "gsSPPopMatrix(G_MTX_MODELVIEW),\n";
+    let sandbox = Sandbox::new();
+    let write = |commands: &str| {
+        let data = "u64 texels[8] = { 1 };\nVtx corners[] = { {{{0, 0, 0}}}, {{{9, 0, 0}}}, {{{0, 9, 0}}} };";
+        let end = "gsSPVertex(corners, 3, 0), gsSP1Triangle(0, 1, 2, 0), gsSPEndDisplayList() };";
+        sandbox.write("wall.c", format!("{data}\nGfx wall[] = {{ {LOAD}\n{commands}\n{end}"));
+    };
+    write(LOAD);
+    assert!(sandbox.run("lint wall.c", 0).stdout.contains("redundant-load"));
+    sandbox.run("lint wall.c --fail-on waste", 1);
+    write(POP);
+    sandbox.run("lint wall.c", 1);
+    sandbox.run("lint wall.c --fail-on error", 0);
+
+    sandbox.run("lint wall.c --write-baseline old.json", 0);
+    write(&format!("gsDPPipeSync(),\r\n\t{}", POP.replace('(', "( ")));
+    sandbox.run("lint wall.c --baseline old.json", 0).says(&["accepts 1 finding"]);
+    write(&POP.repeat(2));
+    assert_eq!(json(&sandbox, "lint wall.c --baseline old.json --json", 1).len(), 1);
+
+    sandbox.edit("old.json", "\"version\": 1", "\"version\": 2");
+    sandbox.run("lint wall.c --baseline old.json", 2).says(&["old.json", "version 2"]);
+    sandbox.run("lint wall.c --baseline wall.c", 2).says(&["it is no baseline"]);
+    sandbox.run("lint wall.c --write-baseline wall.c", 2);
+}
+
+#[test]
 fn the_lints_are_listed_without_an_input() {
     let sandbox = Sandbox::new();
     assert!(sandbox.run("lint --list-lints", 0).stdout.contains("\nfog-mode "));

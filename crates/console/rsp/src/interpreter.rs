@@ -123,7 +123,8 @@ impl<P: Precision> Interpreter<'_, P> {
             }
             Command::End => walker.end_list(),
             Command::CullList { first, last } => {
-                if self.task.cull_lists && geometry.all_beyond_one_plane(first, last, output)? {
+                // The slots are checked even in a run that culls nothing.
+                if geometry.all_beyond_one_plane(first, last, output)? && self.task.cull_lists {
                     walker.end_list();
                     self.materials.end();
                 }

@@ -74,12 +74,14 @@ pub struct TextureUnit {
     /// Their sizes. A load sets that of its tile too.
     pub sizes: [Option<Set<TileRegion>>; Self::TILES],
     owners: Vec<Option<Rc<TextureLoad>>>,
+    /// That of the latest load.
+    last_order: u32,
 }
 
 impl Default for TextureUnit {
     fn default() -> Self {
         let owners = vec![None; TEXTURE_MEMORY_WORDS as usize];
-        Self { image: None, tiles: [None; Self::TILES], sizes: [None; Self::TILES], owners }
+        Self { image: None, tiles: [None; Self::TILES], sizes: [None; Self::TILES], owners, last_order: 0 }
     }
 }
 
@@ -113,6 +115,7 @@ impl TextureUnit {
             _ => {}
         }
         if let Some(load) = load.map(Rc::new) {
+            self.last_order = load.order;
             for words in load.words() {
                 self.owners[words].fill(Some(load.clone()));
             }
@@ -127,6 +130,19 @@ impl TextureUnit {
     /// The load that last wrote a tile's first texel.
     pub fn texels_of(&self, sampled: &Sampled) -> Option<&TextureLoad> {
         self.owner(sampled.tile.value.address.into())
+    }
+
+    /// A later load of another kind of image that has replaced some of what a tile samples of `load`.
+    pub fn overwriter_of(&self, load: &TextureLoad, sampled: &Sampled) -> Option<&TextureLoad> {
+        let [_, height] = sampled.size.filter(|_| load.order < self.last_order)?;
+        let (room, start) = (load.room() as usize, usize::from(sampled.tile.value.address));
+        let rows = start..start + usize::from(sampled.tile.value.line) * height as usize;
+        let words = load.words().flatten().filter(|word| rows.contains(&(word % room)));
+        let mut owners = words.filter_map(|word| self.owners[word].as_deref());
+        owners.find(|owner| {
+            (owner.image.value.format, owner.kind == LoadKind::Palette, owner.room())
+                != (load.image.value.format, false, load.room())
+        })
     }
 
     /// The earlier load that put in place all that this one would.

@@ -42,7 +42,7 @@ lints! {
     Unpackable "unpackable" Error "A checkout's build drops, changes or rejects a command or a vertex";
     MovedList "moved-list" Error "The game's code names a list or a texture by an address that it no longer has";
     MovedVertices "moved-vertices" Error "A list of a checkout loads from an address that its vertices no longer have";
-    StaleSize "stale-size" Error "A checkout's header leaves too little room for a track's vertices or lists";
+    StaleSize "stale-size" Error "A checkout states too small a size for a track's vertices, lists, path or texture";
     UnlistedTexture "unlisted-texture" Error "A checkout's build lacks a texture in its table";
     BadAddress "bad-address" Error "A command reads memory that the input does not supply, or draws outside RDRAM";
     BadCommand "bad-command" Error "A word is no command of the microcode, or has an operand that corrupts the RSP";
@@ -62,6 +62,8 @@ lints! {
     UnloadedVertex "unloaded-vertex" Warning "A vertex slot is used that nothing has loaded";
     IgnoredCommand "ignored-command" Warning "The microcode passes over a command, or gfxlens cannot follow it";
     TmemOverflow "tmem-overflow" Warning "A load does not fit in texture memory";
+    OverwrittenTexels "overwritten-texels" Warning "A load has replaced a part of a texture that is then drawn";
+    LoadPastArray "load-past-array" Warning "A load reads past the end of its array";
     LoadStride "load-stride" Warning "A block's rows are not loaded as its tile reads them";
     PaletteMismatch "palette-mismatch" Warning "A texture and the palette or the palette mode do not go together";
     CombinerInput "combiner-input" Warning "The combiner reads an input that the cycle type lacks";

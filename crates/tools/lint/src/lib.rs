@@ -11,6 +11,7 @@
 //! ```
 
 mod allow;
+mod baseline;
 mod builds;
 mod catalogue;
 mod checks;
@@ -21,6 +22,7 @@ mod sections;
 mod source_text;
 
 pub use allow::{Allowance, ParseAllowanceError};
+pub use baseline::{Baseline, BaselineError};
 pub use catalogue::{Lint, Severity};
 pub use finding::{CommandSite, Finding, LineSite, Related};
 pub use linter::Linter;

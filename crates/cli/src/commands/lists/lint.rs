@@ -1,7 +1,10 @@
 //! `gfxlens lint`
 
-use clap::{ArgGroup, Args};
-use gfxlens_lint::{self as lint, Allowance, Finding, Linter, Severity};
+use std::path::PathBuf;
+
+use anyhow::anyhow;
+use clap::{ArgGroup, Args, ValueEnum};
+use gfxlens_lint::{self as lint, Allowance, Baseline, Finding, Linter, Severity};
 use gfxlens_scene::address_of;
 use gfxlens_scene::view::PLAYERS;
 use serde_json::json;
@@ -17,12 +20,16 @@ Examples:
   gfxlens lint course.toml
   gfxlens lint game.st0 --json
   gfxlens lint --list-lints
-  gfxlens lint path/to/mk64 --track luigi-raceway --allow redundant-load   # exits with 1";
+  gfxlens lint path/to/mk64 --track luigi-raceway --allow redundant-load   # exits with 1
+  gfxlens lint path/to/mk64 --write-baseline lints.json
+  gfxlens lint path/to/mk64 --baseline lints.json";
 
 /// How many findings of one lint in one track are shown without --verbose.
 const SHOWN_OF_A_KIND: usize = 3;
+/// That of all retail tracks has a hundredth of this.
+const MAX_BASELINE_MIB: u64 = 32;
 
-/// Finds what hangs, garbles or slows a console; the exit status is 1 if there is any
+/// Finds what hangs, garbles or slows a console; the exit status is 1 if there is an error or a warning
 #[derive(Args)]
 #[command(after_help = EXAMPLES, group = ArgGroup::new("subject").args(["input", "list_lints"]).required(true))]
 #[command(mut_arg("input", |input| input.required(false).index(1)))]
@@ -32,6 +39,15 @@ pub(crate) struct Lint {
     /// Passes over a lint: everywhere, or with @ADDR or @SYMBOL at one command or in one list
     #[arg(long, value_name = "NAME[@PLACE]", value_delimiter = ',')]
     allow: Vec<Allowance>,
+    /// The mildest findings that give the exit status 1
+    #[arg(long, value_name = "SEVERITY", default_value = "warning")]
+    fail_on: Threshold,
+    /// Leaves out the findings that this file accepts
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Writes a file that accepts all that this run finds, and reports only what it cannot accept
+    #[arg(long, value_name = "FILE", conflicts_with = "baseline")]
+    write_baseline: Option<PathBuf>,
     /// Shows every finding, and not just the first three of each lint in each track
     #[arg(short, long, conflicts_with = "json")]
     verbose: bool,
@@ -39,11 +55,18 @@ pub(crate) struct Lint {
     #[arg(long)]
     keep_going: bool,
     /// Lists the lints in place of running them
-    #[arg(long, conflicts_with_all = ["allow", "verbose", "keep_going", KEYS])]
+    #[arg(long, conflicts_with_all = ["allow", "fail_on", "baseline", "write_baseline", "verbose", "keep_going", KEYS])]
     list_lints: bool,
     /// Prints an array of all findings
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Threshold {
+    Error,
+    Warning,
+    Waste,
 }
 
 impl Lint {
@@ -51,7 +74,16 @@ impl Lint {
         if self.list_lints {
             return self.list().map(|()| Status::Success);
         }
-        let (findings, loading) = self.check(&self.input.open()?)?;
+        let job = self.input.open()?;
+        let mut baseline = self.read_baseline(&job)?;
+        let (mut findings, loading) = self.check(&job)?;
+        if let Some(path) = &self.write_baseline {
+            job.files.write(path, baseline.insert(Baseline::of(&findings)).to_json().as_bytes())?;
+        }
+        if let Some(baseline) = baseline {
+            let accepted = baseline.remove_accepted(&mut findings);
+            print::note(format!("the baseline accepts {}", print::counted(accepted, "finding")));
+        }
         if self.json {
             print::json(&findings)?;
         } else {
@@ -60,7 +92,19 @@ impl Lint {
         if findings.iter().any(|finding| finding.lint == lint::Lint::RunawayList) {
             print::note("the check of a track stops at the first view with a list that does not end");
         }
-        Ok(loading.max(if findings.is_empty() { Status::Success } else { Status::Findings }))
+        let mildest = match self.fail_on {
+            Threshold::Error => Severity::Error,
+            Threshold::Warning => Severity::Warning,
+            Threshold::Waste => Severity::Waste,
+        };
+        let fails = findings.iter().any(|finding| finding.severity <= mildest);
+        Ok(loading.max(if fails { Status::Findings } else { Status::Success }))
+    }
+
+    fn read_baseline(&self, job: &Job) -> anyhow::Result<Option<Baseline>> {
+        let Some(path) = &self.baseline else { return Ok(None) };
+        let text = job.files.read_text(path, MAX_BASELINE_MIB)?;
+        Ok(Some(Baseline::from_json(&text).map_err(|error| anyhow!("cannot use {}: {error}", path.display()))?))
     }
 
     fn check(&self, job: &Job) -> anyhow::Result<(Vec<Finding>, Status)> {

@@ -1,6 +1,6 @@
 //! Addresses that the hardware does not take as they are written.
 
-use gfxlens::{PhysicalAddr, SegmentedAddr};
+use gfxlens::{PhysicalAddr, Scene, SegmentedAddr};
 use gfxlens_gbi::memory::SegmentTable;
 use gfxlens_gbi::{Command, rdp};
 use gfxlens_rdp::LoadKind;
@@ -11,6 +11,7 @@ use crate::found::Found;
 
 /// The RSP's transfers and the RDP's loads move this many bytes at a time.
 const WORD: u32 = 8;
+const PALETTE_COLOR_BYTES: u32 = 2;
 const IMAGE_ALIGNMENT: u32 = 64;
 /// A load of rows this long hangs if it starts 1 to 7 bytes past a multiple of 16.
 const HANGING_ROW_BYTES: usize = 58;
@@ -65,5 +66,23 @@ fn check_texels(at: Cause, load: &TextureLoad, found: &mut Found) {
     } else if !address.get().is_multiple_of(WORD) {
         let message = format!("the texture image at RDRAM {address} must be aligned to {WORD} bytes");
         found.command(Lint::MisalignedAddress, at, &related, message);
+    }
+}
+
+/// What lies after an array is the linker's choice, and so may differ in the next build.
+pub(super) fn check_array(load: &TextureLoad, scene: &Scene, found: &mut Found) {
+    let Some(source) = scene.source_line(load.address()) else { return };
+    let Some(array) = scene.symbols().and_then(|symbols| symbols.find(&source.symbol)) else { return };
+    // The RDP fetches a whole word for a palette's last colour, and keeps only the colour.
+    let unused = if load.kind == LoadKind::Palette { WORD - PALETTE_COLOR_BYTES } else { 0 };
+    let reach = load.load.source().end.saturating_sub(PhysicalAddr::new(load.image.value.address.0).get() + unused);
+    // A load moves whole words.
+    let excess = (source.offset + reach).saturating_sub(array.size.next_multiple_of(WORD));
+    if excess > 0 {
+        let message = format!(
+            "this reads {excess} bytes past the end of {}, which has {}; load less, or lengthen the array",
+            source.symbol, array.size
+        );
+        found.command(Lint::LoadPastArray, load.command.by, &[("image set", Some(load.image.by))], message);
     }
 }

@@ -1,11 +1,12 @@
 //! State that a list sets for its own primitives and does not put back.
 //!
-//! A list that sets state and draws nothing with it is a material, and is meant to leave it. The combiner, the render
-//! mode and the texture are left out too: by custom a list sets those for itself, and restores only the rest.
+//! A list that sets state and draws nothing with it is a material, and is meant to leave it. The combiner, the texture
+//! and an opaque render mode are left out too: by custom a list sets those for itself, and restores only the rest.
 
+use gfxlens_gbi::combiner::Source;
 use gfxlens_gbi::macros::{geometry_mode_text, other_mode_text};
 use gfxlens_gbi::{Command, Field, GeometryMode, other_mode as mode};
-use gfxlens_scene::recording::{Cause, Primitive, Shape, State};
+use gfxlens_scene::recording::{Cause, Primitive, Register, Shape, State};
 
 use crate::Lint;
 use crate::found::Found;
@@ -16,9 +17,14 @@ enum Setting {
     /// A mode that only matters where a texture is sampled.
     TextureMode(Field),
     Flag(GeometryMode),
+    /// The render mode, where it is one for translucent surfaces.
+    Translucency,
+    EnvironmentColor,
 }
 
-const SETTINGS: [Setting; 13] = [
+const SETTINGS: [Setting; 15] = [
+    Setting::Translucency,
+    Setting::EnvironmentColor,
     Setting::Mode(mode::CYCLE_TYPE),
     Setting::Mode(mode::ALPHA_COMPARE_MODE),
     Setting::Mode(mode::DEPTH_SOURCE),
@@ -39,6 +45,8 @@ impl Setting {
         match self {
             Self::Mode(field) | Self::TextureMode(field) => state.other_mode.get(field),
             Self::Flag(flag) => state.geometry_mode.0 & flag.0,
+            Self::Translucency => u32::from(state.has(mode::FORCE_BLEND) && state.has(mode::IMAGE_READ)),
+            Self::EnvironmentColor => state.color(Register::EnvironmentColor).map_or(0, u32::from_be_bytes),
         }
     }
 
@@ -46,6 +54,8 @@ impl Setting {
         match self {
             Self::Mode(field) | Self::TextureMode(field) => state.mode_setter(field),
             Self::Flag(flag) => state.geometry_setter(flag),
+            Self::Translucency => state.mode_setter(mode::RENDER_MODE),
+            Self::EnvironmentColor => state.register_setter(Register::EnvironmentColor),
         }
     }
 
@@ -54,6 +64,8 @@ impl Setting {
             Self::Mode(_) => true,
             Self::TextureMode(_) => state.tiles_sampled(primitive).next().is_some(),
             Self::Flag(_) => primitive.shape == Shape::Triangles,
+            Self::Translucency => self.value(state) != 0,
+            Self::EnvironmentColor => state.reads(Source::Environment),
         }
     }
 
@@ -63,6 +75,8 @@ impl Setting {
             Self::Flag(flag) => {
                 format!("{} {}", geometry_mode_text(flag), if self.value(state) == 0 { "off" } else { "on" })
             }
+            Self::Translucency => "a translucent render mode".to_owned(),
+            Self::EnvironmentColor => format!("the environment colour {:08X}", self.value(state)),
         }
     }
 }

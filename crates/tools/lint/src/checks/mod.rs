@@ -70,6 +70,7 @@ pub(crate) fn run(recording: &Recording, extent: Extent) -> Found {
                 syncs.command(at, &command, load, state, &mut found);
             }
             if let Some(load) = load {
+                addresses::check_array(load, &recording.scene, &mut found);
                 loads.load(load, state, &mut found);
             }
         }

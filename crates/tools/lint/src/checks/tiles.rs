@@ -21,7 +21,18 @@ pub(super) fn check(at: Cause, primitive: Primitive, state: &State, found: &mut 
             found.state(Lint::UnsetState, at, &[tile_set], message);
         }
         match state.textures.texels_of(&sampled) {
-            Some(load) => check_stride(at, &sampled, load, found),
+            Some(load) if load.kind == LoadKind::Palette && load.tile.by == sampled.tile.by => {
+                let message = format!(
+                    "this samples tile {index} as a palette's load has left it; load the palette through \
+                     G_TX_LOADTILE, or set the tile again after it"
+                );
+                found.state(Lint::PaletteMismatch, at, &[tile_set, ("loaded", Some(load.command.by))], message);
+                continue;
+            }
+            Some(load) => {
+                check_stride(at, &sampled, load, found);
+                check_intact(at, &sampled, load, state, found);
+            }
             None => {
                 let message =
                     format!("this samples word {:#X} of texture memory, where nothing is loaded", tile.address);
@@ -29,6 +40,24 @@ pub(super) fn check(at: Cause, primitive: Primitive, state: &State, found: &mut 
             }
         }
         check_palette(at, &sampled, state, found);
+    }
+}
+
+/// A like texture may be patched in on purpose, so only a load of another kind counts.
+fn check_intact(at: Cause, sampled: &Sampled, load: &TextureLoad, state: &State, found: &mut Found) {
+    // Indices that reach into the palettes' half have a finding of their own.
+    if load.kind == LoadKind::Palette || state.has(PALETTE) {
+        return;
+    }
+    if let Some(later) = state.textures.overwriter_of(load, sampled) {
+        let reason =
+            if sampled.is_split() { ", which fills the same words of both halves of texture memory" } else { "" };
+        let message = format!(
+            "a later load has overwritten a part of this {} texture{reason}; give that load another address",
+            texel_format_text(sampled.tile.value.format, sampled.tile.value.size)
+        );
+        let related = [("loaded", Some(load.command.by)), ("overwritten", Some(later.command.by))];
+        found.state(Lint::OverwrittenTexels, at, &related, message);
     }
 }
 

@@ -97,6 +97,32 @@ pub(crate) const CASES: &[Case] = &[
         "TEXTURE_ON, LOAD(RGBA, 32b, 32, 32), DRAW",
     ),
     case(PaletteMismatch, "TEXTURE_ON, LOAD(CI, 8b, 8, 8), DRAW", "TEXTURE_ON, PALETTE, LOAD(CI, 8b, 8, 8), DRAW"),
+    case(
+        OverwrittenTexels,
+        "TEXTURE_ON, LOAD(RGBA, 32b, 16, 32), gsDPLoadMultiBlock_4b(texels, 256, 1, G_IM_FMT_I, 32, 32, 0, 0, 0, 0, 0, 0, 0), DRAW",
+        "TEXTURE_ON, LOAD(RGBA, 32b, 16, 32), gsDPLoadMultiBlock_4b(texels, 128, 1, G_IM_FMT_I, 32, 32, 0, 0, 0, 0, 0, 0, 0), DRAW",
+    ),
+    case(
+        OverwrittenTexels,
+        "TEXTURE_ON, LOAD(RGBA, 16b, 64, 32), gsDPLoadTLUT_pal16(3, texels), DRAW",
+        "TEXTURE, gsDPLoadTLUT_pal16(3, texels), DRAW",
+    ),
+    case(
+        PaletteMismatch,
+        "TEXTURE_ON, PALETTE, LOAD(CI, 8b, 8, 8), gsDPSetTile(0, 0, 0, 256, 0, 0, 0, 0, 0, 0, 0, 0), gsDPLoadTLUTCmd(0, 15), DRAW",
+        "TEXTURE_ON, PALETTE, LOAD(CI, 8b, 8, 8), gsDPSetTile(0, 0, 0, 256, 7, 0, 0, 0, 0, 0, 0, 0), gsDPLoadTLUTCmd(7, 15), DRAW",
+    ),
+    case(VertexRange, "gsSPCullDisplayList(2, 1)", "gsSPCullDisplayList(0, 2)"),
+    case(
+        StateLeak,
+        "gsSPDisplayList(a), DRAW, LIST(a), gsDPSetRenderMode(G_RM_XLU_SURF, G_RM_XLU_SURF2), DRAW",
+        "gsSPDisplayList(a), DRAW, LIST(a), gsDPSetRenderMode(G_RM_AA_OPA_SURF, G_RM_AA_OPA_SURF2), DRAW",
+    ),
+    case(
+        StateLeak,
+        "FADE, gsSPDisplayList(a), DRAW, LIST(a), gsDPSetEnvColor(1, 2, 3, 4), DRAW",
+        "gsSPDisplayList(a), DRAW, LIST(a), gsDPSetEnvColor(1, 2, 3, 4), DRAW",
+    ),
     case(PaletteMismatch, "PALETTE, TEXTURE, DRAW", "PALETTE, gsDPSetTextureLUT(G_TT_NONE), TEXTURE, DRAW"),
     case(
         PaletteMismatch,

@@ -13,6 +13,7 @@
 #define TEXTURE TEXTURE_ON, LOAD(RGBA, 16b, 32, 32)
 #define PALETTE gsDPSetTextureLUT(G_TT_RGBA16), gsDPLoadTLUT_pal256(texels)
 #define FOG TWO_CYCLES, gsDPSetFogColor(1, 2, 3, 4), gsSPFogPosition(900, 1000)
+#define FADE gsDPSetCombineLERP(SHADE, 0, ENVIRONMENT, 0, 0, 0, 0, 1, SHADE, 0, ENVIRONMENT, 0, 0, 0, 0, 1)
 #define PUSH gsSPMatrix(&identity, G_MTX_PUSH | G_MTX_MUL)
 #define POP gsSPPopMatrix(G_MTX_MODELVIEW)
 #define LIST(name) gsSPEndDisplayList() }; Gfx name[] = { gsSPNoOp()

@@ -56,8 +56,11 @@ fn expect(case: &str, microcode: Microcode, expected: &[Lint]) -> Result<(), Fai
 fn every_lint() -> Result<(), Failed> {
     let manual = std::fs::read_to_string(gfxlens_testkit::testdata().join("../docs/lints.md"))?;
     for &lint in Lint::ALL {
-        // Those about a track are tested with the tracks.
-        assert!(lint.is_about_a_track() || CASES.iter().any(|case| case.lint == lint), "{lint}");
+        // Those about a track or its symbols are tested with the tracks.
+        assert!(
+            lint.is_about_a_track() || lint == Lint::LoadPastArray || CASES.iter().any(|case| case.lint == lint),
+            "{lint}"
+        );
         assert!(manual.contains(&format!("| `{lint}` | {} |", lint.severity())), "{lint}");
     }
     Ok(())

@@ -17,6 +17,9 @@ pub(crate) fn trials() -> Vec<Trial> {
         Trial::test("a_finding_is_allowed_by_comment_symbol_or_address", allowed),
         Trial::test("a_load_is_redundant_only_if_it_is_so_in_every_view", redundant),
         Trial::test("bad-address::past_the_end_of_a_segment", past_a_segment),
+        Trial::test("load-past-array::trips", || {
+            expect(&[("texels[8] = { 1 }", "texels[7] = { 1 }")], &[], &[Lint::LoadPastArray])
+        }),
         Trial::test("section-without-row::trips", || expect(&[("FLOOR", "2")], &[], &[Lint::SectionWithoutRow])),
         Trial::test("section-without-row::passes", || expect(&[], &[], &[])),
     ]
@@ -36,6 +39,7 @@ fn retail(path: PathBuf) -> Result<(), Failed> {
         }
     }
     let expected = [
+        (Lint::LoadPastArray, 4),
         (Lint::LoadStride, 2),
         (Lint::PaletteMismatch, 1),
         (Lint::MissingAttribute, 51),
