@@ -14,6 +14,11 @@ use crate::description::Color;
 /// The line of each key at the top of a description.
 pub type KeyLines = BTreeMap<String, Arc<SourceLine>>;
 
+/// The line that holds the byte at `offset`, from 1.
+pub(crate) fn line_number(text: &str, offset: usize) -> u32 {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() as u32 + 1
+}
+
 /// One track, linked from source. Nothing in it is mirrored or patched: the loader does that.
 #[derive(Clone)]
 pub struct Assets {

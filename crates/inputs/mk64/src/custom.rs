@@ -12,7 +12,7 @@ use gfxlens_scene::SourceLine;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
-use crate::assets::{Assets, KeyLines};
+use crate::assets::{Assets, KeyLines, line_number};
 use crate::description::{DescriptionError, Models, Sources, Track, built_in};
 use crate::lists::MICROCODE;
 use crate::rom::{Rom, RomError};
@@ -153,7 +153,7 @@ impl CustomCourse {
 fn key_lines(path: &Path, text: &str) -> KeyLines {
     let keys: BTreeMap<Spanned<String>, IgnoredAny> = toml::from_str(text).unwrap_or_default();
     let with_line = |key: Spanned<String>| {
-        let line = 1 + text.bytes().take(key.span().start).filter(|&byte| byte == b'\n').count() as u32;
+        let line = line_number(text, key.span().start);
         let symbol = key.into_inner();
         (symbol.clone(), Arc::new(SourceLine { symbol, offset: 0, file: path.to_owned(), line }))
     };

@@ -74,7 +74,7 @@ pub struct TextureUnit {
     /// Their sizes. A load sets that of its tile too.
     pub sizes: [Option<Set<TileRegion>>; Self::TILES],
     owners: Vec<Option<Rc<TextureLoad>>>,
-    /// That of the latest load.
+    /// The `order` of the latest load.
     last_order: u32,
 }
 

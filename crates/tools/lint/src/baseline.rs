@@ -47,6 +47,11 @@ pub enum BaselineError {
     Version(u32),
 }
 
+/// The check of a track may stop at either of these, so to accept one would hide whatever comes later.
+fn can_be_accepted(finding: &Finding) -> bool {
+    !matches!(finding.lint, Lint::RunawayList | Lint::Unpackable)
+}
+
 impl Identity {
     fn of(finding: &Finding) -> Self {
         let (place, text) = match (&finding.command, &finding.line) {
@@ -60,16 +65,19 @@ impl Identity {
             (None, Some(line)) => (line.source.symbol.clone(), line.excerpt.as_ref().unwrap_or(&finding.message)),
             (None, None) => (String::new(), &finding.message),
         };
-        let text = text.split_whitespace().collect();
+        let mut text: String = text.split_whitespace().collect();
+        if let Some(hash) = finding.line.as_ref().and_then(|line| line.code_hash) {
+            text += &format!("#{hash:08x}");
+        }
         Self { track: finding.track.clone(), lint: finding.lint.name().to_owned(), place, text }
     }
 }
 
 impl Baseline {
-    /// One that accepts these findings. A list that does not end hides other findings, so it is never accepted.
+    /// One that accepts these findings. It leaves out those that would hide others.
     pub fn of(findings: &[Finding]) -> Self {
         let mut baseline = Self::default();
-        for finding in findings.iter().filter(|finding| finding.lint != Lint::RunawayList) {
+        for finding in findings.iter().filter(|finding| can_be_accepted(finding)) {
             *baseline.0.entry(Identity::of(finding)).or_default() += 1;
         }
         baseline
@@ -95,11 +103,11 @@ impl Baseline {
         serde_json::to_string_pretty(&File { version: VERSION, findings }).expect("it has only text and numbers") + "\n"
     }
 
-    /// Takes the accepted findings out, and tells how many they were. Of more like ones than it has, the last stay.
+    /// Takes the accepted findings out, and tells how many they were. Like findings beyond the accepted count stay.
     pub fn remove_accepted(mut self, findings: &mut Vec<Finding>) -> usize {
         let before = findings.len();
         findings.retain(|finding| match self.0.get_mut(&Identity::of(finding)) {
-            Some(left) if *left > 0 && finding.lint != Lint::RunawayList => {
+            Some(left) if *left > 0 && can_be_accepted(finding) => {
                 *left -= 1;
                 false
             }

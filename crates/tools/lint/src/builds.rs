@@ -9,19 +9,21 @@ use crate::{Finding, LineSite, Lint, Severity};
 
 /// Each fault of the build, and each edited function.
 pub(crate) fn check(course: &Course, source_text: &SourceText) -> Vec<Finding> {
-    let finding = |lint: Lint, message: &str, source: &SourceLine, correction: Option<Correction>| Finding {
+    let finding = |lint: Lint, message: &str, source: &SourceLine, correction: Option<Correction>, code_hash| Finding {
         lint,
         severity: lint.severity(),
         message: message.to_owned(),
         track: Some(course.name().to_owned()),
         command: None,
-        line: Some(LineSite { source: source.clone(), excerpt: source_text.excerpt(source), correction }),
+        line: Some(LineSite { source: source.clone(), excerpt: source_text.excerpt(source), correction, code_hash }),
         related: Vec::new(),
         views: Vec::new(),
     };
     let report = course.build_report();
-    let faults = report.faults.iter().map(|it| finding(lint_of(it.kind), &it.message, &it.line, it.correction.clone()));
-    let changes = report.changed_code.iter().map(|it| finding(Lint::ChangedCode, &it.message, &it.line, None));
+    let faults =
+        report.faults.iter().map(|it| finding(lint_of(it.kind), &it.message, &it.line, it.correction.clone(), None));
+    let changes =
+        report.changed_code.iter().map(|it| finding(Lint::ChangedCode, &it.message, &it.line, None, Some(it.hash)));
     faults.chain(changes).collect()
 }
 

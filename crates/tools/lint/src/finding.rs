@@ -56,6 +56,9 @@ pub struct LineSite {
     pub excerpt: Option<String>,
     /// The mend, if it is to replace one word.
     pub correction: Option<Correction>,
+    /// For edited code, what tells this edit of the function from the next.
+    #[serde(skip)]
+    pub(crate) code_hash: Option<u32>,
 }
 
 /// An earlier command that has a part in a finding.

@@ -26,7 +26,7 @@ Examples:
 
 /// How many findings of one lint in one track are shown without --verbose.
 const SHOWN_OF_A_KIND: usize = 3;
-/// That of all retail tracks has a hundredth of this.
+/// The baseline of all retail tracks is a hundredth of this size.
 const MAX_BASELINE_MIB: u64 = 32;
 
 /// Finds what hangs, garbles or slows a console; the exit status is 1 if there is an error or a warning

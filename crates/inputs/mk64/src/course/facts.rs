@@ -72,7 +72,11 @@ impl Course {
             format!("where the {} are and how they move", prop.name),
             fact_words(describe::prop(&nameless(prop), &zero_address)),
         )];
-        if let Some(at) = prop.route.as_ref().and_then(|route| route.path.address) {
+        let route = prop.route.as_ref().and_then(|route| route.path.address);
+        // A driving line has a fact of its own, and an edit to it is one cause.
+        if let Some(line) = self.track.paths.iter().position(|path| route.is_some() && path.address == route) {
+            facts.push(fact(Topic::Setting, format!("which line the {} follow", prop.name), vec![line as i32]));
+        } else if let Some(at) = route {
             let points = ready.path.iter().zip(records_in(Some((at, PathPoint::SIZE))));
             let spots = points.map(|(&point, at)| Spot::point(point.into(), 0, at)).collect();
             facts.push(Fact {

@@ -79,11 +79,6 @@ pub(super) fn hexadecimal(text: &str) -> Option<u32> {
     text.parse().ok().map(|SegmentedAddr(number)| number)
 }
 
-/// That of the byte at `offset`, from 1.
-pub(super) fn line_number(text: &str, offset: usize) -> u32 {
-    text[..offset].matches('\n').count() as u32 + 1
-}
-
 /// Each `glabel` in assembly source, and the file of the `.incbin` that follows it in [`VERSION`].
 pub(super) fn labelled_files(source: &str) -> Vec<(&str, &str)> {
     let (mut found, mut label) = (Vec::new(), None);

@@ -2,11 +2,12 @@
 
 use gfxlens_scene::SourceLine;
 
-use super::lists::line_number;
 use super::tree::Tree;
-use crate::description::{Color, Track};
+use crate::assets::line_number;
+use crate::description::{Color, Track, whole_number};
 
 const FOLDER: &str = "yamls/courses";
+const SKY_KEYS: [&str; 2] = ["sky_colors", "sky_colors2"];
 const NO_PATH: &str = "&nullPath";
 
 /// It is empty if the checkout lacks the file.
@@ -24,7 +25,8 @@ pub(super) struct Array<'a> {
 
 impl Metadata {
     pub(super) fn read(tree: &Tree, dir: &str) -> Self {
-        let name = format!("{FOLDER}/{dir}_metadata.yml");
+        let stem = if dir == "koopa_troopa_beach" { "koopa_beach" } else { dir };
+        let name = format!("{FOLDER}/{stem}_metadata.yml");
         let top = SourceLine { symbol: String::new(), offset: 0, file: tree.root.join(&name), line: 1 };
         let text = tree.text(&name).ok().flatten().unwrap_or_default();
         let without_comments = text.lines().flat_map(|line| [line.split('#').next().unwrap_or_default(), "\n"]);
@@ -48,38 +50,38 @@ impl Metadata {
         Some(Array { items: items.collect(), line })
     }
 
-    /// What it says that a frame does not follow: other driving lines than the description's, or an unreadable sky.
-    pub(super) fn departures(&self, track: &Track) -> Vec<(Array<'_>, &'static str)> {
+    /// What it says that a frame does not follow, each with its message.
+    pub(super) fn departures(&self, track: &Track) -> Vec<(Array<'_>, String)> {
         let mut departures = Vec::new();
         if let Some(table) = self.array("path_table") {
             let described = track.paths.iter().filter_map(|path| Some(path.symbol.as_ref()?.name.as_str()));
             if !table.items.iter().copied().filter(|&name| name != NO_PATH).eq(described) {
-                departures.push((table, "names other driving lines than the retail ones, which gfxlens goes on using"));
+                let message = "path_table names other driving lines than the retail ones, which gfxlens goes on using";
+                departures.push((table, message.to_owned()));
             }
         }
-        if let (Some(colors), None) = (self.array("sky_colors"), self.sky()) {
-            departures.push((colors, "or sky_colors2 is not six numbers, so gfxlens draws the retail sky"));
+        for key in SKY_KEYS {
+            if let Some(array) = self.array(key).filter(|array| array.colors().is_none()) {
+                departures.push((array, format!("{key} is not six numbers, so gfxlens draws the retail sky")));
+            }
         }
         departures
     }
 
     /// From the top of the screen to its bottom, with the line of the first two.
     pub(super) fn sky(&self) -> Option<([Color; 4], SourceLine)> {
-        let (upper, lower) = (self.array("sky_colors")?, self.array("sky_colors2")?);
-        let mut channels = Vec::new();
-        for item in upper.items.iter().chain(&lower.items) {
-            // The game keeps 16 bits of each, and draws with the low 8.
-            channels.push(number(item)? as u8);
-        }
-        let (&[top, above, below, bottom], []) = channels.as_chunks() else { return None };
-        Some(([top, above, below, bottom].map(Color), upper.line))
+        let [Some(upper), Some(lower)] = SKY_KEYS.map(|key| self.array(key)) else { return None };
+        let ([top, above], [below, bottom]) = (upper.colors()?, lower.colors()?);
+        Some(([top, above, below, bottom], upper.line))
     }
 }
 
-/// In decimal, or after `0x`.
-pub(super) fn number(item: &str) -> Option<u16> {
-    match item.strip_prefix("0x") {
-        Some(digits) => u16::from_str_radix(digits, 16).ok(),
-        None => item.parse().ok(),
+impl Array<'_> {
+    fn colors(&self) -> Option<[Color; 2]> {
+        // The game keeps 16 bits of each channel, and draws with the low 8.
+        let channels: Vec<_> =
+            self.items.iter().map(|item| Some(whole_number::<i32>(item)? as u8)).collect::<Option<_>>()?;
+        let (&[first, second], []) = channels.as_chunks() else { return None };
+        Some([Color(first), Color(second)])
     }
 }

@@ -36,7 +36,7 @@ use self::symbols::SourceMap;
 use self::tree::Tree;
 use crate::assets::Assets;
 use crate::description::{Track, built_in_folders};
-use crate::formats::DMA_ALIGNMENT;
+use crate::formats::ROM_ALIGNMENT;
 use crate::rom::Rom;
 use crate::segments::{GEOMETRY_LISTS, OFFSETS, SHARED, TRACK_DATA};
 
@@ -170,7 +170,7 @@ impl Checkout {
             [TRACK_DATA, OFFSETS].map(|segment| (segment, program.segment(segment).to_vec())).into();
         segments.insert(GEOMETRY_LISTS, lists);
         // Segment 9 is copied from the ROM with its padding.
-        segments.entry(OFFSETS).and_modify(|bytes| bytes.resize(bytes.len().next_multiple_of(DMA_ALIGNMENT), 0));
+        segments.entry(OFFSETS).and_modify(|bytes| bytes.resize(bytes.len().next_multiple_of(ROM_ALIGNMENT), 0));
         let mut symbols = SourceMap::new(program, list_sources);
 
         if let Some(Ok(Some(models))) = rom.map(Rom::shared_data) {

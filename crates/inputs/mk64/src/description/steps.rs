@@ -101,7 +101,7 @@ pub enum Pass {
 impl Pass {
     pub(crate) const ALL: [Self; 2] = [Self::Opaque, Self::Translucent];
 
-    /// That of its steps in a description.
+    /// The key under which a description has its steps.
     pub(crate) fn key(self) -> &'static str {
         if self == Self::Opaque { "opaque" } else { "translucent" }
     }

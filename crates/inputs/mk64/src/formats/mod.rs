@@ -32,4 +32,4 @@ pub(crate) fn addresses_from(first: SegmentedAddr, record_size: usize) -> impl I
 }
 
 /// The game rounds up to this whatever it fetches from the ROM or makes room for.
-pub(crate) const DMA_ALIGNMENT: usize = 16;
+pub(crate) const ROM_ALIGNMENT: usize = 16;

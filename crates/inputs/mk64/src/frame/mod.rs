@@ -300,7 +300,8 @@ impl<'a> Builder<'a> {
         self.list.replace_modes(TRACK_MODES);
         if pass == Pass::Opaque {
             self.scissor_to_pane();
-            // Quirk, from `render_player_one_1p_screen` and its kin: lighting is on for the whole and the half screen, and not for a quarter.
+            // Quirk, from `render_player_one_1p_screen` and its kin: lighting is on
+            // for the whole and the half screen, and not for a quarter.
             if matches!(self.players, Players::One | Players::Two) {
                 self.list.set(GeometryMode::LIGHTING);
             }

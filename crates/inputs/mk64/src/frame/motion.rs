@@ -23,7 +23,8 @@ pub(super) fn tile_origin(scroll: &Scroll, tick: u64) -> u32 {
     SET_TILE_SIZE | origin as u32
 }
 
-/// The height of water that goes from 0 to `lowest` and back. Quirk, from `course_update_water`: it turns only once it is past 0.
+/// The height of water that goes from 0 to `lowest` and back.
+/// Quirk, from `course_update_water`: it turns only once it is past 0.
 pub(super) fn tide(lowest: f32, tick: u64) -> f32 {
     let one_way = ebb_ticks(lowest);
     let period = 2 * (one_way + 1);

@@ -136,11 +136,10 @@ impl Builder<'_> {
                 self.list.model_view(matrix);
                 is_loaded = true;
             }
+            self.call_lists_of(part, shadow);
             // A sample ignores conditions, so only a repeat shows where one part's lists end and the next one's begin.
-            for _ in 0..if self.repeats_samples { 2 } else { 1 } {
-                for list in shadow.into_iter().chain(part.calls.iter().filter_map(|list| list.address)) {
-                    self.call(list, Reason::Prop);
-                }
+            if self.repeats_samples {
+                self.call_lists_of(part, shadow);
             }
             if let Some(quad) = part.quad {
                 self.quad(quad);
@@ -152,6 +151,12 @@ impl Builder<'_> {
                 self.call(list, Reason::Prop);
                 is_loaded = false;
             }
+        }
+    }
+
+    fn call_lists_of(&mut self, part: &Part, shadow: Option<SegmentedAddr>) {
+        for list in shadow.into_iter().chain(part.calls.iter().filter_map(|list| list.address)) {
+            self.call(list, Reason::Prop);
         }
     }
 

@@ -16,8 +16,7 @@ use super::pending::Pending;
 use super::{Builder, Reason, TableEntry, calls};
 use crate::camera::ViewError;
 use crate::description::{ModelView, Pass};
-use crate::lists::MICROCODE;
-use crate::lists::TEXTURE_ON;
+use crate::lists::{MICROCODE, TEXTURE_ON};
 
 /// A place where a pass calls a list.
 struct Reach {

@@ -415,7 +415,7 @@ fn the_metadata_gives_the_sky_and_the_room_for_each_path() {
     known.assert_clean();
     assert_eq!(known.course().track().sky[0].0, [9, 2, 3]);
     known.game.replace(METADATA, "12,", "");
-    assert_eq!(known.changed(), ["sky_colors"]);
+    assert_eq!(known.changed(), ["sky_colors2"]);
 }
 
 fn the_builds_script_must_find_the_rows_that_the_compiler_does() {
@@ -427,6 +427,8 @@ fn the_builds_script_must_find_the_rows_that_the_compiler_does() {
     assert_eq!(known.faults(UnlistedTexture), lines(&[(3, "")]));
     known.game.replace(OFFSETS, "{gTexture", "{ gTexture");
     known.assert_clean();
+    known.game.replace(OFFSETS, "{ 0 }", "\n// { gTextureLast, 0, 0x800, 0 },\n{ 0 }");
+    assert_eq!(known.faults(UnlistedTexture), lines(&[(5, "")]));
     known.game.replace(OFFSETS, "\n\n", "\n// { gTextureOld, 0, 0x800, 0 },\n");
     assert_eq!(known.faults(UnlistedTexture), lines(&[(2, "")]));
 }

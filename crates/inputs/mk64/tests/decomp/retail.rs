@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use gfxlens_mk64::assets::Assets;
+use gfxlens_mk64::build_report::BuildFaultKind;
 use gfxlens_mk64::decomp::Checkout;
 use gfxlens_mk64::description::{built_in, built_in_folders};
 use gfxlens_mk64::formats::{BankOffset, TextureRecord, packed, read_array};
@@ -50,7 +51,9 @@ fn segments_have_the_known_hashes(root: &Path, id: u8) -> Result<(), Failed> {
     let dir = &course.track().dir;
     let report = course.build_report();
     assert_eq!((&report.faults[..], &report.changed_code[..]), (&[][..], &[][..]));
-    let [_, vertices] = Checkout::containing(root, &Default::default()).unwrap().record(built_in(id).unwrap())?;
+    let (checkout, track) = (Checkout::containing(root, &Default::default()).unwrap(), built_in(id).unwrap());
+    assert_eq!(checkout.load(track, None)?.assets.sky, Some(track.sky), "the metadata is found, and has the same sky");
+    let [_, vertices] = checkout.record(track)?;
     assert!(include_str!("../../data/vertices.txt").replace('\r', "").contains(&vertices));
     let mut track_data = segment(&course, 6).to_vec();
     for range in rows("seg6_textures.tsv", dir) {
@@ -133,10 +136,7 @@ fn an_edited_course_draws_the_same(root: PathBuf) -> Result<(), Failed> {
     }
     // The copy has no code, so nothing says that its numbers have been corrected.
     let faults = &edited.build_report().faults;
-    assert!(
-        faults.len() == 11 && faults.iter().all(|fault| fault.message.contains("calls it by number")),
-        "{faults:?}"
-    );
+    assert!(faults.len() == 11 && faults.iter().all(|fault| fault.kind == BuildFaultKind::MovedList), "{faults:?}");
     assert_eq!(segment(&load(copy.path(), 0, true)?, 7)[8..16], [0xBF, 0, 0, 0, 0, 4, 2, 0]);
     Ok(())
 }

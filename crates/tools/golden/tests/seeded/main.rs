@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use fastrand::Rng;
 use gfxlens::{Input, InputSpec, Renderer, ViewSet};
-use gfxlens_golden::{Compare, Comparison, Finding, Options, Outcome, Side, Suite, Watch};
+use gfxlens_golden::{Compare, Comparison, Finding, Options, Outcome, Side, Status, Suite, Watch};
 use gfxlens_testkit::{Failed, Trial, copy_track, decomp, write_file};
 use tempfile::TempDir;
 
@@ -40,7 +40,12 @@ fn main() -> ExitCode {
             let root = root.clone();
             Trial::test(format!("decomp::{}", title.folder), move || {
                 let kinds = (0..kinds()).filter(|kind| seeds.is_some() || (kind + index) % SHARE_FOR_A_TRACK == 0);
-                let bench = Bench::new(|folder| copy_track(&root, &title.folder, folder), &title.folder);
+                let write = |folder: &Path| {
+                    copy_track(&root, &title.folder, folder);
+                    // With a packer of its own, segment 7 is drawn as it is written.
+                    write_file(folder.join("tools/displaylist_packer.c"), "void pack(void) {}");
+                };
+                let bench = Bench::new(write, &title.folder);
                 bench.run(kinds, seeds.unwrap_or(1), false)
             })
         };
@@ -96,7 +101,12 @@ impl Bench {
 
     /// The outcomes of `test` and of `diff`.
     fn with(&self, change: &Change) -> [Outcome; 2] {
-        change.while_applied(|| [self.test(Compare::All, false), self.diff()])
+        let mut outcomes = change.while_applied(|| [self.test(Compare::All, false), self.diff()]);
+        // Most changes move lists that the game calls by number. The views alone have to tell an edit from a rewrite.
+        for outcome in &mut outcomes {
+            outcome.views.retain(|view| view.status != Status::Broken);
+        }
+        outcomes
     }
 
     /// A track may have nothing for some kinds to work on, unless it `has_everything`.
@@ -126,7 +136,7 @@ impl Bench {
         let is_right = |outcome: &Outcome| outcome.findings.first().is_some_and(|it| is_right_cause(it, edit));
         counts.made += 1;
         counts.failed += u64::from(outcomes.iter().all(|outcome| !outcome.is_success()));
-        counts.in_pixels += u64::from(outcomes[0].count(gfxlens_golden::Status::Changed) > 0);
+        counts.in_pixels += u64::from(outcomes[0].count(Status::Changed) > 0);
         counts.right_first += u64::from(outcomes.iter().all(is_right));
         counts.alone += u64::from(outcomes.iter().all(|outcome| outcome.findings.len() == 1));
         let wrong = outcomes.iter().find(|it| it.is_success() || !is_right(it) || it.findings.len() > 1)?;

@@ -72,7 +72,9 @@ fn check_texels(at: Cause, load: &TextureLoad, found: &mut Found) {
 /// What lies after an array is the linker's choice, and so may differ in the next build.
 pub(super) fn check_array(load: &TextureLoad, scene: &Scene, found: &mut Found) {
     let Some(source) = scene.source_line(load.address()) else { return };
-    let Some(array) = scene.symbols().and_then(|symbols| symbols.find(&source.symbol)) else { return };
+    // Two files may each have a static array of this name.
+    let array = scene.symbols().and_then(|symbols| symbols.find(&source.symbol));
+    let Some(array) = array.filter(|array| array.address.plus(source.offset) == load.address()) else { return };
     // The RDP fetches a whole word for a palette's last colour, and keeps only the colour.
     let unused = if load.kind == LoadKind::Palette { WORD - PALETTE_COLOR_BYTES } else { 0 };
     let reach = load.load.source().end.saturating_sub(PhysicalAddr::new(load.image.value.address.0).get() + unused);

@@ -45,11 +45,12 @@ pub(super) fn check(at: Cause, primitive: Primitive, state: &State, found: &mut 
 
 /// A like texture may be patched in on purpose, so only a load of another kind counts.
 fn check_intact(at: Cause, sampled: &Sampled, load: &TextureLoad, state: &State, found: &mut Found) {
-    // Indices that reach into the palettes' half have a finding of their own.
-    if load.kind == LoadKind::Palette || state.has(PALETTE) {
-        return;
-    }
-    if let Some(later) = state.textures.overwriter_of(load, sampled) {
+    // A palette that lies on its own indices has another finding.
+    let is_own_palette = |later: &TextureLoad| later.kind == LoadKind::Palette && state.has(PALETTE);
+    if load.kind != LoadKind::Palette
+        && let Some(later) = state.textures.overwriter_of(load, sampled)
+        && !is_own_palette(later)
+    {
         let reason =
             if sampled.is_split() { ", which fills the same words of both halves of texture memory" } else { "" };
         let message = format!(

@@ -112,6 +112,11 @@ pub(crate) const CASES: &[Case] = &[
         "TEXTURE_ON, PALETTE, LOAD(CI, 8b, 8, 8), gsDPSetTile(0, 0, 0, 256, 0, 0, 0, 0, 0, 0, 0, 0), gsDPLoadTLUTCmd(0, 15), DRAW",
         "TEXTURE_ON, PALETTE, LOAD(CI, 8b, 8, 8), gsDPSetTile(0, 0, 0, 256, 7, 0, 0, 0, 0, 0, 0, 0), gsDPLoadTLUTCmd(7, 15), DRAW",
     ),
+    case(
+        OverwrittenTexels,
+        "TEXTURE_ON, PALETTE, LOAD(CI, 8b, 32, 32), gsDPLoadMultiBlock_4b(texels, 64, 1, G_IM_FMT_I, 16, 16, 0, 0, 0, 0, 0, 0, 0), DRAW",
+        "TEXTURE_ON, PALETTE, LOAD(CI, 8b, 32, 32), gsDPLoadMultiBlock_4b(texels, 128, 1, G_IM_FMT_I, 16, 16, 0, 0, 0, 0, 0, 0, 0), DRAW",
+    ),
     case(VertexRange, "gsSPCullDisplayList(2, 1)", "gsSPCullDisplayList(0, 2)"),
     case(
         StateLeak,

@@ -27,6 +27,8 @@ use super::metadata::{Array, Metadata};
 use super::textures::Slot;
 use crate::build_report::{BuildReport, ChangedCode};
 use crate::description::Track;
+use crate::formats::{Record, TextureRecord};
+use crate::segments::OFFSETS;
 
 /// Garbage has a fault in every command. Past this many of one kind, the rest are dropped.
 const MAX_FAULTS: usize = 1000;
@@ -101,9 +103,9 @@ impl<'a> BuildChecks<'a> {
     }
 
     fn report_departures(&self, report: &mut BuildReport) {
-        for (Array { items, line }, trouble) in self.metadata.departures(self.track) {
+        for (Array { items, line }, message) in self.metadata.departures(self.track) {
             let [id, hash] = [&line.symbol, &items.join(" ")].map(|text| Digest::of(text).finish());
-            report.changed_code.push(ChangedCode { message: format!("{} {trouble}", line.symbol), line, id, hash });
+            report.changed_code.push(ChangedCode { message, line, id, hash });
         }
     }
 
@@ -121,6 +123,11 @@ fn packed_list_name(dir: &str, offset: &str) -> String {
 
 fn line_of(symbol: &str, location: &Location) -> SourceLine {
     SourceLine { symbol: symbol.to_owned(), offset: 0, file: location.path.to_path_buf(), line: location.line }
+}
+
+/// The line of a record in the list of textures.
+fn line_of_texture(program: &Program, index: usize) -> Option<SourceLine> {
+    line_at(program, OFFSETS.at((index * TextureRecord::SIZE) as u32))
 }
 
 /// The line of a track's source that gives a byte. Padding has none.

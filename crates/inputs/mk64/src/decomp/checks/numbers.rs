@@ -145,7 +145,7 @@ pub(super) fn meanings<'a>(
     addresses.iter().enumerate().map(meaning).collect()
 }
 
-/// That of the object which starts at an address.
+/// The name of the object that starts at an address.
 pub(super) fn name_at(program: &Program, address: SegmentedAddr) -> Option<&str> {
     program.symbol_at(address).filter(|symbol| symbol.address == address).map(|symbol| symbol.name)
 }

@@ -8,13 +8,14 @@ use gfxlens_gbi::COMMAND_SIZE;
 use gfxlens_gbi::memory::Segment;
 
 use super::super::catalogue::Catalogue;
-use super::super::metadata::{self, Metadata};
+use super::super::metadata::Metadata;
 use super::super::textures::Slot;
 use super::super::{COURSES, Checkout};
 use super::code::{self, CodeFile, Reading, text_of};
-use super::{line_at, line_of};
+use super::{line_at, line_of, line_of_texture};
 use crate::build_report::{BuildFault, BuildFaultKind, BuildReport, Correction};
-use crate::formats::{CourseVertex, DMA_ALIGNMENT, PathPoint, Record, TextureRecord, mio0, read_array};
+use crate::description::whole_number;
+use crate::formats::{CourseVertex, PathPoint, ROM_ALIGNMENT, Record, TextureRecord, mio0, read_array};
 use crate::segments::{GEOMETRY_LISTS, OFFSETS, STORED_GEOMETRY, TEXTURES};
 
 const VERTEX_COUNTS: &str = "courses/all_course_model.h";
@@ -80,7 +81,7 @@ impl Headers {
         let trouble = match program.find(&name) {
             Some(named) => {
                 let last_command = ((named.address.offset() + named.size) as usize).saturating_sub(COMMAND_SIZE);
-                let room = last_command.next_multiple_of(DMA_ALIGNMENT) + COMMAND_SIZE;
+                let room = last_command.next_multiple_of(ROM_ALIGNMENT) + COMMAND_SIZE;
                 if size <= room {
                     return;
                 }
@@ -105,7 +106,11 @@ impl Headers {
 pub(super) fn check_room_for_paths(metadata: &Metadata, program: &Program, report: &mut BuildReport) {
     let (Some(names), Some(sizes)) = (metadata.array("path_table"), metadata.array("path_sizes")) else { return };
     for (name, size) in names.items.iter().zip(sizes.items) {
-        let (Some(path), Some(room)) = (program.find(name), metadata::number(size)) else { continue };
+        let (Some(path), Some(room)) = (program.find(name), whole_number::<usize>(size)) else { continue };
+        // The game does not load a line that has room for only one point.
+        if room <= 1 {
+            continue;
+        }
         let bytes = program.segment(path.address.segment()).get(path.address.offset() as usize..).unwrap_or_default();
         let Ok(points) = read_array::<PathPoint>(bytes) else { continue };
         let (count, end) = (points.len(), points.len() * PathPoint::SIZE);
@@ -118,7 +123,7 @@ pub(super) fn check_room_for_paths(metadata: &Metadata, program: &Program, repor
         };
         if let (Some(message), Some(line)) = (trouble, line_at(program, path.address.plus(end as u32))) {
             report.faults.push(BuildFault { kind: BuildFaultKind::StaleSize, message, line, correction: None });
-        } else if count > room.into() {
+        } else if count > room {
             let new = format!("{count:#06X}");
             report.faults.push(BuildFault {
                 kind: BuildFaultKind::StaleSize,
@@ -144,8 +149,8 @@ pub(in crate::decomp) fn check_stored_sizes(
             TextureRecord::read(&program.segment(OFFSETS)[offset..][..TextureRecord::SIZE]).stored_size as usize;
         if let Ok(Some(_)) = catalogue.png(&slot.texture)
             && let Ok(block) = mio0::encode(&segments[&TEXTURES][slot.range()])
-            && block.len().div_ceil(DMA_ALIGNMENT) > stated.div_ceil(DMA_ALIGNMENT)
-            && let Some(line) = line_at(program, OFFSETS.at(offset as u32))
+            && block.len().div_ceil(ROM_ALIGNMENT) > stated.div_ceil(ROM_ALIGNMENT)
+            && let Some(line) = line_of_texture(program, index)
         {
             let (name, new) = (&slot.texture.name, format!("{:#06X}", block.len()));
             report.faults.push(BuildFault {

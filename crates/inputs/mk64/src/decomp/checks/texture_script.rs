@@ -5,12 +5,10 @@ use gfxlens_scene::SourceLine;
 
 use super::super::Checkout;
 use super::super::compile::offsets_file;
-use super::super::lists::line_number;
 use super::super::textures::Slot;
-use super::line_at;
+use super::line_of_texture;
+use crate::assets::line_number;
 use crate::build_report::{BuildFault, BuildFaultKind, BuildReport};
-use crate::formats::{Record, TextureRecord};
-use crate::segments::OFFSETS;
 
 const SCRIPT: &str = "tools/linkonly_generator.py";
 const MAKE_RULES: &str = "assets/include/other_textures.mk";
@@ -38,10 +36,6 @@ pub(super) fn check(checkout: &Checkout, dir: &str, program: &Program, textures:
     }
 }
 
-fn line_of_row(program: &Program, index: usize) -> Option<SourceLine> {
-    line_at(program, OFFSETS.at((index * TextureRecord::SIZE) as u32))
-}
-
 /// The script has a table of the textures' files, and stops at one that it lacks.
 fn unlisted(script: &str, program: &Program, textures: &[Slot]) -> Vec<(SourceLine, String)> {
     /// It finds the files of these by their names.
@@ -51,7 +45,7 @@ fn unlisted(script: &str, program: &Program, textures: &[Slot]) -> Vec<(SourceLi
     for (index, slot) in textures.iter().enumerate() {
         let name = slot.texture.name.as_str();
         if !(name.is_empty() || name.contains(FOUND_BY_NAME) || words.contains(name))
-            && let Some(line) = line_of_row(program, index)
+            && let Some(line) = line_of_texture(program, index)
         {
             faults.push((line, format!("the build stops at {name}; add it to `texture_map` in {SCRIPT}")));
         }
@@ -67,7 +61,7 @@ fn unconverted(rules: &str, program: &Program, textures: &[Slot]) -> Vec<(Source
         if let Some(stem) = slot.texture.stem.as_ref().and_then(|stem| stem.strip_prefix("textures/standalone/"))
             && let file = format!("{stem}.inc.c")
             && !files.contains(file.as_str())
-            && let Some(line) = line_of_row(program, index)
+            && let Some(line) = line_of_texture(program, index)
         {
             faults.push((line, format!("the build lacks {file}; add it to the track's textures in {MAKE_RULES}")));
         }
@@ -80,7 +74,7 @@ fn misread_row(source: &str, program: &Program, textures: &[Slot]) -> Option<(So
     const CONSEQUENCE: &str = "so the lists load other textures from here on";
     let mut rows = rows_in(source);
     for (index, slot) in textures.iter().enumerate() {
-        let (name, line) = (slot.texture.name.as_str(), line_of_row(program, index)?);
+        let (name, line) = (slot.texture.name.as_str(), line_of_texture(program, index)?);
         match rows.next() {
             Some((row, _)) if row == name || name.is_empty() => {}
             Some((row, offset)) if !row.starts_with('{') && line_number(source, offset) < line.line => {
@@ -93,7 +87,10 @@ fn misread_row(source: &str, program: &Program, textures: &[Slot]) -> Option<(So
             }
         }
     }
-    None
+    // A row after the last moves nothing, but the build still looks for its texture.
+    let (row, offset) = rows.next()?;
+    let line = SourceLine { line: line_number(source, offset), ..line_of_texture(program, 0)? };
+    Some((line, format!("{SCRIPT} counts this row for {row}, though the compiler does not; delete it")))
 }
 
 /// The first word of each four after a brace, with its offset. Comments and conditionals mean nothing to the script,
