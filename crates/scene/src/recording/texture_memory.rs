@@ -140,8 +140,9 @@ impl TextureUnit {
         let words = load.words().flatten().filter(|word| rows.contains(&(word % room)));
         let mut owners = words.filter_map(|word| self.owners[word].as_deref());
         owners.find(|owner| {
-            (owner.image.value.format, owner.kind == LoadKind::Palette, owner.room())
-                != (load.image.value.format, false, load.room())
+            owner.kind == LoadKind::Palette
+                || owner.image.value.format != load.image.value.format
+                || owner.room() != load.room()
         })
     }
 

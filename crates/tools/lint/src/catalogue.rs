@@ -16,9 +16,24 @@ pub enum Severity {
     Waste,
 }
 
+impl Severity {
+    /// The gravest first.
+    pub const ALL: [Self; 3] = [Self::Error, Self::Warning, Self::Waste];
+
+    /// Such as `warning`.
+    pub fn name(self) -> &'static str {
+        ["error", "warning", "waste"][self as usize]
+    }
+
+    /// The severity with this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|severity| severity.name() == name)
+    }
+}
+
 impl fmt::Display for Severity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["error", "warning", "waste"][*self as usize])
+        f.pad(self.name())
     }
 }
 

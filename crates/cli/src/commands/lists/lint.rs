@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::anyhow;
-use clap::{ArgGroup, Args, ValueEnum};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{ArgGroup, Args};
 use gfxlens_lint::{self as lint, Allowance, Baseline, Finding, Linter, Severity};
 use gfxlens_scene::address_of;
 use gfxlens_scene::view::PLAYERS;
@@ -40,8 +41,8 @@ pub(crate) struct Lint {
     #[arg(long, value_name = "NAME[@PLACE]", value_delimiter = ',')]
     allow: Vec<Allowance>,
     /// The mildest findings that give the exit status 1
-    #[arg(long, value_name = "SEVERITY", default_value = "warning")]
-    fail_on: Threshold,
+    #[arg(long, value_name = "SEVERITY", default_value = "warning", value_parser = severities())]
+    fail_on: Severity,
     /// Leaves out the findings that this file accepts
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
@@ -62,11 +63,9 @@ pub(crate) struct Lint {
     json: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Threshold {
-    Error,
-    Warning,
-    Waste,
+fn severities() -> impl TypedValueParser<Value = Severity> {
+    PossibleValuesParser::new(Severity::ALL.map(Severity::name))
+        .try_map(|name| Severity::named(&name).ok_or("no severity"))
 }
 
 impl Lint {
@@ -78,7 +77,9 @@ impl Lint {
         let mut baseline = self.read_baseline(&job)?;
         let (mut findings, loading) = self.check(&job)?;
         if let Some(path) = &self.write_baseline {
-            job.files.write(path, baseline.insert(Baseline::of(&findings)).to_json().as_bytes())?;
+            let written = Baseline::of(&findings);
+            job.files.write(path, written.to_json().as_bytes())?;
+            baseline = Some(written);
         }
         if let Some(baseline) = baseline {
             let accepted = baseline.remove_accepted(&mut findings);
@@ -92,12 +93,7 @@ impl Lint {
         if findings.iter().any(|finding| finding.lint == lint::Lint::RunawayList) {
             print::note("the check of a track stops at the first view with a list that does not end");
         }
-        let mildest = match self.fail_on {
-            Threshold::Error => Severity::Error,
-            Threshold::Warning => Severity::Warning,
-            Threshold::Waste => Severity::Waste,
-        };
-        let fails = findings.iter().any(|finding| finding.severity <= mildest);
+        let fails = findings.iter().any(|finding| finding.severity <= self.fail_on);
         Ok(loading.max(if fails { Status::Findings } else { Status::Success }))
     }
 

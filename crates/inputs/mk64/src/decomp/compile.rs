@@ -20,7 +20,7 @@ use crate::segments::{GEOMETRY_LISTS, OFFSETS, STORED_GEOMETRY, TEXTURES, TRACK_
 pub(super) const DATA_FILE: &str = "course_data.c";
 const VERTEX_FILE: &str = "course_vertices.inc.c";
 const LIST_FILE: &str = "course_displaylists.inc.c";
-const OFFSETS_FILE: &str = "course_offsets.c";
+pub(super) const OFFSETS_FILE: &str = "course_offsets.c";
 pub(super) const TRACK_FILES: [&str; 4] = [DATA_FILE, VERTEX_FILE, LIST_FILE, OFFSETS_FILE];
 
 const INCLUDE_FOLDERS: [&str; 5] = ["include", "src", "src/racing", "src/ending", "."];
@@ -56,13 +56,13 @@ fn compile_file(
     Ok(gfxlens_c_source::compile(&path_of(checkout, dir, file)?, &options)?)
 }
 
-/// The file with a track's list of textures, from the top of the checkout.
-pub(super) fn offsets_file(dir: &str) -> String {
-    format!("{COURSES}/{dir}/{OFFSETS_FILE}")
+/// One of a track's files, from the top of the checkout.
+pub(super) fn track_file(dir: &str, file: &str) -> String {
+    format!("{COURSES}/{dir}/{file}")
 }
 
 fn path_of(checkout: &Checkout, dir: &str, file: &str) -> Result<PathBuf, DecompError> {
-    checkout.tree.path(&format!("{COURSES}/{dir}/{file}"))
+    checkout.tree.path(&track_file(dir, file))
 }
 
 /// The address of an object in segment 6 of the track that it is named after, if that compiles.
@@ -89,7 +89,7 @@ pub(super) fn track(checkout: &Checkout, track: &Track) -> Result<(Program, Vec<
     );
     let (catalogue, data, lists, offsets) = rest?;
 
-    let listed = texture_list(catalogue, &offsets, &checkout.tree.path(&offsets_file(&track.dir))?)?;
+    let listed = texture_list(catalogue, &offsets, &path_of(checkout, &track.dir, OFFSETS_FILE)?)?;
     if !listed.is_empty() {
         catalogue.check_bank(track.actor_textures())?;
     }

@@ -138,6 +138,13 @@ pub struct TextureRecord {
     pub decoded_size: u32,
 }
 
+impl TextureRecord {
+    /// How many bytes of its block the game copies from the ROM.
+    pub(crate) fn fetched_size(&self) -> u32 {
+        self.stored_size.checked_next_multiple_of(super::ROM_ALIGNMENT as u32).unwrap_or(u32::MAX)
+    }
+}
+
 impl Record for TextureRecord {
     const ARRAY_NAME: &'static str = "texture list";
     const SIZE: usize = 16;

@@ -8,7 +8,7 @@ use super::LoadError;
 use crate::course::Course;
 use crate::description::Track;
 use crate::formats::mio0::Mio0Error;
-use crate::formats::{PathPoint, ROM_ALIGNMENT, Record, TextureRecord, packed, words};
+use crate::formats::{PathPoint, Record, TextureRecord, packed, words};
 use crate::lists::{MICROCODE, check_list_start};
 use crate::rom::{Region, Rom, RomError, Row, us};
 use crate::script::{self, Derived, Fault, Loaded, Script, ScriptError, Setting};
@@ -75,9 +75,8 @@ impl<'a> RomTrack<'a> {
     fn note_overlong_textures(&mut self, row: &Row) {
         let is_cut_short = |record: &TextureRecord| {
             let start = self.rom.layout().bank.saturating_add(record.block.0);
-            let length = record.stored_size.checked_next_multiple_of(ROM_ALIGNMENT as u32);
-            let copied = length.map(|length| self.rom.block_within(start, start.saturating_add(length)));
-            matches!(copied, Some(Err(RomError::Block { cause: Mio0Error::Truncated { .. }, .. })))
+            let copied = self.rom.block_within(start, start.saturating_add(record.fetched_size()));
+            matches!(copied, Err(RomError::Block { cause: Mio0Error::Truncated { .. }, .. }))
         };
         let records = self.rom.texture_list(row);
         let Some(index) = records.iter().take(MAX_TEXTURES_CHECKED).position(is_cut_short) else { return };

@@ -169,11 +169,11 @@ impl Matcher<'_> {
     /// Whether a call now leads to another list, and not to the same one under another name or at another address.
     fn is_replaced(&self, then: usize, now: usize) -> bool {
         let (old, new) = (self.old.visits[then].list, self.new.visits[now].list);
-        if old.has_symbol() && new.has_symbol() {
-            return old.name != new.name && self.input.defines(&old.name);
-        }
-        if old.name == new.name || old.has_symbol() || new.has_symbol() {
+        if old.name == new.name || old.has_symbol() != new.has_symbol() {
             return false;
+        }
+        if old.has_symbol() {
+            return self.input.defines(&old.name);
         }
         // With addresses alone, a table's entry is taken to have changed if one edit to the list would not explain it.
         let [old_keys, new_keys] = self.keys(then, now);

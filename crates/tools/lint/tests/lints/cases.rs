@@ -99,8 +99,8 @@ pub(crate) const CASES: &[Case] = &[
     case(PaletteMismatch, "TEXTURE_ON, LOAD(CI, 8b, 8, 8), DRAW", "TEXTURE_ON, PALETTE, LOAD(CI, 8b, 8, 8), DRAW"),
     case(
         OverwrittenTexels,
-        "TEXTURE_ON, LOAD(RGBA, 32b, 16, 32), gsDPLoadMultiBlock_4b(texels, 256, 1, G_IM_FMT_I, 32, 32, 0, 0, 0, 0, 0, 0, 0), DRAW",
-        "TEXTURE_ON, LOAD(RGBA, 32b, 16, 32), gsDPLoadMultiBlock_4b(texels, 128, 1, G_IM_FMT_I, 32, 32, 0, 0, 0, 0, 0, 0, 0), DRAW",
+        "TEXTURE_ON, LOAD(RGBA, 32b, 16, 32), LOAD_MASK(256, 32), DRAW",
+        "TEXTURE_ON, LOAD(RGBA, 32b, 16, 32), LOAD_MASK(128, 32), DRAW",
     ),
     case(
         OverwrittenTexels,
@@ -109,13 +109,13 @@ pub(crate) const CASES: &[Case] = &[
     ),
     case(
         PaletteMismatch,
-        "TEXTURE_ON, PALETTE, LOAD(CI, 8b, 8, 8), gsDPSetTile(0, 0, 0, 256, 0, 0, 0, 0, 0, 0, 0, 0), gsDPLoadTLUTCmd(0, 15), DRAW",
-        "TEXTURE_ON, PALETTE, LOAD(CI, 8b, 8, 8), gsDPSetTile(0, 0, 0, 256, 7, 0, 0, 0, 0, 0, 0, 0), gsDPLoadTLUTCmd(7, 15), DRAW",
+        "TEXTURE_ON, PALETTE, LOAD(CI, 8b, 8, 8), LOAD_PALETTE_THROUGH(0), DRAW",
+        "TEXTURE_ON, PALETTE, LOAD(CI, 8b, 8, 8), LOAD_PALETTE_THROUGH(7), DRAW",
     ),
     case(
         OverwrittenTexels,
-        "TEXTURE_ON, PALETTE, LOAD(CI, 8b, 32, 32), gsDPLoadMultiBlock_4b(texels, 64, 1, G_IM_FMT_I, 16, 16, 0, 0, 0, 0, 0, 0, 0), DRAW",
-        "TEXTURE_ON, PALETTE, LOAD(CI, 8b, 32, 32), gsDPLoadMultiBlock_4b(texels, 128, 1, G_IM_FMT_I, 16, 16, 0, 0, 0, 0, 0, 0, 0), DRAW",
+        "TEXTURE_ON, PALETTE, LOAD(CI, 8b, 32, 32), LOAD_MASK(64, 16), DRAW",
+        "TEXTURE_ON, PALETTE, LOAD(CI, 8b, 32, 32), LOAD_MASK(128, 16), DRAW",
     ),
     case(VertexRange, "gsSPCullDisplayList(2, 1)", "gsSPCullDisplayList(0, 2)"),
     case(

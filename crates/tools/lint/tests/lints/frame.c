@@ -10,6 +10,8 @@
 #define LOAD_FROM(address, format, size, width, height) \
     gsDPLoadTextureBlock(address, G_IM_FMT_##format, G_IM_SIZ_##size, width, height, 0, 0, 0, 0, 0, 0, 0)
 #define LOAD(format, size, width, height) LOAD_FROM(texels, format, size, width, height)
+#define LOAD_MASK(word, side) gsDPLoadMultiBlock_4b(texels, word, 1, G_IM_FMT_I, side, side, 0, 0, 0, 0, 0, 0, 0)
+#define LOAD_PALETTE_THROUGH(tile) gsDPSetTile(0, 0, 0, 256, tile, 0, 0, 0, 0, 0, 0, 0), gsDPLoadTLUTCmd(tile, 15)
 #define TEXTURE TEXTURE_ON, LOAD(RGBA, 16b, 32, 32)
 #define PALETTE gsDPSetTextureLUT(G_TT_RGBA16), gsDPLoadTLUT_pal256(texels)
 #define FOG TWO_CYCLES, gsDPSetFogColor(1, 2, 3, 4), gsSPFogPosition(900, 1000)

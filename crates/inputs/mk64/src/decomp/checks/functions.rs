@@ -226,9 +226,10 @@ fn check_numbers(
             (_, Meaning::Right(name)) => (name, None, None),
             // The list has not moved, so the number was changed on purpose.
             (Notation::Number(_), Meaning::Moved(target, now))
-                if now == target.retail && name_at(program, found).is_some() =>
+                if now == target.retail
+                    && let Some(name) = name_at(program, found) =>
             {
-                (name_at(program, found).unwrap_or_default(), None, None)
+                (name, None, None)
             }
             (notation, Meaning::Moved(target, now)) => {
                 let correction = mention.correction(code, now);

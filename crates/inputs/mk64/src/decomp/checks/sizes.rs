@@ -7,10 +7,11 @@ use gfxlens_c_source::{Code, Program};
 use gfxlens_gbi::COMMAND_SIZE;
 use gfxlens_gbi::memory::Segment;
 
+use super::super::Checkout;
 use super::super::catalogue::Catalogue;
+use super::super::compile::track_file;
 use super::super::metadata::Metadata;
 use super::super::textures::Slot;
-use super::super::{COURSES, Checkout};
 use super::code::{self, CodeFile, Reading, text_of};
 use super::{line_at, line_of, line_of_texture};
 use crate::build_report::{BuildFault, BuildFaultKind, BuildReport, Correction};
@@ -37,7 +38,7 @@ pub(super) struct Headers {
 impl Headers {
     pub(super) fn read(checkout: &Checkout, dir: &str) -> Self {
         let end_macro = format!("d_course_{dir}_packed_end");
-        let header = format!("{COURSES}/{dir}/{LIST_HEADER}");
+        let header = track_file(dir, LIST_HEADER);
         Self {
             vertex_array: format!("d_course_{dir}_vertex"),
             vertex_counts: checkout.code.get(&checkout.tree, VERTEX_COUNTS),
@@ -143,16 +144,14 @@ pub(in crate::decomp) fn check_stored_sizes(
     segments: &BTreeMap<Segment, Vec<u8>>,
     report: &mut BuildReport,
 ) {
-    for (index, slot) in textures.iter().enumerate() {
-        let offset = index * TextureRecord::SIZE;
-        let stated =
-            TextureRecord::read(&program.segment(OFFSETS)[offset..][..TextureRecord::SIZE]).stored_size as usize;
+    let records = program.segment(OFFSETS).chunks_exact(TextureRecord::SIZE).map(TextureRecord::read);
+    for (index, (slot, record)) in textures.iter().zip(records).enumerate() {
         if let Ok(Some(_)) = catalogue.png(&slot.texture)
             && let Ok(block) = mio0::encode(&segments[&TEXTURES][slot.range()])
-            && block.len().div_ceil(ROM_ALIGNMENT) > stated.div_ceil(ROM_ALIGNMENT)
+            && block.len() > record.fetched_size() as usize
             && let Some(line) = line_of_texture(program, index)
         {
-            let (name, new) = (&slot.texture.name, format!("{:#06X}", block.len()));
+            let (name, stated, new) = (&slot.texture.name, record.stored_size, format!("{:#06X}", block.len()));
             report.faults.push(BuildFault {
                 kind: BuildFaultKind::StaleSize,
                 message: format!(

@@ -4,7 +4,7 @@ use gfxlens_c_source::Program;
 use gfxlens_scene::SourceLine;
 
 use super::super::Checkout;
-use super::super::compile::offsets_file;
+use super::super::compile::{OFFSETS_FILE, track_file};
 use super::super::textures::Slot;
 use super::line_of_texture;
 use crate::assets::line_number;
@@ -27,7 +27,7 @@ pub(super) fn check(checkout: &Checkout, dir: &str, program: &Program, textures:
         faults.extend(unconverted(&rules, program, textures));
     }
     if script.contains("texture_regex")
-        && let Ok(Some(source)) = checkout.tree.text(&offsets_file(dir))
+        && let Ok(Some(source)) = checkout.tree.text(&track_file(dir, OFFSETS_FILE))
     {
         faults.extend(misread_row(&source, program, textures));
     }
